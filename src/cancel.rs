@@ -33,7 +33,8 @@ impl Cancel {
         self.0.set.load(Ordering::Relaxed) || self.0.parent.as_ref().is_some_and(Self::is_cancelled)
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// [`Error::Cancelled`] once it is set, for a caller's own long loops.
+    pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 

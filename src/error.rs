@@ -6,6 +6,8 @@ use std::io;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a run could not be done or finished. A faulty record is not an error: it gets a verdict.
+///
+/// Where a setting would mend it, the text names that in backticks, as in "choose one with `column`".
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -42,9 +44,59 @@ pub enum Error {
         /// What the system reported.
         cause: io::Error,
     },
+    /// A callback failed, with an error of the caller's own.
+    #[error(transparent)]
+    Callback(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// What an [`Error`] comes to for a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The run was stopped through its [`Cancel`](crate::Cancel).
+    Cancelled,
+    /// The request is malformed, past a limit, or not possible.
+    Refused,
+    /// An input file is not there.
+    NotFound,
+    /// An input could not be read for another reason.
+    Read,
+    /// An input does not hold what it should.
+    BadInput,
+    /// The reader of the output has gone, as `| head` does.
+    ClosedPipe,
+    /// The disk, the quota or the limit on a file's size has no room for the output.
+    NoRoom,
+    /// The output could not be written for another reason.
+    Write,
+    /// A callback failed.
+    Callback,
 }
 
 impl Error {
+    /// What a callback returns to fail the run with an error of its own.
+    pub fn callback(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Callback(cause.into())
+    }
+
+    /// What it comes to for a program.
+    pub fn kind(&self) -> ErrorKind {
+        use io::ErrorKind::{BrokenPipe, FileTooLarge, NotFound, QuotaExceeded, StorageFull};
+        match self {
+            Self::Cancelled => ErrorKind::Cancelled,
+            Self::Refused(_) => ErrorKind::Refused,
+            Self::Read { cause, .. } if cause.kind() == NotFound => ErrorKind::NotFound,
+            Self::Read { .. } => ErrorKind::Read,
+            Self::Input { .. } => ErrorKind::BadInput,
+            Self::Write { cause, .. } => match cause.kind() {
+                BrokenPipe => ErrorKind::ClosedPipe,
+                StorageFull | QuotaExceeded | FileTooLarge => ErrorKind::NoRoom,
+                _ => ErrorKind::Write,
+            },
+            Self::Callback(_) => ErrorKind::Callback,
+        }
+    }
+
     pub(crate) fn refused(why: impl Into<String>) -> Self {
         Self::Refused(why.into())
     }
@@ -63,6 +115,6 @@ impl Error {
 
     /// Whether the reader of the output has gone, as `| head` does.
     pub fn is_closed_pipe(&self) -> bool {
-        matches!(self, Self::Write { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
+        self.kind() == ErrorKind::ClosedPipe
     }
 }

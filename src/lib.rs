@@ -17,27 +17,32 @@
 //! # Ok::<(), gridmill::Error>(())
 //! ```
 //!
+//! A job that writes text takes an [`Output`]: a writer, a file that appears whole or not at all,
+//! or one shard of a long run with its checkpoints.
+//!
 //! The default feature `cli` builds the command. With `default-features = false`, the library needs
 //! neither clap nor indicatif. It never prints and never exits.
 
-// The jobs behind some commands have no public entry. The default build checks for dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod compare;
+mod cancel;
 mod error;
 mod io;
+mod names;
 pub mod prime;
 mod run;
 mod simd;
 pub mod sudoku;
 
-pub use error::{Error, Result};
-pub use run::{Cancel, Progress, Runner, Status};
+pub use cancel::Cancel;
+pub use error::{Error, ErrorKind, Result};
+pub use run::long::Totals;
+pub use run::{Fault, Flow, Merge, Notice, Output, Progress, Runner, Shard, Status};
 pub use simd::Isa;
+
+/// Figures and names as they are shown to people.
+pub mod text {
+    pub use crate::io::figures::{grouped, rounded, span};
+    pub use crate::io::text::printable;
+}
 
 /// Runs the README's Rust example as a test.
 #[cfg(doctest)]

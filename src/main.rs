@@ -1,5 +1,10 @@
-//! The `gridmill` command.
+//! The `gridmill` command. It is a crate of its own, so it can use only the library's public API.
 
-fn main() -> std::process::ExitCode {
-    gridmill::cli::main()
+mod cli;
+mod compare;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    ExitCode::from(cli::main(std::env::args_os()))
 }

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::options::When;
 use super::summary::{grouped, rounded, span};
 use super::terminal;
-use crate::{Progress, Status};
+use gridmill::{Progress, Status};
 
 const REDRAW: Duration = Duration::from_millis(100);
 /// A log gets a line per this many redraws.
@@ -115,7 +115,9 @@ fn describe(first: &Status, now: &Status, seconds: f64) -> String {
     }
     text += &format!(", {}/s", rounded((now.done - first.done) as f64 / seconds));
     // A total that came late also tells what share was done at first.
-    let at_first = share(&Status { total: now.total, ..*first }).unwrap_or(0.0);
+    let mut first = *first;
+    first.total = now.total;
+    let at_first = share(&first).unwrap_or(0.0);
     if let Some(share) = share(now).filter(|&share| share > at_first) {
         text += &format!(", {} left", span(seconds * (1.0 - share) / (share - at_first)));
     }
@@ -128,10 +130,15 @@ mod tests {
 
     #[test]
     fn the_text_gives_done_total_rate_and_time_left() {
-        let first = Status { unit: "puzzles", done: 1000, ..Status::default() };
-        let counted = Status { done: 3000, total: Some(9000), ..first };
+        let status = |done, total, fraction| {
+            let mut status = Status::default();
+            (status.unit, status.done) = ("puzzles", done);
+            (status.total, status.fraction) = (total, fraction);
+            status
+        };
+        let (first, counted) = (status(1000, None, None), status(3000, Some(9000), None));
         assert_eq!(describe(&first, &counted, 2.0), "3,000/9,000 puzzles, 1.00k/s, 6.00 s left");
-        let estimated = Status { done: 3000, fraction: Some(0.25), ..first };
+        let estimated = status(3000, None, Some(0.25));
         assert_eq!(describe(&first, &estimated, 2.0), "3,000/~12.0k puzzles, 1.00k/s, 6.00 s left");
     }
 }

@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use super::summary::Summary;
-use super::{Exit, Session};
-use crate::io::figures::{grouped, rounded, span};
-use crate::prime::{self, Problem};
-use crate::sudoku::{Format, Input, Solver, euler, samples};
-use crate::{Result, Runner};
+use super::{Exit, Session, samples};
+use gridmill::prime::{self, Problem};
+use gridmill::sudoku::{CornerSum, Format, Input, Solver, euler};
+use gridmill::text::{grouped, rounded, span};
+use gridmill::{Result, Runner};
 
 const NEXT: &str = "\
 Try next
@@ -29,10 +29,10 @@ pub(super) struct Args {}
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        session.run(&[], |sink| {
-            sink.write(prime_grids(&session.runner)?.as_bytes())?;
+        session.run(&[], |output| {
+            output.write(prime_grids(&session.runner)?.as_bytes())?;
             let (text, summary) = sudoku(&session.runner)?;
-            sink.write(format!("\n{text}\n{NEXT}").as_bytes())?;
+            output.write(format!("\n{text}\n{NEXT}").as_bytes())?;
             Ok(summary)
         })
     }
@@ -69,8 +69,8 @@ fn sudoku(runner: &Runner) -> Result<(String, Summary)> {
     Solver::new().write(runner, input(one), Format::Grid, &mut first)?;
     let (mut tally, hard_time) =
         timed(|| Solver::new().write(runner, input(samples::HARD), Format::Line, std::io::sink()))?;
-    let ((sum, fifty), fifty_time) =
-        timed(|| euler::sum(runner, input(samples::FIFTY), &mut |_| {}))?;
+    let (CornerSum { sum, tally: fifty, .. }, fifty_time) =
+        timed(|| euler(runner, input(samples::FIFTY), |_| Ok(())))?;
     let text = format!(
         "Sudoku: each solution proved the only one\n\n  {one}\n\n\
          {}  {} hard puzzles like that one: solved in {}, {} a second\n  \

@@ -51,7 +51,7 @@ impl ManPage {
 }
 
 fn print(session: &Session, text: &[u8]) -> anyhow::Result<Exit> {
-    session.run(&[], |sink| sink.write(text).map(|()| Summary::default()))
+    session.run(&[], |output| output.write(text).map(|()| Summary::default()))
 }
 
 /// One page for all commands, so that there is one file to install and to search.

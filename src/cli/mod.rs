@@ -7,18 +7,21 @@ mod long;
 mod manual;
 mod merge;
 mod options;
+mod paths;
 mod prime;
+pub(crate) mod samples;
 mod session;
+mod spelling;
 mod stop;
 mod sudoku;
 mod summary;
 mod terminal;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::Isa;
+use gridmill::Isa;
 use options::Common;
 use session::{Exit, Session};
 
@@ -83,14 +86,15 @@ fn command() -> clap::Command {
     Cli::command().version(&*version.leak())
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
+/// Runs the command that `arguments` name, and gives its exit code.
+pub(crate) fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = Cli::from_arg_matches(&command().get_matches_from(arguments))
+        .unwrap_or_else(|error| error.exit());
     let exit = run(cli).unwrap_or_else(|error| {
-        terminal::say(&format!("gridmill: {error:#}"));
+        terminal::say(&spelling::with_flags(&format!("gridmill: {error:#}")));
         Exit::Failed
     });
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
 fn run(mut cli: Cli) -> anyhow::Result<Exit> {

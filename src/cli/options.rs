@@ -1,13 +1,12 @@
 //! The options that commands share.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use crate::{Isa, Result, Runner};
+use gridmill::{Isa, Result, Runner};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Common options")]
@@ -83,16 +82,11 @@ impl FromStr for Limit {
     }
 }
 
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Some(limit) => limit.fmt(f),
-            None => f.pad("none"),
-        }
-    }
-}
-
-/// A choice as it is typed.
-pub(super) fn value_name(choice: &impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+/// Parses the name of one of `choices`, and has the help list them.
+pub(super) fn one_of<T>(choices: &'static [T]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + Into<&'static str> + FromStr<Err = gridmill::Error>,
+{
+    PossibleValuesParser::new(choices.iter().map(|&choice| choice.into()))
+        .try_map(|name| name.parse())
 }

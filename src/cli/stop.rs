@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Exit, terminal};
-use crate::Cancel;
+use gridmill::Cancel;
 
 /// How long a cancelled run may take to wind down. One that is stuck in a read or a write cannot,
 /// so then the process ends without it.
@@ -80,6 +80,6 @@ pub(super) fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn remove_on_exit(draft: Option<&Path>) {
-    drafts().extend(draft.map(Path::to_owned));
+pub(super) fn remove_on_exit(draft: &Path) {
+    drafts().push(draft.to_owned());
 }

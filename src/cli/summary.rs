@@ -2,9 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::Runner;
-pub(super) use crate::io::figures::{grouped, rounded, span};
-use crate::run::long::Totals;
+pub(super) use gridmill::text::{grouped, rounded, span};
+use gridmill::{Runner, Totals};
 
 /// What a command reports when it has finished.
 #[derive(Default)]
@@ -26,16 +25,9 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    /// What a ledger keeps of this.
-    pub fn totals(&self) -> Totals {
-        let Self { items, nodes, faulty, .. } = *self;
-        let verdicts = self.verdicts.iter().map(|&(name, count)| (name.to_owned(), count));
-        Totals { items, unit: self.unit.to_owned(), verdicts: verdicts.collect(), nodes, faulty }
-    }
-
     /// The summary of runs that finished earlier. A process makes one, so its few words can leak.
     pub fn recalled(totals: Totals, remark: String) -> Self {
-        let Totals { items, unit, verdicts, nodes, faulty } = totals;
+        let Totals { items, unit, verdicts, nodes, faulty, .. } = totals;
         let verdicts = verdicts.into_iter().map(|(name, count)| (&*name.leak(), count)).collect();
         Self {
             items,

@@ -1,11 +1,14 @@
 //! Shares the terminal between the bar, messages and results.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, Once, PoisonError};
 
+use anyhow::Context;
+use gridmill::{Output, Runner};
 use indicatif::ProgressBar;
 
-use crate::io::text::printable;
+use gridmill::text::printable;
 
 /// The bar that is on show. There is one terminal per process, so there is one of these.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
@@ -52,21 +55,20 @@ pub(super) fn is_typed_into() -> bool {
 }
 
 /// Standard output, without the line buffer that would split and copy our blocks.
-pub(super) fn results() -> io::Result<Box<dyn Write>> {
+pub(super) fn results(runner: &Runner) -> anyhow::Result<Output<'static>> {
+    const NAME: &str = "standard output";
     if io::stdout().is_terminal() {
-        return Ok(Box::new(AboveBar));
+        return Ok(Output::writer(runner, NAME, AboveBar));
     }
     #[cfg(unix)]
-    {
-        use std::os::fd::AsFd;
-        let file = std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
-        // A larger pipe takes a block in one go. It is no pipe, or not allowed: no matter.
-        #[cfg(target_os = "linux")]
-        rustix::pipe::fcntl_setpipe_size(&file, 1 << 20).ok();
-        Ok(Box::new(file))
-    }
-    #[cfg(not(unix))]
-    Ok(Box::new(io::stdout()))
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    let file = File::from(handle.with_context(|| format!("cannot write {NAME}"))?);
+    // A larger pipe takes a block in one go. It is no pipe, or not allowed: no matter.
+    #[cfg(target_os = "linux")]
+    rustix::pipe::fcntl_setpipe_size(&file, 1 << 20).ok();
+    Ok(Output::handle(runner, NAME, file))
 }
 
 /// Results that go to the bar's terminal.

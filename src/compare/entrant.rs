@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{RecvTimeoutError, bounded};
 
-use crate::{Error, Isa, Result, Runner};
+use gridmill::{Error, Isa, Result, Runner};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Label {
@@ -70,7 +70,7 @@ impl<'a> Entrant<'a> {
         check: impl Fn(T, usize) -> Result<Run> + 'a,
     ) -> Self {
         let run = move |size, pass| {
-            let this_run = runner.aside();
+            let this_run = runner.child();
             let clocked = || {
                 let started = Instant::now();
                 work(&this_run, size).map(|answers| (answers, started.elapsed().as_secs_f64()))
@@ -84,7 +84,7 @@ impl<'a> Entrant<'a> {
                     Ok(check(answers, size)?.map(|lap| Lap { seconds, ..lap }))
                 }
                 Err(Error::Cancelled) => {
-                    runner.cancel.check().map(|()| Err(Failure::CutOff(Limit::Time)))
+                    runner.cancel_handle().check().map(|()| Err(Failure::CutOff(Limit::Time)))
                 }
                 Err(error) => Err(error),
             }
@@ -99,7 +99,7 @@ fn within<T>(budget: Duration, runner: &Runner, work: impl FnOnce() -> T) -> T {
         let (_running, done) = bounded::<()>(0);
         scope.spawn(move || {
             if done.recv_timeout(budget) == Err(RecvTimeoutError::Timeout) {
-                runner.cancel.cancel();
+                runner.cancel_handle().cancel();
             }
         });
         work()

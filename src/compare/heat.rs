@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::entrant::{Failure, Label, Lap, Limit};
 use super::process::MAX_OUTPUT_BYTES;
-use crate::io::figures::{grouped, span};
+use gridmill::text::{grouped, span};
 
 /// What the size of some work means. A smaller size is always a part of a larger one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

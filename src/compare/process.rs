@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use super::Rules;
 use super::entrant::{Entrant, Failure, Label, Lap, Limit, Pass, Run};
-use crate::io::figures::grouped;
-use crate::io::text::printable;
-use crate::{Cancel, Error, Result};
+use gridmill::text::grouped;
+use gridmill::text::printable;
+use gridmill::{Cancel, Error, Result};
 
 /// More output is not held for checking: the run counts as cut off, and gets a smaller part.
 pub(super) const MAX_OUTPUT_BYTES: u64 = 256 << 20;
@@ -83,7 +83,8 @@ pub(super) fn entrants<'a>(
     if rules.peers.is_empty() {
         return Ok(Vec::new());
     }
-    let program = std::env::current_exe().map_err(|cause| Error::read("gridmill's path", cause))?;
+    let program = std::env::current_exe()
+        .map_err(|cause| Error::Refused(format!("cannot read gridmill's path: {cause}")))?;
     let program = program.to_string_lossy().replace('\'', r"'\''");
     let mut commands = Vec::new();
     for OwnCommand { name, arguments, answer } in own {
@@ -101,7 +102,7 @@ pub(super) fn entrants<'a>(
     let entrant = |(label, command, answer): (Label, String, Option<&'static str>)| {
         let run = move |size, pass| {
             let time = if pass == Pass::WarmUp { budget } else { budget * PATIENCE };
-            let run = run(&command, size, time, protocol, &rules.runner.cancel)?;
+            let run = run(&command, size, time, protocol, &rules.runner.cancel_handle())?;
             Ok(run.map(|lap| Lap { answer: answer.unwrap_or(lap.answer), ..lap }))
         };
         Entrant { label, budget, run: Box::new(run) }
@@ -116,7 +117,7 @@ fn run(
     protocol: &dyn Protocol,
     cancel: &Cancel,
 ) -> Result<Run> {
-    let scratch = |cause| Error::write("a temporary file", cause);
+    let scratch = |cause| Error::Refused(format!("cannot write a temporary file: {cause}"));
     let files = Files::new(&protocol.input(size)).map_err(scratch)?;
     let mut command = files.shell(&protocol.command(template, size)).map_err(scratch)?;
     let most = protocol.most_output(size)?;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Rules;
 use super::entrant::{Entrant, Failure, Lap, Pass};
 use super::heat::{Heat, Scale, Standing, Timing};
-use crate::Result;
+use gridmill::Result;
 
 /// A sample repeats a short run for this long, and takes the mean. Less is mostly noise; more
 /// draws out a sweep.
@@ -21,7 +21,7 @@ pub(super) fn race(
     sizes: &[usize],
     rules: &Rules,
 ) -> Result<Vec<Heat>> {
-    let progress = &rules.runner.progress;
+    let progress = &rules.runner.progress_handle();
     progress.begin("rounds", Some((sizes.len() * (1 + rules.repeats)) as u128));
     let (mut running, mut heats) = (entrants.iter().collect::<Vec<_>>(), Vec::new());
     for &size in sizes {
@@ -126,8 +126,8 @@ mod tests {
     use std::cell::RefCell;
 
     use super::*;
-    use crate::Runner;
     use crate::compare::entrant::{Label, Limit, Run};
+    use gridmill::Runner;
 
     fn rules() -> Rules {
         let (isas, thread_counts, peers, budget) = Default::default();

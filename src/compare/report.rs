@@ -4,7 +4,7 @@ use super::Rules;
 use super::entrant::Entrant;
 use super::heat::{Heat, Scale, Standing};
 use super::race::race;
-use crate::Result;
+use gridmill::Result;
 
 pub(crate) struct Report {
     /// The work, in words that are safe to print.

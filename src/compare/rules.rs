@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Peer;
 use super::entrant::Label;
-use crate::{Isa, Result, Runner};
+use gridmill::{Isa, Result, Runner};
 
 /// The longest run of a method. With more, the built-in races pass ten seconds.
 const METHOD_BUDGET: Duration = Duration::from_secs(1);
@@ -40,7 +40,7 @@ impl Rules {
         let mut variants = Vec::new();
         for isa in each_or_none(if uses_vectors { &self.isas } else { &[] }) {
             for threads in each_or_none(&self.thread_counts) {
-                let runner = self.runner.aside().with_isa(isa.unwrap_or(self.runner.isa()))?;
+                let runner = self.runner.child().with_isa(isa.unwrap_or(self.runner.isa()))?;
                 let runner = runner.with_threads(threads.unwrap_or(self.runner.threads()))?;
                 let series = isa.map_or_else(|| name.to_owned(), |isa| format!("{name}, {isa}"));
                 let label = Label {

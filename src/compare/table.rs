@@ -5,7 +5,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use super::Report;
 use super::heat::{Heat, Standing, Timing};
 use super::report::Section;
-use crate::io::figures::{grouped, rounded, span};
+use gridmill::text::{grouped, rounded, span};
 
 const NO_FIGURE: &str = "-";
 

@@ -1,4 +1,4 @@
-//! Blocks of output on their way from a worker to the sink.
+//! Blocks of output on their way from a worker to the output.
 
 use std::fmt;
 
@@ -59,7 +59,7 @@ impl fmt::Write for Buffer {
     }
 }
 
-/// Some output, and its compressed form if the sink compresses.
+/// Some output, and its compressed form if the output compresses.
 #[derive(Debug, Default)]
 pub(crate) struct Block {
     pub(crate) text: Buffer,
@@ -74,6 +74,11 @@ impl Block {
     /// The text as a whole gzip member or zstd frame, if a worker made one.
     pub fn frame(&self) -> Option<&[u8]> {
         (!self.frame.is_empty()).then_some(&self.frame)
+    }
+
+    /// What goes into the output: the frame if there is one, else the text.
+    pub fn stored(&self) -> &[u8] {
+        self.frame().unwrap_or(self.text())
     }
 
     pub fn compress(&mut self, compressor: &mut Compressor) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Counts, rates and times as people read them.
 
 /// `1,234,567`.
-pub(crate) fn grouped(count: u128) -> String {
+pub fn grouped(count: u128) -> String {
     match count {
         0..1000 => count.to_string(),
         _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
@@ -14,7 +14,7 @@ fn three_digits(value: f64) -> String {
 }
 
 /// `1.23M`.
-pub(crate) fn rounded(value: f64) -> String {
+pub fn rounded(value: f64) -> String {
     let prefixes = [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")];
     match prefixes.iter().find(|(size, _)| value / size < 999.5) {
         Some((size, prefix)) => three_digits(value / size) + prefix,
@@ -23,7 +23,7 @@ pub(crate) fn rounded(value: f64) -> String {
 }
 
 /// A length of time, in the unit that suits it.
-pub(crate) fn span(seconds: f64) -> String {
+pub fn span(seconds: f64) -> String {
     const DAY: f64 = 86_400.0;
     let units = [
         (1e-9, 999.5, "ns"),

@@ -1,21 +1,22 @@
-//! Sources (decompress, decode) and sinks (compress, whole-or-nothing files). They know no puzzle.
+//! Sources (decompress, decode) and destinations (compress, whole-or-nothing files). They know no
+//! puzzle and no checkpoint.
 
 mod block;
 mod codec;
+mod destination;
 pub(crate) mod figures;
-mod output;
-mod sink;
 pub(crate) mod source;
+mod spout;
+mod stream;
 pub(crate) mod text;
 
 pub(crate) use block::{Block, Buffer};
 pub(crate) use codec::{Codec, Compressor};
-pub(crate) use output::{Output, same_file};
-#[cfg(feature = "cli")]
-pub(crate) use output::{folder_of, follow_links, free_bytes};
-pub(crate) use sink::{Sink, Stream};
+pub(crate) use destination::{Destination, folder_of, follow_links, free_bytes};
+pub(crate) use spout::Spout;
+pub(crate) use stream::Stream;
 
-/// Whether `path` is `-`, which stands for standard input or output.
+/// Whether `path` is `-`, which stands for standard input.
 pub(crate) fn is_dash(path: &std::path::Path) -> bool {
     path.as_os_str() == "-"
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// `text` with every character that a terminal could act on spelled out as an escape.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(steers_terminal) {
         return text.into();
     }

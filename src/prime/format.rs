@@ -1,10 +1,9 @@
 //! How fillings are written.
 
-use std::fmt;
-use std::str::FromStr;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{Problem, Shape};
-use crate::{Error, Result};
+use crate::names::names;
 
 /// The form of a listing.
 ///
@@ -18,7 +17,8 @@ use crate::{Error, Result};
 /// assert_eq!(text, b"[[1,2,5],[4,3,8],[7,10,9]]\n");
 /// # Ok::<(), gridmill::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Format {
     /// A line per filling, with spaces between the numbers.
@@ -34,20 +34,9 @@ pub enum Format {
     Packed,
 }
 
+names!(Format, "format");
+
 impl Format {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Line, Self::Grid, Self::Csv, Self::Jsonl, Self::Packed];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Line => "line",
-            Self::Grid => "grid",
-            Self::Csv => "csv",
-            Self::Jsonl => "jsonl",
-            Self::Packed => "packed",
-        }
-    }
-
     /// What starts a filling, and what follows a cell, a row and the filling.
     fn punctuation(self) -> [&'static str; 4] {
         match self {
@@ -71,23 +60,6 @@ impl Format {
 
 pub(super) fn packed_width(max: u32) -> usize {
     if max <= 255 { 1 } else { 2 }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::refused(format!("{name:?} is no format; write one of {names}"))
-        })
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
 }
 
 /// Up to eight bytes, the first in the low byte: room for any number and what follows it.

@@ -1,9 +1,8 @@
 //! The ways to list and count.
 
-use std::fmt;
-use std::str::FromStr;
+use strum::{IntoStaticStr, VariantArray};
 
-use crate::{Error, Result};
+use crate::names::names;
 
 /// How to find the fillings. Results never depend on it.
 ///
@@ -15,7 +14,8 @@ use crate::{Error, Result};
 /// assert_eq!(problem.count(&Runner::new())?, 768);
 /// # Ok::<(), gridmill::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
     /// The fastest one that fits the problem.
@@ -31,34 +31,4 @@ pub enum Method {
     Formula,
 }
 
-impl Method {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Auto, Self::Bitmask, Self::Backtrack, Self::Stack, Self::Formula];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Bitmask => "bitmask",
-            Self::Backtrack => "backtrack",
-            Self::Stack => "stack",
-            Self::Formula => "formula",
-        }
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|method| method.name() == name).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::refused(format!("{name:?} is no method; write one of {names}"))
-        })
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+names!(Method, "method");

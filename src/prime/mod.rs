@@ -35,17 +35,15 @@
 mod count;
 mod decimal;
 mod format;
-mod formula;
 mod list;
 mod mask;
 mod method;
 mod problem;
 mod search;
 mod shape;
-mod subsets;
 mod sums;
 
-pub(crate) use count::{Counting, Tally};
+pub use count::{Counting, Tally};
 pub use format::Format;
 pub use list::Listing;
 pub use method::Method;

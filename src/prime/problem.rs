@@ -91,6 +91,36 @@ impl Problem {
         Self { method, ..self }
     }
 
+    /// The board.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The largest number, N.
+    pub fn max(&self) -> u32 {
+        self.max
+    }
+
+    /// The allowed sums.
+    pub fn sums(&self) -> &Sums {
+        &self.sums
+    }
+
+    /// The pinned cells and their numbers, in row order.
+    pub fn pins(&self) -> impl Iterator<Item = (Cell, u32)> {
+        self.pins.iter().map(|(&cell, &number)| (self.shape.cell(cell), number))
+    }
+
+    /// Whether only the smallest of the fillings that are alike is kept.
+    pub fn is_distinct(&self) -> bool {
+        self.distinct
+    }
+
+    /// The method.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
     /// The symmetries that keep the pins. Numbers differ, so these leave each pinned cell in place,
     /// and each makes another filling of any one.
     fn symmetries(&self) -> Vec<Vec<usize>> {

@@ -25,7 +25,8 @@ impl Shape {
     /// The most cells that a board may have.
     pub const MAX_CELLS: usize = 256;
 
-    pub(crate) const THREE_BY_THREE: Self = Self { rows: 3, columns: 3, ring: false };
+    /// The board of the classic puzzle.
+    pub const THREE_BY_THREE: Self = Self { rows: 3, columns: 3, ring: false };
 
     /// A rectangle. One row makes a path.
     pub fn grid(rows: usize, columns: usize) -> Result<Self> {

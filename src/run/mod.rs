@@ -1,17 +1,28 @@
-//! The one parallel engine: tasks in, results out in order. It knows no puzzle.
+//! The one parallel engine, with progress, outputs, shards and checkpoints. It knows no puzzle.
 
-mod cancel;
 mod engine;
-#[cfg(feature = "cli")]
+mod fault;
 pub(crate) mod long;
+mod merge;
+mod notice;
+mod output;
 mod pace;
 mod part;
+mod pool;
 mod progress;
 mod runner;
 
-pub use cancel::Cancel;
-pub(crate) use engine::{Flow, Job, Outlet};
+pub use engine::Flow;
+pub(crate) use engine::{Job, Outlet, Route};
+pub use fault::Fault;
+pub use merge::Merge;
+pub use notice::Notice;
+pub(crate) use output::Outcome;
+pub use output::Output;
+#[cfg(test)]
+pub(crate) use output::Rehearsal;
 pub(crate) use pace::Pace;
-pub(crate) use part::{Part, Shard};
+pub(crate) use part::Part;
+pub use part::Shard;
 pub use progress::{Progress, Status};
 pub use runner::Runner;

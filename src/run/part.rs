@@ -9,32 +9,51 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-/// Part `index` of `count`, counted from 1.
+/// One of some about equal parts of a job. It parses from, and prints as, `3/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Shard {
-    pub index: u32,
-    pub count: u32,
+pub struct Shard {
+    /// From 1.
+    pub(crate) index: u32,
+    pub(crate) count: u32,
 }
 
 impl Shard {
+    /// All of a job.
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
+    /// Part `index` of `count`, counted from 1.
+    pub fn new(index: u32, count: u32) -> Result<Self> {
+        (1..=count).contains(&index).then_some(Self { index, count }).ok_or_else(no_shard)
+    }
+
+    /// Which part it is, from 1.
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    /// How many parts there are.
+    pub fn count(self) -> u32 {
+        self.count
+    }
+
     /// This shard's stretch of `0..total`. The stretches of all shards tile it, in order.
-    pub fn of(self, total: u128) -> Range<u128> {
+    pub(crate) fn of(self, total: u128) -> Range<u128> {
         let count = u128::from(self.count);
         let cut = |i: u32| total / count * u128::from(i) + total % count * u128::from(i) / count;
         cut(self.index - 1)..cut(self.index)
     }
 }
 
-impl FromStr for Shard {
-    type Err = String;
+fn no_shard() -> Error {
+    Error::refused("write I/K with I from 1 to K, such as 3/8")
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        text.split_once('/')
-            .and_then(|(i, k)| Some(Self { index: i.parse().ok()?, count: k.parse().ok()? }))
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or_else(|| "write I/K with I from 1 to K, such as 3/8".to_owned())
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (index, count) = text.split_once('/').ok_or_else(no_shard)?;
+        Self::new(index.parse().map_err(|_| no_shard())?, count.parse().map_err(|_| no_shard())?)
     }
 }
 
@@ -48,7 +67,7 @@ impl fmt::Display for Shard {
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub shard: Shard,
-    /// The last place that an earlier run gave to [`Sink::reached`](crate::io::Sink::reached).
+    /// The last place that an earlier run gave to [`Output::reached`](super::Output::reached).
     pub place: Option<serde_json::Value>,
 }
 
@@ -83,7 +102,7 @@ mod tests {
 
     #[test]
     fn only_a_part_within_its_count_parses() {
-        assert_eq!("3/8".parse(), Ok(Shard { index: 3, count: 8 }));
+        assert_eq!("3/8".parse::<Shard>().unwrap(), Shard { index: 3, count: 8 });
         for bad in ["0/8", "9/8", "3", "1/0", "a/b", "-1/2"] {
             assert!(bad.parse::<Shard>().is_err(), "{bad}");
         }

@@ -26,12 +26,13 @@ impl Progress {
         self.update(|status| *status)
     }
 
-    /// Starts a stage, with nothing done.
-    pub(crate) fn begin(&self, unit: &'static str, total: Option<u128>) {
+    /// Starts a stage, with nothing done. Jobs do this; so may a caller, for a stage of its own.
+    pub fn begin(&self, unit: &'static str, total: Option<u128>) {
         self.update(|status| *status = Status { unit, total, ..Status::default() });
     }
 
-    pub(crate) fn advance(&self, items: u128) {
+    /// Adds to what the stage has done.
+    pub fn advance(&self, items: u128) {
         self.update(|status| status.done += items);
     }
 

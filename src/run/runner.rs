@@ -1,9 +1,16 @@
 //! The settings that every run shares.
 
-use super::{Cancel, Progress};
-use crate::{Error, Isa, Result};
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::pool::Pools;
+use super::{Notice, Progress};
+use crate::{Cancel, Error, Isa, Result};
 
 /// How to run a job: on how many threads, with which instructions, and who may watch or stop it.
+///
+/// Its threads start with the first job that needs them, and serve all later ones, those of its
+/// clones too. So keep a runner for many calls. It also works in a child of `fork`.
 ///
 /// ```
 /// use gridmill::{Isa, Runner};
@@ -12,13 +19,17 @@ use crate::{Error, Isa, Result};
 /// assert_eq!(runner.threads(), 2);
 /// # Ok::<(), gridmill::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Runner {
     threads: usize,
     isa: Isa,
     pub(crate) cancel: Cancel,
     pub(crate) progress: Progress,
+    pub(super) pools: Arc<Pools>,
+    listener: Option<Arc<Mutex<Listener>>>,
 }
+
+type Listener = dyn FnMut(Notice<'_>) + Send;
 
 impl Runner {
     /// The most workers that a run takes. Each holds a few megabytes of output.
@@ -32,6 +43,8 @@ impl Runner {
             isa: Isa::auto(),
             cancel: Cancel::default(),
             progress: Progress::default(),
+            pools: Arc::default(),
+            listener: None,
         }
     }
 
@@ -53,6 +66,11 @@ impl Runner {
         Ok(Self { isa, ..self })
     }
 
+    /// Has `listener` told what jobs have to say beside their results. It must start no job.
+    pub fn with_listener(self, listener: impl FnMut(Notice<'_>) + Send + 'static) -> Self {
+        Self { listener: Some(Arc::new(Mutex::new(listener))), ..self }
+    }
+
     /// The number of workers.
     pub fn threads(&self) -> usize {
         self.threads
@@ -63,7 +81,7 @@ impl Runner {
         self.isa
     }
 
-    /// A handle that stops this runner's jobs.
+    /// A handle that stops this runner's jobs for good. To stop just one, see [`child`](Self::child).
     pub fn cancel_handle(&self) -> Cancel {
         self.cancel.clone()
     }
@@ -73,9 +91,41 @@ impl Runner {
         self.progress.clone()
     }
 
-    /// A runner for side work: it stops with this one or alone, and keeps its progress to itself.
-    pub(crate) fn aside(&self) -> Self {
+    /// A runner on the same threads, with handles of its own. It stops with this one, or alone.
+    ///
+    /// ```
+    /// use gridmill::Runner;
+    /// use gridmill::prime::Problem;
+    ///
+    /// let (runner, problem) = (Runner::new(), Problem::new("3x3".parse()?, 12)?);
+    /// let job = runner.child();
+    /// job.cancel_handle().cancel();
+    /// assert!(problem.count(&job).is_err());
+    /// assert_eq!(problem.count(&runner.child())?, 768);
+    /// # Ok::<(), gridmill::Error>(())
+    /// ```
+    pub fn child(&self) -> Self {
         Self { cancel: self.cancel.child(), progress: Progress::default(), ..self.clone() }
+    }
+
+    /// This runner, for work too small to share out: it starts no thread.
+    pub(crate) fn alone(&self) -> Self {
+        Self { threads: 1, ..self.clone() }
+    }
+
+    pub(crate) fn notify(&self, notice: Notice<'_>) {
+        if let Some(listener) = &self.listener {
+            listener.lock().unwrap_or_else(PoisonError::into_inner)(notice);
+        }
+    }
+}
+
+impl fmt::Debug for Runner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { threads, isa, cancel, progress, .. } = self;
+        let mut runner = f.debug_struct("Runner");
+        runner.field("threads", threads).field("isa", isa);
+        runner.field("cancel", cancel).field("progress", progress).finish()
     }
 }
 

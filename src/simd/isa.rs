@@ -3,11 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use strum::{IntoStaticStr, VariantArray};
+
 use super::Kernel;
 use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
-use crate::Error;
+use crate::{Error, names};
 
 /// An instruction set for the vector code. Results never depend on it.
 ///
@@ -18,7 +20,8 @@ use crate::Error;
 /// assert_eq!("portable".parse::<Isa>()?, Isa::Portable);
 /// # Ok::<(), gridmill::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Isa {
     /// AVX-512 with VBMI2: Intel from Ice Lake, AMD from Zen 4.
@@ -30,8 +33,6 @@ pub enum Isa {
 }
 
 impl Isa {
-    const ALL: [Self; 3] = [Self::Avx512, Self::Avx2, Self::Portable];
-
     /// The widest one that this CPU has.
     pub fn auto() -> Self {
         Self::available().next().unwrap_or(Self::Portable)
@@ -39,7 +40,7 @@ impl Isa {
 
     /// All that this CPU has, widest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|isa| isa.is_available())
+        Self::VARIANTS.iter().copied().filter(|isa| isa.is_available())
     }
 
     /// Whether this CPU has it.
@@ -63,19 +64,11 @@ impl Isa {
         }
         kernel.run(Portable)
     }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Avx512 => "avx512",
-            Self::Avx2 => "avx2",
-            Self::Portable => "portable",
-        }
-    }
 }
 
 impl fmt::Display for Isa {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        f.pad(self.into())
     }
 }
 
@@ -84,8 +77,10 @@ impl FromStr for Isa {
 
     /// Reads `auto`, `avx512`, `avx2` or `portable`.
     fn from_str(name: &str) -> Result<Self, Error> {
-        let named = Self::ALL.into_iter().find(|isa| isa.name() == name);
-        named.or((name == "auto").then(Self::auto)).ok_or_else(|| {
+        if name == "auto" {
+            return Ok(Self::auto());
+        }
+        names::parse(name, "instruction set").map_err(|_| {
             Error::refused(format!(
                 "{name:?} is no instruction set; write auto, avx512, avx2 or portable"
             ))

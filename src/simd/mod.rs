@@ -12,10 +12,12 @@ mod portable;
 #[cfg(test)]
 mod tests;
 mod vector;
+mod view;
 
 pub use isa::Isa;
 pub(crate) use numbers::{MOST_WORDS, Numbers};
 pub(crate) use vector::{Vector, Vectors};
+pub(crate) use view::array_views;
 
 /// Proof that the CPU has an instruction set: only detection makes a value of these types.
 pub(crate) trait Simd: Vectors<Vector: Numbers> {}

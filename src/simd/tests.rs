@@ -40,6 +40,12 @@ impl Check {
         assert_eq!(bytes(a ^ b), each(&|i| x[i] ^ y[i]));
         assert_eq!(bytes(a.without(b)), each(&|i| x[i] & !y[i]));
         assert_eq!(bytes(a.plus(b)), each(&|i| x[i].wrapping_add(y[i])));
+        assert_eq!(bytes(a.minus(b)), each(&|i| x[i].wrapping_sub(y[i])));
+        assert_eq!(bytes(a.max(b)), each(&|i| x[i].max(y[i])));
+        // Whole random bytes would hardly ever be equal.
+        let ends = a.splat(0x81);
+        let alike = |i: usize| if x[i] & 0x81 == y[i] & 0x81 { 0xff } else { 0 };
+        assert_eq!(bytes((a & ends).equals(b & ends)), each(&alike));
         assert_eq!(bytes(a.shift_left(3)), words(&|word| word << 3));
         assert_eq!(bytes(a.shift_right(4)), words(&|word| word >> 4));
         assert_eq!(a.top_bits(), (0..size).map(|i| u64::from(x[i] >> 7) << i).sum::<u64>());

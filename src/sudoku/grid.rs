@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Error;
+use crate::io::Buffer;
+use crate::simd::array_views;
 
 /// A grid as a plain line, with its line feed.
 pub(super) const LINE_BYTES: usize = 82;
@@ -24,6 +26,8 @@ pub(super) const LINE_BYTES: usize = 82;
 #[repr(transparent)]
 pub struct Grid(pub(crate) [u8; 81]);
 
+array_views!(Grid, 81);
+
 impl Grid {
     /// The grid with no clue.
     pub const EMPTY: Self = Self([0; 81]);
@@ -31,6 +35,24 @@ impl Grid {
     /// The grid with these cells, or `None` if one is above 9.
     pub fn new(cells: [u8; 81]) -> Option<Self> {
         cells.iter().all(|&cell| cell <= 9).then_some(Self(cells))
+    }
+
+    /// The grids in `cells`, 81 bytes each from 0 to 9. They are checked, and not copied.
+    ///
+    /// ```
+    /// use gridmill::sudoku::Grid;
+    ///
+    /// assert_eq!(Grid::from_cells(&[0; 162])?, [Grid::EMPTY; 2]);
+    /// assert!(Grid::from_cells(&[10; 81]).is_err());
+    /// # Ok::<(), gridmill::Error>(())
+    /// ```
+    pub fn from_cells(cells: &[u8]) -> Result<&[Self], Error> {
+        check_cells(cells).map(|()| Self::view(cells.as_chunks().0))
+    }
+
+    /// Like [`from_cells`](Self::from_cells), for a buffer that is to be written to.
+    pub fn from_cells_mut(cells: &mut [u8]) -> Result<&mut [Self], Error> {
+        check_cells(cells).map(|()| Self::view_mut(cells.as_chunks_mut().0))
     }
 
     /// The cells, row by row.
@@ -52,6 +74,36 @@ impl Grid {
         }
         text
     }
+
+    /// Writes the 81 cells, blanks as `.`, and one more byte.
+    #[inline]
+    pub(crate) fn push_to(&self, out: &mut Buffer, end: u8) {
+        let line = out.spare(LINE_BYTES);
+        for (byte, &cell) in line.iter_mut().zip(&self.0) {
+            *byte = if cell == 0 { b'.' } else { cell | b'0' };
+        }
+        line[81] = end;
+        out.advance(LINE_BYTES);
+    }
+}
+
+fn check_cells(cells: &[u8]) -> Result<(), Error> {
+    if !cells.len().is_multiple_of(81) {
+        let count = cells.len();
+        return Err(Error::refused(format!("{count} cells are no whole grids; a sudoku has 81")));
+    }
+    // Without a way out, the usual case is a vector loop.
+    if cells.iter().fold(0, |most, &cell| cell.max(most)) <= 9 {
+        return Ok(());
+    }
+    let at = cells.iter().position(|&cell| cell > 9).unwrap_or_default();
+    Err(Error::refused(format!(
+        "the grid at index {} has {} at r{}c{}; give 1 to 9 for a clue or 0 for a blank",
+        at / 81,
+        cells[at],
+        at % 81 / 9 + 1,
+        at % 9 + 1
+    )))
 }
 
 impl fmt::Display for Grid {

@@ -1,35 +1,39 @@
-//! Sudoku in bulk: [`Solver`] answers a slice or a file of puzzles; [`count`] and [`list`] go through
-//! all the solutions of one.
+//! Sudoku in bulk. Each job takes puzzles in a slice, or reads them from an [`Input`].
+//!
+//! | Job | Entry |
+//! |---|---|
+//! | Read | [`for_each_record`] |
+//! | Solve | [`Solver`], [`euler`] |
+//! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`write_list`] |
+//! | Audit | [`Checker`] |
+//! | Canonical forms, duplicates | [`canon`], [`write_canon`], [`Deduper`] |
+//! | Make puzzles | [`Generator`] |
 
-mod candidates;
-pub(crate) mod counting;
-pub(crate) mod data_set;
-pub(crate) mod enumerate;
-pub(crate) mod euler;
+mod enumerate;
 mod grid;
-mod lanes;
-mod methods;
+mod jobs;
 mod minlex;
-mod pieces;
-pub(crate) mod read;
-pub(crate) mod samples;
-mod searcher;
-pub(crate) mod single;
-pub(crate) mod solve;
-mod solver;
-pub(crate) mod stream;
-mod stretch;
+mod pipeline;
+mod read;
+mod search;
 #[cfg(test)]
 mod tests;
 mod units;
 mod verdict;
-mod write;
 
 pub use enumerate::{count, list};
 pub use grid::Grid;
-pub use methods::Method;
+pub use jobs::canon::{canon, write_canon};
+pub use jobs::check::{Audit, Checker};
+pub use jobs::count::{CountFormat, Counter};
+pub use jobs::dedupe::{Deduper, Fate, Sifted};
+pub use jobs::euler::{CornerSum, euler};
+pub use jobs::generate::{Effort, Generated, Generator, Needs, PuzzleFormat, Symmetry};
+pub use jobs::list::{Listed, write_list};
+pub use jobs::read::{Record, for_each_record};
+pub use jobs::solve::{Answer, Solver};
+pub use pipeline::write::Format;
 pub use read::{Input, InputFormat};
-pub use solver::{Answer, Solver};
+pub use search::Method;
 pub use units::Clash;
-pub use verdict::{Tally, Verdict};
-pub use write::Format;
+pub use verdict::{Tally, Verdict, VerdictKind};

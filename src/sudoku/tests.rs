@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
+use super::enumerate::pieces::Pieces;
 use super::enumerate::{Counted, count_from};
-use super::methods::{Hunt, careful, naive};
-use super::pieces::Pieces;
-use super::searcher::{Found, Searcher};
-use super::{Grid, Method, Solver, Verdict};
+use super::search::scalar::{Hunt, fallback, naive};
+use super::search::{Searcher, Solutions};
+use super::{Counter, Grid, Method, Solver, Verdict, VerdictKind};
 use crate::{Cancel, Isa, Runner};
 
 /// The oracle counts this far.
@@ -19,7 +19,8 @@ const LIMIT: u64 = 40;
 struct Case {
     puzzle: Grid,
     count: u64,
-    verdict: Verdict,
+    /// The line that answers it, or for a clash how that starts.
+    answer: String,
 }
 
 /// Unique, ambiguous, unsolvable and clashing grids, mixed. More than twice the most lanes.
@@ -27,10 +28,42 @@ static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let mut random = ChaCha8Rng::seed_from_u64(96);
     let case = |puzzle| {
         let (count, smallest) = by_naive(&puzzle, LIMIT);
-        Case { puzzle, count, verdict: Verdict::of(&puzzle, count, &smallest, false) }
+        let answer = match count {
+            0 if clashes(&puzzle) => "invalid".to_owned(),
+            0 => "none".to_owned(),
+            1 => smallest.to_string(),
+            _ => format!("{smallest} several"),
+        };
+        Case { puzzle, count, answer }
     };
     (0..1100).map(|_| case(random_puzzle(&mut random))).collect()
 });
+
+impl Case {
+    fn name(&self) -> &str {
+        [&self.answer, "unique", "several"][self.count.min(2) as usize]
+    }
+
+    /// Whether `verdict` is the right one. Nothing here asks the code that makes verdicts.
+    fn is_answered_by(&self, verdict: &Verdict) -> bool {
+        let names_the_answer = match verdict {
+            Verdict::Invalid(clash) => {
+                let [a, b] = clash.cells();
+                are_peers(a, b) && [a, b].iter().all(|&cell| self.puzzle.0[cell] == clash.digit())
+            }
+            other => other.to_string() == self.answer,
+        };
+        names_the_answer && verdict.name() == self.name()
+    }
+}
+
+fn are_peers(a: usize, b: usize) -> bool {
+    a != b && (a / 9 == b / 9 || a % 9 == b % 9 || (a / 27, a % 9 / 3) == (b / 27, b % 9 / 3))
+}
+
+fn clashes(Grid(cells): &Grid) -> bool {
+    (0..81).any(|a| (0..a).any(|b| cells[a] != 0 && cells[a] == cells[b] && are_peers(a, b)))
+}
 
 fn by_naive(puzzle: &Grid, limit: u64) -> (u64, Grid) {
     let cancel = Cancel::default();
@@ -65,7 +98,7 @@ fn random_puzzle(random: &mut ChaCha8Rng) -> Grid {
     for tries_left in (0..[0, 0, 1, 30][below(random, 4)]).rev() {
         let mut changed = puzzle;
         changed.0[below(random, 81)] = 1 + below(random, 9) as u8;
-        if tries_left == 0 || super::Clash::find(&changed).is_none() {
+        if tries_left == 0 || !clashes(&changed) {
             return changed;
         }
     }
@@ -96,7 +129,7 @@ fn opened(blanks: usize) -> Grid {
 #[test]
 fn the_cases_hold_every_kind_of_grid() {
     for name in ["unique", "several", "none", "invalid"] {
-        let count = CASES.iter().filter(|case| case.verdict.name() == name).count();
+        let count = CASES.iter().filter(|case| case.name() == name).count();
         assert!(count >= 100, "only {count} cases are {name}");
     }
 }
@@ -109,7 +142,7 @@ fn every_back_end_agrees_with_the_naive_solver_on_and_beside_its_lane_count() {
             let verdicts = Solver::new().solve(&runner(isa, 1), &puzzles_of(cases)).unwrap();
             assert_eq!(verdicts.len(), size);
             for (case, verdict) in cases.iter().zip(verdicts) {
-                assert_eq!(verdict, case.verdict, "{} on {isa}, one of {size}", case.puzzle);
+                assert!(case.is_answered_by(&verdict), "{} on {isa}, one of {size}", case.puzzle);
             }
         }
     }
@@ -117,10 +150,34 @@ fn every_back_end_agrees_with_the_naive_solver_on_and_beside_its_lane_count() {
 
 #[test]
 fn every_method_agrees_with_the_naive_solver() {
-    for method in Method::ALL {
+    for &method in Method::ALL {
         let (cases, solver) = (&CASES[..300], Solver::new().with_method(method));
         let verdicts = solver.solve(&runner(Isa::auto(), 3), &puzzles_of(cases)).unwrap();
-        assert!(verdicts.iter().eq(cases.iter().map(|case| &case.verdict)), "{method}");
+        assert!(
+            verdicts.len() == 300
+                && cases.iter().zip(&verdicts).all(|(case, verdict)| case.is_answered_by(verdict)),
+            "{method}"
+        );
+    }
+}
+
+#[test]
+fn the_callers_buffers_get_the_same_answers() {
+    let cells: Vec<_> = CASES.iter().flat_map(|case| case.puzzle.0).collect();
+    let puzzles = Grid::from_cells(&cells).unwrap();
+    for threads in [1, 3] {
+        let (mut solved, mut kinds) =
+            (vec![9; cells.len()], vec![VerdictKind::Solved; CASES.len()]);
+        let (runner, solutions) =
+            (runner(Isa::auto(), threads), Grid::from_cells_mut(&mut solved).unwrap());
+        assert!(Solver::new().solve_into(&runner, puzzles, solutions, &mut kinds[1..]).is_err());
+        let tally = Solver::new().solve_into(&runner, puzzles, solutions, &mut kinds).unwrap();
+        assert_eq!(tally.records, CASES.len() as u64);
+        for ((case, solution), kind) in CASES.iter().zip(solutions).zip(kinds) {
+            assert_eq!((kind.name(), *solution), (case.name(), by_naive(&case.puzzle, 1).1));
+        }
+        let counts = Counter::new().with_limit(Some(LIMIT.into())).count(&runner, puzzles).unwrap();
+        assert!(counts.into_iter().eq(CASES.iter().map(|case| case.count.into())));
     }
 }
 
@@ -131,7 +188,7 @@ fn the_first_solution_completes_its_puzzle() {
         for (case, verdict) in CASES.iter().zip(verdicts.unwrap()) {
             match verdict {
                 Verdict::Solved(grid) => assert!(completes(&grid, &case.puzzle), "{}", case.puzzle),
-                fault => assert_eq!((&fault, 0), (&case.verdict, case.count), "{}", case.puzzle),
+                fault => assert!(case.count == 0 && case.is_answered_by(&fault), "{}", case.puzzle),
             }
         }
     }
@@ -140,7 +197,7 @@ fn the_first_solution_completes_its_puzzle() {
 #[test]
 fn counts_are_exact_up_to_any_limit() {
     for isa in Isa::available() {
-        let (mut searcher, mut found) = (Searcher::new(isa), Found::default());
+        let (mut searcher, mut found) = (Searcher::new(isa), Solutions::default());
         for limit in [1, 2, 3, LIMIT] {
             searcher.count(&puzzles_of(&CASES), limit, &mut found, &Cancel::default()).unwrap();
             let expected = CASES.iter().map(|case| case.count.min(limit));
@@ -150,10 +207,10 @@ fn counts_are_exact_up_to_any_limit() {
 }
 
 #[test]
-fn the_careful_solver_counts_alike() {
+fn the_fallback_solver_counts_alike() {
     let cancel = Cancel::default();
     for case in &CASES[..400] {
-        let hunt = Hunt::run(careful::search, &case.puzzle, LIMIT, &cancel).unwrap();
+        let hunt = Hunt::run(fallback::search, &case.puzzle, LIMIT, &cancel).unwrap();
         assert_eq!(hunt.count, case.count, "{}", case.puzzle);
         assert!(hunt.first.is_none_or(|grid| completes(&grid, &case.puzzle)), "{}", case.puzzle);
     }
@@ -222,7 +279,7 @@ fn no_known_grid_stalls_the_search() {
         let (puzzle, answer) = row.split_once('\t').unwrap();
         let puzzle: Grid = puzzle.parse().unwrap();
         for isa in Isa::available() {
-            let (mut searcher, mut found) = (Searcher::new(isa), Found::default());
+            let (mut searcher, mut found) = (Searcher::new(isa), Solutions::default());
             searcher
                 .solve(&[puzzle], Method::Lanes, false, &mut found, &Cancel::default())
                 .unwrap();

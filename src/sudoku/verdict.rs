@@ -3,8 +3,10 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{Clash, Grid};
+use crate::names::names;
 
 /// The answer to one record. It prints as the line that `gridmill sudoku solve` writes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +26,30 @@ pub enum Verdict {
     Unreadable(String),
 }
 
+/// Which [`Verdict`] a record got, in one byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum VerdictKind {
+    /// [`Verdict::Unique`].
+    Unique,
+    /// [`Verdict::Several`].
+    Several,
+    /// [`Verdict::Solved`].
+    Solved,
+    /// [`Verdict::NoSolution`].
+    #[strum(serialize = "none")]
+    NoSolution,
+    /// [`Verdict::Invalid`].
+    Invalid,
+    /// [`Verdict::Unreadable`].
+    #[default]
+    Unreadable,
+}
+
+names!(VerdictKind, "verdict");
+
 impl Verdict {
     /// The solution, if there is one.
     pub fn solution(&self) -> Option<&Grid> {
@@ -35,13 +61,19 @@ impl Verdict {
 
     /// `unique`, `several`, `solved`, `none`, `invalid` or `unreadable`.
     pub fn name(&self) -> &'static str {
+        self.kind().name()
+    }
+
+    /// Which verdict it is, without its grid or its cause.
+    #[inline]
+    pub fn kind(&self) -> VerdictKind {
         match self {
-            Self::Unique(_) => "unique",
-            Self::Several(_) => "several",
-            Self::Solved(_) => "solved",
-            Self::NoSolution => "none",
-            Self::Invalid(_) => "invalid",
-            Self::Unreadable(_) => "unreadable",
+            Self::Unique(_) => VerdictKind::Unique,
+            Self::Several(_) => VerdictKind::Several,
+            Self::Solved(_) => VerdictKind::Solved,
+            Self::NoSolution => VerdictKind::NoSolution,
+            Self::Invalid(_) => VerdictKind::Invalid,
+            Self::Unreadable(_) => VerdictKind::Unreadable,
         }
     }
 
@@ -104,20 +136,36 @@ pub struct Tally {
 }
 
 impl Tally {
-    #[inline]
-    pub(crate) fn count(&mut self, verdict: &Verdict) {
-        self.records += 1;
-        *match verdict {
-            Verdict::Unique(_) => &mut self.unique,
-            Verdict::Several(_) => &mut self.several,
-            Verdict::Solved(_) => &mut self.solved,
-            Verdict::NoSolution => &mut self.no_solution,
-            Verdict::Invalid(_) => &mut self.invalid,
-            Verdict::Unreadable(_) => &mut self.unreadable,
-        } += 1;
+    /// How many records got this verdict.
+    pub fn of(mut self, kind: VerdictKind) -> u64 {
+        *self.counter(kind)
     }
 
-    pub(crate) fn add(&mut self, other: &Self) {
+    #[inline]
+    fn counter(&mut self, kind: VerdictKind) -> &mut u64 {
+        match kind {
+            VerdictKind::Unique => &mut self.unique,
+            VerdictKind::Several => &mut self.several,
+            VerdictKind::Solved => &mut self.solved,
+            VerdictKind::NoSolution => &mut self.no_solution,
+            VerdictKind::Invalid => &mut self.invalid,
+            VerdictKind::Unreadable => &mut self.unreadable,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn count(&mut self, verdict: &Verdict) {
+        self.count_many(verdict.kind(), 1);
+    }
+
+    #[inline]
+    pub(crate) fn count_many(&mut self, kind: VerdictKind, records: u64) {
+        self.records += records;
+        *self.counter(kind) += records;
+    }
+
+    /// Adds the counts of another run.
+    pub fn add(&mut self, other: &Self) {
         self.records += other.records;
         self.unique += other.unique;
         self.several += other.several;
@@ -127,17 +175,5 @@ impl Tally {
         self.unreadable += other.unreadable;
         self.miscounted_files += other.miscounted_files;
         self.nodes += other.nodes;
-    }
-
-    /// The counts under the verdicts' [names](Verdict::name).
-    pub(crate) fn by_name(&self) -> Vec<(&'static str, u64)> {
-        vec![
-            ("unique", self.unique),
-            ("several", self.several),
-            ("solved", self.solved),
-            ("none", self.no_solution),
-            ("invalid", self.invalid),
-            ("unreadable", self.unreadable),
-        ]
     }
 }

@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use anyhow::bail;
 
-use crate::cli::session::open_file;
+use crate::cli::paths::is_dash;
 use crate::cli::summary::Summary;
 use crate::cli::{Exit, Session, stop};
 use crate::compare::{Peer, Report, Rules};
-use crate::io::{Sink, is_dash};
-use crate::{Isa, Result};
+use gridmill::{Isa, Result};
 
 /// The budgets that are taken, in seconds: from a millisecond to a day.
 const BUDGETS: std::ops::RangeInclusive<f64> = 0.001..=86_400.0;
@@ -72,17 +71,18 @@ impl RaceOptions {
         let rules = self.rules(session)?;
         session.refuse_overwriting(inputs, &[&self.json, &self.plot])?;
         let prints_json = self.json.as_ref().is_some_and(|path| is_dash(path));
+        let open_file = |path| session.open_file(path);
         let mut json = self.json.as_deref().filter(|_| !prints_json).map(open_file).transpose()?;
         let mut plot = self.plot.as_deref().map(open_file).transpose()?;
-        session.run(inputs, |sink| {
+        session.run(inputs, |output| {
             let report = race(&rules)?;
             if report.is_faulty() {
                 stop::note_fault();
             }
-            sink.write(if prints_json { report.json() } else { report.table() }.as_bytes())?;
+            output.write(if prints_json { report.json() } else { report.table() }.as_bytes())?;
             json.as_mut().map(|file| file.write(report.json().as_bytes())).transpose()?;
             plot.as_mut().map(|file| file.write(report.plot()?.as_bytes())).transpose()?;
-            json.into_iter().chain(plot).try_for_each(|file| file.publish())?;
+            json.into_iter().chain(plot).try_for_each(|file| file.finish())?;
             let endings = report.endings();
             Ok(Summary {
                 items: endings.iter().map(|&(_, count)| u128::from(count)).sum(),

@@ -1,13 +1,13 @@
 //! `gridmill compare prime`.
 
+use crate::cli::options::one_of;
 use anyhow::bail;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::options::{RaceOptions, each_once};
 use crate::cli::prime::Maxima;
 use crate::cli::{Exit, Session};
 use crate::compare::prime::Race;
-use crate::prime::Method;
+use gridmill::prime::Method;
 
 /// Race to count or list the 3x3 prime fillings, and check every answer
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub(in crate::cli) struct Args {
     list: bool,
     /// Methods to race: formula, bitmask, backtrack, stack [default: all]
     #[arg(long, alias = "method", value_name = "LIST", value_delimiter = ',', hide_possible_values = true,
-        value_parser = PossibleValuesParser::new(Race::METHODS.map(Method::name)).try_map(|name| name.parse::<Method>()))]
+        value_parser = one_of(&Race::METHODS))]
     methods: Vec<Method>,
     #[command(flatten)]
     options: RaceOptions,

@@ -1,14 +1,14 @@
 //! `gridmill compare sudoku`.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use crate::cli::options::one_of;
 
 use super::options::{RaceOptions, each_once};
+use crate::cli::paths::is_dash;
 use crate::cli::sudoku::Files;
-use crate::cli::{Exit, Session};
+use crate::cli::{Exit, Session, samples};
 use crate::compare::sudoku::Race;
-use crate::io::is_dash;
-use crate::io::text::printable;
-use crate::sudoku::{Input, Method, samples};
+use gridmill::sudoku::{Input, Method};
+use gridmill::text::printable;
 
 /// Race sudoku solvers on the same puzzles, and check every answer
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ Examples:
 pub(in crate::cli) struct Args {
     /// Methods to race: lanes, bitmask, naive, best-first [default: all]
     #[arg(long, alias = "method", value_name = "LIST", value_delimiter = ',', hide_possible_values = true,
-        value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name)).try_map(|name| name.parse::<Method>()))]
+        value_parser = one_of(Method::ALL))]
     methods: Vec<Method>,
     /// Race to the first solution, without proving it unique
     #[arg(long)]
@@ -42,7 +42,7 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let methods = each_once(if self.methods.is_empty() { &Method::ALL } else { &self.methods });
+        let methods = each_once(if self.methods.is_empty() { Method::ALL } else { &self.methods });
         let race = Race { methods, first: self.first, shuffle: self.shuffle };
         self.options.run(session, &self.files.paths, |rules| {
             let source = match &self.files.paths[..] {

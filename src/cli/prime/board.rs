@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use crate::cli::options::one_of;
 
-use crate::Result;
-use crate::prime::{Cell, Method, Problem, Shape, Sums};
+use gridmill::Result;
+use gridmill::prime::{Cell, Method, Problem, Shape, Sums};
 
 /// 3×3 has no filling with the numbers up to 9, and few with those up to 11.
 const DEFAULT_FOR_3X3: u32 = 12;
@@ -26,7 +26,7 @@ pub(super) struct Board {
     distinct: bool,
     /// How to find them: auto, bitmask, backtrack, stack; to count 3x3, also formula
     #[arg(long, default_value = "auto", hide_default_value = true, hide_possible_values = true,
-        value_parser = PossibleValuesParser::new(Method::ALL.map(Method::name)).try_map(|name| name.parse::<Method>()))]
+        value_parser = one_of(Method::ALL))]
     method: Method,
 }
 

@@ -6,8 +6,7 @@ use super::board::{Board, parse_max};
 use super::summarize;
 use crate::cli::long::Long;
 use crate::cli::{Exit, Session};
-use crate::prime::{Cell, Counting};
-use crate::run::long::{Join, Work};
+use gridmill::prime::{Cell, Counting};
 
 /// Count the fillings exactly
 #[derive(clap::Args)]
@@ -56,10 +55,12 @@ impl FromStr for Maxima {
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let problem = self.board.problem(self.max.map(|max| max.first))?;
-        let job = Counting { problem, up_to: self.max.and_then(|max| max.last), by: self.by };
-        let work = Work::new("prime count", Join::Sum).with("the options", &job);
-        self.long.run(session, work, &[], |part, sink| {
-            Ok(summarize(&job.run(&session.runner, part, sink)?))
-        })
+        let job = self
+            .max
+            .and_then(|max| max.last)
+            .into_iter()
+            .fold(problem.counting(), Counting::with_last_max);
+        let job = self.by.into_iter().fold(job, Counting::with_by);
+        self.long.run(session, &[], |output| Ok(summarize(&job.write_to(&session.runner, output)?)))
     }
 }

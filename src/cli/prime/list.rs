@@ -2,15 +2,14 @@
 
 use std::io::{self, IsTerminal};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use crate::cli::options::one_of;
 
 use super::board::{Board, parse_max};
 use super::summarize;
 use crate::cli::long::Long;
 use crate::cli::options::{Limit, When};
 use crate::cli::{Exit, Session};
-use crate::prime::{Format, Tally};
-use crate::run::long::{Join, Work};
+use gridmill::prime::Format;
 
 /// List every filling, in lexicographic order
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub(in crate::cli) struct Args {
     limit: Limit,
     /// How to write them
     #[arg(long, default_value = "line",
-        value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>()))]
+        value_parser = one_of(Format::ALL))]
     format: Format,
     #[command(flatten)]
     long: Long,
@@ -53,13 +52,8 @@ impl Args {
             None => listing,
         };
         let listing = listing.with_total(shows_progress(session));
-        let work = Work::new("prime list", Join::Concatenate)
-            .with("the options", &listing)
-            .with("--format", self.format.name());
-        self.long.run(session, work, &[], |part, sink| {
-            let mut tally = Tally::default();
-            listing.run(&session.runner, self.format, part, sink, &mut tally)?;
-            Ok(summarize(&tally))
+        self.long.run(session, &[], |output| {
+            Ok(summarize(&listing.write_to(&session.runner, self.format, output)?))
         })
     }
 }

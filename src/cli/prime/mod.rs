@@ -6,8 +6,8 @@ mod list;
 
 use super::summary::Summary;
 use super::{Exit, Session};
-use crate::prime::Tally;
 pub(super) use count::Maxima;
+use gridmill::prime::Tally;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

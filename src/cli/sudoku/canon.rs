@@ -1,9 +1,9 @@
 //! `gridmill sudoku canon`.
 
-use crate::cli::sudoku::{Files, report, summarize};
+use super::{Files, summarize};
 use crate::cli::summary::Summary;
 use crate::cli::{Exit, Session};
-use crate::sudoku::data_set::canon::canon;
+use gridmill::sudoku::write_canon;
 
 /// Print each puzzle's minlex form, which equivalent puzzles share
 #[derive(clap::Args)]
@@ -21,8 +21,8 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        session.run(&self.files.paths, |sink| {
-            let tally = canon(&session.runner, self.files.input(), sink, &mut report(session))?;
+        session.run(&self.files.paths, |output| {
+            let tally = write_canon(&session.runner, self.files.input(), output)?;
             let readable = tally.records - tally.unreadable;
             let verdicts = vec![("readable", readable), ("unreadable", tally.unreadable)];
             Ok(Summary { verdicts, ..summarize(&tally, tally.unreadable) })

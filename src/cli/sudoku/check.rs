@@ -2,11 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::cli::sudoku::{Files, summarize};
+use super::{Files, summarize};
 use crate::cli::summary::{Summary, grouped};
-use crate::cli::{Exit, Session, stop};
-use crate::sudoku::Tally;
-use crate::sudoku::data_set::check::{Check, Findings};
+use crate::cli::{Exit, Session};
+use gridmill::sudoku::{Audit, Checker};
 
 /// Audit a data set: print FILE:LINE: fault for each fault, and nothing else
 #[derive(clap::Args)]
@@ -27,35 +26,34 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let job = Check { minimal: self.minimal };
-        session.run(&self.files.paths, |sink| {
-            let (tally, findings) =
-                job.run(&session.runner, self.files.input(), sink, stop::note_fault)?;
-            Ok(self.summary(&tally, &findings))
+        let checker = Checker::new().with_minimal(self.minimal);
+        session.run(&self.files.paths, |output| {
+            Ok(self.summary(&checker.write_to(&session.runner, self.files.input(), output)?))
         })
     }
 
-    fn summary(&self, tally: &Tally, findings: &Findings) -> Summary {
-        let faults = tally.records - tally.unique + findings.wrong_solutions + findings.not_minimal;
-        let mut summary = summarize(tally, faults);
+    fn summary(&self, audit: &Audit) -> Summary {
+        let tally = &audit.tally;
+        let mut summary = Summary { faulty: !audit.is_clean(), ..summarize(tally, 0) };
         summary.verdicts.retain(|(name, _)| *name != "solved");
         let mut remarks = Vec::new();
-        let missing = tally.records - tally.unreadable - findings.solutions;
-        if findings.solutions > 0 {
-            let [wrong, given] = [findings.wrong_solutions, findings.solutions].map(u128::from);
+        let missing = tally.records - tally.unreadable - audit.solutions;
+        if audit.solutions > 0 {
+            let [wrong, given] = [audit.wrong_solutions, audit.solutions].map(u128::from);
             let mut remark = format!("{} of {} solutions wrong", grouped(wrong), grouped(given));
             if missing > 0 {
                 remark += &format!(", {} missing", grouped(missing.into()));
             }
             remarks.push(remark);
         }
-        let solutions = json!({ "given": findings.solutions, "wrong": findings.wrong_solutions, "missing": missing });
+        let solutions =
+            json!({ "given": audit.solutions, "wrong": audit.wrong_solutions, "missing": missing });
         summary.details.insert("solutions".to_owned(), solutions);
         if self.minimal {
-            remarks.push(format!("{} not minimal", grouped(findings.not_minimal.into())));
-            summary.details.insert("not_minimal".to_owned(), findings.not_minimal.into());
+            remarks.push(format!("{} not minimal", grouped(audit.not_minimal.into())));
+            summary.details.insert("not_minimal".to_owned(), audit.not_minimal.into());
         }
-        let (remark, clues) = spread(&findings.by_clues);
+        let (remark, clues) = spread(&audit.by_clues);
         remarks.push(remark);
         summary.details.insert("clues".to_owned(), clues);
         Summary { remark: Some(remarks.join("; ")), ..summary }
@@ -63,7 +61,7 @@ impl Args {
 }
 
 /// The spread of clue counts, for people and for programs. Some record is always readable.
-fn spread(by_clues: &[u64; 82]) -> (String, Value) {
+fn spread(by_clues: &[u64]) -> (String, Value) {
     let met = || (0u64..).zip(by_clues.iter().copied()).filter(|(_, records)| *records > 0);
     let least = met().next().map_or(0, |(clues, _)| clues);
     let most = met().last().map_or(0, |(clues, _)| clues);

@@ -1,10 +1,10 @@
 //! `gridmill sudoku count`.
 
-use super::{Files, report, summarize};
+use super::{Files, summarize};
 use crate::cli::long::Long;
-use crate::cli::options::{Limit, value_name};
+use crate::cli::options::{Limit, one_of};
 use crate::cli::{Exit, Session};
-use crate::sudoku::counting::Count;
+use gridmill::sudoku::{CountFormat, Counter};
 
 /// Count each puzzle's solutions: a number, or K+ once K were found
 #[derive(clap::Args)]
@@ -17,32 +17,20 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "K", default_value = "1000000")]
     limit: Limit,
     /// tdoku writes puzzle:count, and :solution if it is unique
-    #[arg(long, value_enum, default_value = "line")]
-    format: FormatName,
+    #[arg(long, default_value = "line", value_parser = one_of(CountFormat::ALL))]
+    format: CountFormat,
     #[command(flatten)]
     files: Files,
     #[command(flatten)]
     long: Long,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum FormatName {
-    Line,
-    Tdoku,
-}
-
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let job = Count { limit: self.limit.or_most(), tdoku: self.format == FormatName::Tdoku };
-        anyhow::ensure!(job.limit > 0, "--limit 0 counts nothing; give 1 or more, or `none`");
-        let work = self
-            .files
-            .work("sudoku count")
-            .with("--format", value_name(&self.format))
-            .with("--limit", self.limit);
-        self.long.run(session, work, &self.files.paths, |part, sink| {
-            let open = || self.files.input();
-            let tally = job.run(&session.runner, &open, part, sink, &mut report(session))?;
+        let counter = Counter::new().with_limit(self.limit.0);
+        self.long.run(session, &self.files.paths, |output| {
+            let tally =
+                counter.write_to(&session.runner, self.files.input(), self.format, output)?;
             Ok(summarize(&tally, tally.unreadable))
         })
     }

@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::cli::sudoku::{Files, report, summarize};
+use super::{Files, summarize};
+use crate::cli::paths::is_dash;
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
-use crate::io::is_dash;
-use crate::io::source::Origin;
-use crate::sudoku::data_set::dedupe::{Dedupe, Sifted};
-use crate::sudoku::{Input, Tally};
+use gridmill::sudoku::{Deduper, Input, Sifted, Tally};
 
 /// Keep the first of each class of equivalent puzzles
 #[derive(clap::Args)]
@@ -35,21 +33,15 @@ impl Args {
             ![paths, &self.against].iter().all(|paths| paths.iter().any(|path| is_dash(path))),
             "standard input cannot hold both the puzzles and --against; name a file for one"
         );
-        session.run(&[&paths[..], &self.against].concat(), |sink| {
-            let (mut job, mut on_fault) = (Dedupe::default(), report(session));
-            // Reading --against can take minutes, so what is wrong with the others is told first.
-            for path in paths.iter().filter(|path| !is_dash(path)) {
-                Origin::Path(path.clone()).check()?;
-            }
-            let can_be_read_twice =
-                |path: &&PathBuf| !is_dash(path) && path.is_file() && !path.starts_with("/dev");
-            for path in paths.iter().take_while(can_be_read_twice) {
-                job.preview(runner, self.input_of(vec![path.clone()]))?;
-            }
-            let against = (!self.against.is_empty())
-                .then(|| job.exclude(runner, self.input_of(self.against.clone()), &mut on_fault))
-                .transpose()?;
-            Ok(summary(&job.sift(runner, self.files.input(), sink, &mut on_fault)?, against))
+        session.run(&[&paths[..], &self.against].concat(), |output| {
+            let (mut deduper, input) = (Deduper::new(), self.files.input());
+            deduper.preview(runner, &input)?;
+            let against = (!self.against.is_empty()).then(|| {
+                let against = self.input_of(self.against.clone());
+                deduper.exclude_input(runner, against, |fault| output.report(fault))
+            });
+            let against = against.transpose()?;
+            Ok(summary(&deduper.write_to(runner, input, output)?, against))
         })
     }
 
@@ -65,12 +57,12 @@ fn summary(sifted: &Sifted, against: Option<Tally>) -> Summary {
     summary.verdicts = vec![
         ("kept", sifted.kept),
         ("duplicate", sifted.duplicates),
-        ("leaked", sifted.excluded),
+        ("leaked", sifted.leaked),
         ("unreadable", sifted.tally.unreadable),
     ];
     if let Some(Tally { records, unreadable, .. }) = against {
         // The line leaves out counts of zero, but this one is the answer that the user came for.
-        let none = if sifted.excluded == 0 { "none leaked, " } else { "" };
+        let none = if sifted.leaked == 0 { "none leaked, " } else { "" };
         let mut remark = format!("{none}against {}", grouped(records.into()));
         if unreadable > 0 {
             remark += &format!(" of which {} unreadable", grouped(unreadable.into()));

@@ -1,9 +1,9 @@
 //! `gridmill sudoku euler`.
 
-use super::{Files, report, summarize};
+use super::{Files, summarize};
 use crate::cli::summary::Summary;
 use crate::cli::{Exit, Session};
-use crate::sudoku::euler;
+use gridmill::sudoku::{CornerSum, euler};
 
 /// Sum the 3-digit numbers in the solutions' top left corners (Project Euler 96)
 #[derive(clap::Args)]
@@ -18,15 +18,15 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        session.run(&self.files.paths, |sink| {
-            let (sum, tally) =
-                euler::sum(&session.runner, self.files.input(), &mut report(session))?;
+        session.run(&self.files.paths, |output| {
+            let CornerSum { sum, tally, .. } =
+                euler(&session.runner, self.files.input(), |fault| output.report(fault))?;
             let summary = summarize(&tally, tally.records - tally.unique);
             let Some(sum) = sum else {
                 let remark = Some("no sum, since not all are unique".to_owned());
                 return Ok(Summary { withheld: true, remark, ..summary });
             };
-            sink.write(format!("{sum}\n").as_bytes()).map(|()| summary)
+            output.write(format!("{sum}\n").as_bytes()).map(|()| summary)
         })
     }
 }

@@ -1,10 +1,10 @@
 //! `gridmill sudoku list`.
 
-use super::{Files, report};
+use super::Files;
 use crate::cli::options::Limit;
 use crate::cli::summary::Summary;
 use crate::cli::{Exit, Session};
-use crate::sudoku::{enumerate, single};
+use gridmill::sudoku::write_list;
 
 /// List every solution of one puzzle, in lexicographic order
 #[derive(clap::Args)]
@@ -22,17 +22,11 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        session.run(&self.files.paths, |sink| {
-            let (puzzle, faulty) =
-                single::read(&session.runner, self.files.input(), &mut report(session))?;
-            let (lines, nodes) = match puzzle {
-                Some(puzzle) => {
-                    enumerate::write(&session.runner, &puzzle, self.limit.or_most(), sink)?
-                }
-                None => (0, 0),
-            };
-            let (items, nodes) = (lines.into(), nodes.into());
-            Ok(Summary { items, unit: "solutions", nodes, faulty, ..Summary::default() })
+        session.run(&self.files.paths, |output| {
+            let limit = Some(self.limit.or_most());
+            let listed = write_list(&session.runner, self.files.input(), limit, output)?;
+            let (items, nodes) = (listed.solutions.into(), listed.nodes.into());
+            Ok(Summary { items, unit: "solutions", nodes, ..Summary::default() })
         })
     }
 }

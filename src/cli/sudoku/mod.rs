@@ -1,21 +1,22 @@
 //! `gridmill sudoku`.
 
+mod canon;
+mod check;
 mod count;
-mod data_set;
+mod dedupe;
 mod euler;
+mod generate;
 mod list;
 mod solve;
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use crate::cli::options::one_of;
 
 use super::summary::Summary;
 use super::{Exit, Session, terminal};
-use crate::io::is_dash;
-use crate::run::long::{Join, Work};
-use crate::sudoku::stream::Fault;
-use crate::sudoku::{Input, InputFormat, Tally};
+use crate::cli::paths::is_dash;
+use gridmill::sudoku::{Input, InputFormat, Tally, VerdictKind};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -23,8 +24,10 @@ pub(super) enum Command {
     Count(count::Args),
     List(list::Args),
     Euler(euler::Args),
-    #[command(flatten)]
-    DataSet(data_set::Command),
+    Check(check::Args),
+    Canon(canon::Args),
+    Dedupe(dedupe::Args),
+    Generate(generate::Args),
 }
 
 impl Command {
@@ -34,7 +37,10 @@ impl Command {
             Self::Count(args) => args.run(session),
             Self::List(args) => args.run(session),
             Self::Euler(args) => args.run(session),
-            Self::DataSet(command) => command.run(session),
+            Self::Check(args) => args.run(session),
+            Self::Canon(args) => args.run(session),
+            Self::Dedupe(args) => args.run(session),
+            Self::Generate(args) => args.run(session),
         }
     }
 }
@@ -47,7 +53,7 @@ pub(super) struct Files {
     pub paths: Vec<PathBuf>,
     /// The files' format, if detection gets it wrong
     #[arg(long, value_name = "KIND", default_value = "auto", hide_default_value = true,
-        value_parser = PossibleValuesParser::new(InputFormat::NAMES).try_map(|name| name.parse::<InputFormat>()))]
+        value_parser = one_of(InputFormat::ALL))]
     pub input_format: InputFormat,
     /// The puzzles' column, by name or number, if that is ambiguous
     #[arg(long)]
@@ -65,18 +71,6 @@ impl Files {
             None => input,
         }
     }
-
-    /// A long run of `command` that reads files in this way.
-    fn work(&self, command: &str) -> Work {
-        Work::new(command, Join::Concatenate)
-            .with("--input-format", self.input_format)
-            .with_some("--column", self.column.as_ref())
-    }
-}
-
-/// Names each fault on standard error.
-fn report(session: &Session) -> impl FnMut(&Fault) {
-    |fault| session.fault(|| fault.to_string())
 }
 
 /// The summary of a run in which `faults` records were at fault.
@@ -84,7 +78,7 @@ pub(super) fn summarize(tally: &Tally, faults: u64) -> Summary {
     Summary {
         items: tally.records.into(),
         unit: "puzzles",
-        verdicts: tally.by_name(),
+        verdicts: VerdictKind::ALL.iter().map(|&kind| (kind.name(), tally.of(kind))).collect(),
         nodes: tally.nodes.into(),
         faulty: faults + tally.miscounted_files > 0,
         ..Summary::default()

@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 use super::{AXIS_HEIGHT, Area, COLOURS, Drawn, FAINT_INK, GRID, INK, decades, text, tick, widest};
 use crate::compare::heat::{Heat, Standing};
 use crate::compare::table::coverage;
-use crate::io::figures::rounded;
+use gridmill::text::rounded;
 
 const ROW_HEIGHT: u32 = 32;
 /// Between a bar and the labels at its ends.

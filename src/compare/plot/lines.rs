@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 use super::{AXIS_HEIGHT, Area, COLOURS, Drawn, FAINT_INK, GRID, INK, decades, text, tick, widest};
 use crate::compare::heat::{Heat, Standing};
 use crate::compare::report::Section;
-use crate::io::figures::{rounded, span};
+use gridmill::text::{rounded, span};
 
 const MIN_HEIGHT: u32 = 320;
 const LEGEND_ROW_HEIGHT: u32 = 22;

@@ -11,7 +11,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::Report;
 use super::report::Section;
-use crate::{Error, Result};
+use gridmill::{Error, Result};
 
 const WIDTH: u32 = 800;
 const HEADING_HEIGHT: u32 = 52;
@@ -45,7 +45,7 @@ impl Report {
     pub fn plot(&self) -> Result<String> {
         let mut svg = String::new();
         self.draw(&mut svg)
-            .map_err(|why| Error::refused(format!("cannot draw the plot: {why}")))?;
+            .map_err(|why| Error::Refused(format!("cannot draw the plot: {why}")))?;
         Ok(svg)
     }
 

@@ -6,10 +6,8 @@ use std::io::{self, Write};
 
 use super::problem;
 use crate::compare::entrant::{Failure, Lap, Run};
-use crate::io::Stream;
-use crate::prime::{Format, Problem, Tally};
-use crate::run::Part;
-use crate::{Isa, Result, Runner};
+use gridmill::prime::{Format, Problem, Tally};
+use gridmill::{Isa, Output, Result, Runner};
 
 /// The cells of 3×3 that are side by side.
 const NEIGHBOURS: [(usize, usize); 12] = [
@@ -36,9 +34,10 @@ pub(super) struct Digest {
 
 impl Digest {
     pub fn of(problem: &Problem, runner: &Runner) -> Result<(Tally, Self)> {
-        let (mut sink, mut tally) = (Stream::plain(Self::default()), Tally::default());
-        problem.listing().run(runner, Format::Line, &Part::WHOLE, &mut sink, &mut tally)?;
-        Ok((tally, sink.finish()?))
+        let mut digest = Self::default();
+        let mut output = Output::writer(runner, "the listing", &mut digest);
+        let tally = problem.listing().write_to(runner, Format::Line, &mut output)?;
+        output.finish().map(|()| (tally, digest))
     }
 }
 
@@ -66,7 +65,7 @@ pub(super) struct Referee {
 impl Referee {
     pub fn new(runner: &Runner) -> Result<Self> {
         let (counts, digests) = Default::default();
-        Ok(Self { runner: runner.aside().with_isa(Isa::Portable)?, counts, digests })
+        Ok(Self { runner: runner.child().with_isa(Isa::Portable)?, counts, digests })
     }
 
     pub fn fillings(&self, max: usize) -> Result<u128> {

@@ -8,9 +8,9 @@ use super::entrant::{Entrant, Failure, Lap, Run};
 use super::heat::Scale;
 use super::process::{self, OwnCommand, Protocol};
 use super::{Report, Rules};
-use crate::prime::{Method, Problem, Shape, Tally};
-use crate::{Error, Result, Runner};
 use check::{Digest, Referee};
+use gridmill::prime::{Method, Problem, Shape, Tally};
+use gridmill::{Error, Output, Result, Runner};
 
 /// The most values of N in a sweep. Each takes its own warm-up and rounds.
 const MAX_SWEEP: usize = 32;
@@ -38,7 +38,7 @@ impl Race {
         let least = Scale::Max.smallest();
         if first < least {
             let why = format!("3x3 has no filling to race for below N = {least}; give a larger -n");
-            return Err(Error::refused(why));
+            return Err(Error::Refused(why));
         }
         let work = format!(
             "Prime grids: {} the 3x3 fillings for N = {}",
@@ -65,8 +65,8 @@ impl Race {
                 if self.list {
                     return Digest::of(&problem, runner).map(|(tally, text)| (tally, Some(text)));
                 }
-                let mut tally = Tally::default();
-                problem.count_into(runner, &mut tally).map(|()| (tally, None))
+                let mut output = Output::writer(runner, "the count", std::io::sink());
+                problem.counting().write_to(runner, &mut output).map(|tally| (tally, None))
             };
             let check = move |(tally, text): (Tally, Option<Digest>), max| {
                 let fault = match text {

@@ -1,8 +1,7 @@
 //! Judges an entrant's answers. A solution is judged by the rules alone, not by any solver.
 
-use crate::sudoku::read::{Plan, Records, Solution};
-use crate::sudoku::{Grid, Input, Verdict};
-use crate::{Cancel, Isa};
+use gridmill::sudoku::{Grid, Input, Verdict, for_each_record};
+use gridmill::{Error, Flow, Runner};
 
 /// A method's verdicts must hold valid solutions, and agree with those `expected`.
 pub(super) fn verdicts(
@@ -28,25 +27,19 @@ pub(super) fn verdicts(
 /// A program's output must hold a completion of each puzzle, in order. It may also repeat the
 /// puzzles, and have text between them.
 pub(super) fn output(puzzles: &[Grid], text: Vec<u8>) -> Result<(), String> {
-    let plan = Plan { details: true, ..Plan::default() };
-    let batches = Input::bytes("its output", text).batches(plan, &Cancel::default());
-    let (mut records, mut solved) = (Records::default(), 0);
-    for batch in batches.map_err(|error| error.to_string())? {
-        batch.map_err(|error| error.to_string())?.parse(Isa::auto(), &mut records);
-        let mut unreadable = records.unreadable().iter().map(|(index, _)| *index).peekable();
-        for index in (0..records.len()).filter(|index| unreadable.next_if_eq(index).is_none()) {
-            let grid = match records.solution(index) {
-                Solution::Grid(solution) => solution,
-                _ => &records.grids()[index],
-            };
-            match puzzles.get(solved) {
-                Some(puzzle) if grid == puzzle && puzzle.clues() < 81 => continue,
-                Some(puzzle) => completes(solved, puzzle, grid)?,
-                None => {}
-            }
-            solved += 1;
+    let mut solved = 0;
+    let judged = for_each_record(&Runner::new(), Input::bytes("its output", text), |record| {
+        let Ok(record) = record else { return Ok(Flow::More) };
+        let grid = record.solution.unwrap_or(record.puzzle);
+        match puzzles.get(solved) {
+            Some(puzzle) if grid == *puzzle && puzzle.clues() < 81 => return Ok(Flow::More),
+            Some(puzzle) => completes(solved, puzzle, &grid).map_err(Error::Refused)?,
+            None => {}
         }
-    }
+        solved += 1;
+        Ok(Flow::More)
+    });
+    judged.map_err(|error| error.to_string())?;
     one_each(solved, puzzles)
 }
 

@@ -1,17 +1,17 @@
 //! The sudoku race.
 
 mod check;
-mod course;
 mod shuffle;
+mod workload;
 
 use super::entrant::{Entrant, Failure, Lap, Run};
 use super::heat::Scale;
 use super::process::{self, OwnCommand, Protocol};
 use super::{Report, Rules};
-use crate::io::figures::grouped;
-use crate::sudoku::{Input, Method, Solver};
-use crate::{Result, Runner};
-use course::Course;
+use gridmill::sudoku::{Input, Method, Solver};
+use gridmill::text::grouped;
+use gridmill::{Flow, Result, Runner};
+use workload::Workload;
 
 /// What a peer may print for each puzzle, and besides. A ruled grid takes under a kilobyte.
 const OUTPUT_PER_PUZZLE: u64 = 16 << 10;
@@ -28,8 +28,8 @@ pub(crate) struct Race {
 impl Race {
     /// Races on the puzzles of `input`, which the heading calls `source`.
     pub fn run(&self, rules: &Rules, input: Input, source: &str) -> Result<Report> {
-        let (course, notes) = Course::read(input, self.shuffle, rules)?;
-        let size = course.puzzles.len();
+        let (workload, notes) = Workload::read(input, self.shuffle, rules)?;
+        let size = workload.puzzles.len();
         let work = format!(
             "Sudoku{}: {} puzzle{} from {source}{}",
             if self.first { ", to the first solution" } else { "" },
@@ -39,8 +39,8 @@ impl Race {
         );
         let arguments = if self.first { "sudoku solve --first" } else { "sudoku solve" };
         let own = [OwnCommand { name: "gridmill", arguments, answer: self.uniqueness() }];
-        let processes = process::entrants(rules, &own, &course)?;
-        let methods = self.entrants(rules, &course)?;
+        let processes = process::entrants(rules, &own, &workload)?;
+        let methods = self.entrants(rules, &workload)?;
         Report::new(work, rules, notes).run((&methods, &processes), Scale::Puzzles, &[size])
     }
 
@@ -48,20 +48,20 @@ impl Race {
         if self.first { "not proved" } else { "proved" }
     }
 
-    fn entrants<'a>(&'a self, rules: &Rules, course: &'a Course) -> Result<Vec<Entrant<'a>>> {
+    fn entrants<'a>(&'a self, rules: &Rules, workload: &'a Workload) -> Result<Vec<Entrant<'a>>> {
         let mut entrants = Vec::new();
         for method in &self.methods {
             let solver = Solver::new().with_method(*method).first(self.first);
             let work = move |runner: &Runner, size| {
-                let (mut verdicts, mut nodes) = (Vec::with_capacity(size), 0);
-                solver.solve_each(runner, &course.puzzles[..size], |more, more_nodes| {
-                    verdicts.extend(more);
-                    nodes += u128::from(more_nodes);
+                let mut verdicts = Vec::with_capacity(size);
+                let tally = solver.solve_each(runner, &workload.puzzles[..size], |verdict| {
+                    verdicts.push(verdict);
+                    Ok(Flow::More)
                 })?;
-                Ok((verdicts, nodes))
+                Ok((verdicts, u128::from(tally.nodes)))
             };
             let check = |(verdicts, nodes): (Vec<_>, _), size| {
-                let (puzzles, expected) = (&course.puzzles[..size], &course.verdicts[..size]);
+                let (puzzles, expected) = (&workload.puzzles[..size], &workload.verdicts[..size]);
                 let checked = check::verdicts(puzzles, expected, &verdicts, self.first);
                 Ok(lap(checked, size, Some(nodes), self.uniqueness()))
             };
@@ -73,11 +73,11 @@ impl Race {
     }
 }
 
-impl Protocol for Course {
+impl Protocol for Workload {
     fn input(&self, size: usize) -> Vec<u8> {
         let mut lines = Vec::with_capacity(82 * size);
         for puzzle in &self.puzzles[..size] {
-            lines.extend(puzzle.text(b'.'));
+            lines.extend(puzzle.cells().map(|cell| if cell == 0 { b'.' } else { b'0' + cell }));
             lines.push(b'\n');
         }
         lines

@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::sudoku::Grid;
+use gridmill::sudoku::Grid;
 
 /// Reorders the puzzles, and replaces each by a random one of those that are equivalent to it.
 pub(super) fn shuffle(puzzles: &mut [Grid], seed: u64) {
@@ -14,8 +14,10 @@ pub(super) fn shuffle(puzzles: &mut [Grid], seed: u64) {
         let (down, across) = if random.next_u32() & 1 == 0 { (9, 1) } else { (1, 9) };
         let mut digits = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
         permute(&mut digits[1..], &mut random);
-        let source = |cell: usize| puzzle.0[down * rows[cell / 9] + across * columns[cell % 9]];
-        *puzzle = Grid(std::array::from_fn(|cell| digits[usize::from(source(cell))]));
+        let source =
+            |cell: usize| puzzle.cells()[down * rows[cell / 9] + across * columns[cell % 9]];
+        let cells = std::array::from_fn(|cell| digits[usize::from(source(cell))]);
+        *puzzle = Grid::new(cells).expect("digits stay digits");
     }
 }
 
@@ -39,8 +41,9 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::Runner;
-    use crate::sudoku::{Solver, Verdict, samples};
+    use crate::cli::samples;
+    use gridmill::Runner;
+    use gridmill::sudoku::{Solver, Verdict};
 
     #[test]
     fn disguises_differ_and_keep_the_clues_and_the_one_solution() {
@@ -53,7 +56,8 @@ mod tests {
         let puzzles = shuffled(1);
         assert_eq!(puzzles, shuffled(1));
         assert_ne!(puzzles, shuffled(2));
-        let patterns: BTreeSet<_> = puzzles.iter().map(|p| p.0.map(|digit| digit == 0)).collect();
+        let patterns: BTreeSet<_> =
+            puzzles.iter().map(|p| p.cells().map(|digit| digit == 0)).collect();
         assert!(patterns.len() > 190, "{}", patterns.len());
         assert!(puzzles.iter().all(|disguise| disguise.clues() == puzzle.clues()));
         let verdicts = Solver::new().solve(&Runner::new(), &puzzles).unwrap();

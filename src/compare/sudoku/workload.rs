@@ -2,24 +2,23 @@
 
 use super::shuffle::shuffle;
 use crate::compare::Rules;
-use crate::io::figures::grouped;
-use crate::io::text::printable;
-use crate::sudoku::read::{Plan, Records};
-use crate::sudoku::{Grid, Input, Solver, Verdict};
-use crate::{Error, Result, Runner};
+use gridmill::sudoku::{Grid, Input, Solver, Verdict, for_each_record};
+use gridmill::text::grouped;
+use gridmill::text::printable;
+use gridmill::{Error, Flow, Result, Runner};
 
 /// A race holds its puzzles in memory, with two sets of verdicts: about 260 bytes for each.
 const MAX_PUZZLES: usize = 1_000_000;
 
-pub(super) struct Course {
+pub(super) struct Workload {
     /// At least one.
     pub puzzles: Vec<Grid>,
     /// By the default method.
     pub verdicts: Vec<Verdict>,
 }
 
-impl Course {
-    /// The course, and notes on what of the input it leaves out.
+impl Workload {
+    /// The workload, and notes on what of the input it leaves out.
     pub fn read(input: Input, seed: Option<u64>, rules: &Rules) -> Result<(Self, Vec<String>)> {
         let (mut puzzles, mut notes) = read_puzzles(input, &rules.runner)?;
         if let Some(seed) = seed {
@@ -38,34 +37,39 @@ impl Course {
             verdicts.retain(|verdict| verdict.solution().is_some());
         }
         if puzzles.is_empty() {
-            return Err(Error::refused("no puzzle has a solution; peers need one that does"));
+            return Err(Error::Refused(
+                "no puzzle has a solution; peers need one that does".into(),
+            ));
         }
         Ok((Self { puzzles, verdicts }, notes))
     }
 }
 
 fn read_puzzles(input: Input, runner: &Runner) -> Result<(Vec<Grid>, Vec<String>)> {
-    let (mut puzzles, mut notes, mut records) = (Vec::new(), Vec::new(), Records::default());
+    let (mut puzzles, mut notes) = (Vec::new(), Vec::new());
     let (mut unreadable, mut first_unreadable) = (0, None);
-    for batch in input.batches(Plan::default(), &runner.cancel)? {
-        let batch = batch?;
-        runner.cancel.check()?;
-        batch.parse(runner.isa(), &mut records);
-        let file = printable(batch.file());
-        let mut start = 0;
-        for (index, cause) in records.unreadable() {
-            first_unreadable.get_or_insert_with(|| format!("{file}: {cause}"));
-            puzzles.extend(&records.grids()[start..*index]);
-            (start, unreadable) = (index + 1, unreadable + 1);
+    for_each_record(&runner.child(), input, |record| {
+        match record {
+            Ok(_) if puzzles.len() == MAX_PUZZLES => {
+                notes.push(format!(
+                    "Left out: all after the first {}",
+                    grouped(MAX_PUZZLES as u128)
+                ));
+                return Ok(Flow::Enough);
+            }
+            Ok(record) => puzzles.push(record.puzzle),
+            Err(fault) => {
+                let note = || format!("{}: {}", printable(&fault.file), fault.cause);
+                if fault.line.is_some() {
+                    unreadable += 1;
+                    first_unreadable.get_or_insert_with(note);
+                } else {
+                    notes.push(note());
+                }
+            }
         }
-        puzzles.extend(&records.grids()[start..]);
-        notes.extend(batch.file_fault().map(|cause| format!("{file}: {cause}")));
-        if puzzles.len() > MAX_PUZZLES {
-            puzzles.truncate(MAX_PUZZLES);
-            notes.push(format!("Left out: all after the first {}", grouped(MAX_PUZZLES as u128)));
-            break;
-        }
-    }
+        Ok(Flow::More)
+    })?;
     if let Some(first) = first_unreadable {
         notes.push(format!("Left out: {} unreadable, the first in {first}", grouped(unreadable)));
     }

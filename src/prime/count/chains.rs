@@ -1,8 +1,8 @@
 //! Hands paths and rings that use every number to the count over subsets.
 
-use super::{Query, Tally, Watcher};
+use super::{Query, Tally, Watcher, subsets};
 use crate::prime::search::Plan;
-use crate::prime::{Method, Problem, mask, subsets};
+use crate::prime::{Method, Problem, mask};
 use crate::run::Flow;
 use crate::{Result, Runner};
 
@@ -30,7 +30,7 @@ pub(super) fn count(
     runner.progress.begin("values", Some(problem.max.into()));
     for number in 1..=problem.max {
         let count = match problem.narrowed(cell, number) {
-            Some(narrowed) => over_subsets(&narrowed, &runner.aside())?,
+            Some(narrowed) => over_subsets(&narrowed, &runner.child())?,
             None => Some(0),
         };
         let Some(count) = count else {

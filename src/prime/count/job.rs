@@ -6,20 +6,28 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Query, Tally};
-use crate::io::Sink;
 use crate::prime::decimal::Decimal;
 use crate::prime::{Cell, Problem};
+use crate::run::long::{Join, Work};
 use crate::run::{Flow, Part};
-use crate::{Result, Runner};
+use crate::{Output, Result, Runner};
 
-/// A count or a table of counts. It prints as the command's options.
+/// A count, or a table of counts, as text. It prints as the command's options.
 ///
 /// Every shard writes the same lines, each with its own share of the line's last number.
-pub(crate) struct Counting {
-    pub problem: Problem,
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counting {
+    pub(in crate::prime) problem: Problem,
     /// For a table: the last N. The problem has the first.
-    pub up_to: Option<u32>,
-    pub by: Option<Cell>,
+    pub(in crate::prime) up_to: Option<u32>,
+    pub(in crate::prime) by: Option<Cell>,
+}
+
+impl Problem {
+    /// The count as a job that writes text, and can be sharded and resumed.
+    pub fn counting(&self) -> Counting {
+        Counting { problem: self.clone(), up_to: None, by: None }
+    }
 }
 
 /// A count in the making. The lines of every smaller N are written.
@@ -54,8 +62,23 @@ impl Place {
 }
 
 impl Counting {
-    /// Writes `part` of the counts. The tally has the sum of all lines.
-    pub fn run(&self, runner: &Runner, part: &Part, sink: &mut dyn Sink) -> Result<Tally> {
+    /// Writes a line for each N from the problem's up to `last`.
+    pub fn with_last_max(self, last: u32) -> Self {
+        Self { up_to: Some(last), ..self }
+    }
+
+    /// Writes a line for each number in `cell`.
+    pub fn with_by(self, cell: Cell) -> Self {
+        Self { by: Some(cell), ..self }
+    }
+
+    /// Writes what `gridmill prime count` prints. The tally has the sum of all lines.
+    pub fn write_to(&self, runner: &Runner, output: &mut Output) -> Result<Tally> {
+        let work = Work::new("prime count", Join::Sum).with("the options", self);
+        output.conduct(work, || Ok(Vec::new()), |part, output| self.run(runner, part, output))
+    }
+
+    fn run(&self, runner: &Runner, part: &Part, output: &mut Output) -> Result<Tally> {
         let (first, shard) = (self.problem.max, part.shard);
         let last = self.up_to.unwrap_or(first);
         let by = self.by.map(|cell| self.problem.shape.index(cell)).transpose()?;
@@ -65,19 +88,19 @@ impl Counting {
         let resumed = part.place()?.map(Place::restore);
         let (start, mut tally, earlier) = resumed.unwrap_or((first, Tally::default(), 0));
         let mut sum = Tally { fillings: earlier, share: 1.0, ..Tally::default() };
-        let each = if last > first { runner.aside() } else { runner.clone() };
+        let each = if last > first { runner.child() } else { runner.clone() };
         for max in start..=last {
             runner.progress.begin("counts", Some((last - first + 1).into()));
             runner.progress.advance((max - first).into());
             let query = Query { problem: &self.problem.with_max(max)?, by, shard };
             query.run(&each, &mut tally, &mut |tally| {
-                sink.reached(&|| Place::save(max, tally, sum.fillings)).map(|()| Flow::More)
+                output.reached(&|| Place::save(max, tally, sum.fillings)).map(|()| Flow::More)
             })?;
-            sink.write(self.lines(max, &tally).as_bytes())?;
+            output.write(self.lines(max, &tally).as_bytes())?;
             sum.fillings = sum.fillings.saturating_add(tally.fillings);
             sum.nodes += tally.nodes;
             tally = Tally::default();
-            sink.reached(&|| Place::save(max + 1, &tally, sum.fillings))?;
+            output.reached(&|| Place::save(max + 1, &tally, sum.fillings))?;
         }
         if last > first {
             runner.progress.advance(1);

@@ -1,34 +1,47 @@
 //! Counts fillings by the best means that fits: the formula, subsets, or search.
 
-mod centres;
 mod chains;
+mod formula;
 mod job;
+mod subsets;
 
 use std::ops::Range;
 
 use super::search::{Plan, Search, Span};
-use super::{Cell, Method, Problem, Sums, formula};
-use crate::run::{Flow, Shard};
-use crate::{Error, Result, Runner};
-pub(crate) use job::Counting;
+use super::{Cell, Method, Problem, Sums};
+use crate::run::{Flow, Outcome, Route, Shard};
+use crate::{Error, Result, Runner, Totals};
+pub use job::Counting;
 
 /// The middle cell of 3×3, in row order.
 const CENTRE: usize = 4;
 
-/// What a count or a listing has found so far. It stays true when the run is cancelled.
+/// What a count or a listing has found.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
+pub struct Tally {
+    /// How many fillings.
     pub fillings: u128,
     /// The nodes that a search has visited.
     pub nodes: u128,
     /// About what share of the work is done. It is 1 at the end.
-    pub share: f64,
+    pub(super) share: f64,
     /// The fillings with each number from 1 in the cell that the count is split by.
     pub(super) by: Vec<u128>,
     /// The bound before which a search has counted all.
     next: Vec<u32>,
     /// The centres that the formula has yet to count, once it has begun.
     centres: Option<Vec<Range<u32>>>,
+}
+
+impl Outcome for Tally {
+    fn totals(&self) -> Totals {
+        let (items, nodes) = (self.fillings, self.nodes);
+        Totals { items, unit: "fillings".to_owned(), nodes, ..Totals::default() }
+    }
+
+    fn recall(totals: &Totals) -> Self {
+        Self { fillings: totals.items, nodes: totals.nodes, share: 1.0, ..Self::default() }
+    }
 }
 
 /// Hears of each step of a count, and may end it.
@@ -70,7 +83,7 @@ impl Problem {
     }
 
     /// Counts into a new `tally`, which also tells how far a cancelled run came.
-    pub(crate) fn count_into(&self, runner: &Runner, tally: &mut Tally) -> Result<()> {
+    pub(super) fn count_into(&self, runner: &Runner, tally: &mut Tally) -> Result<()> {
         Query::whole(self).run(runner, tally, &mut |_| Ok(Flow::More))
     }
 }
@@ -90,7 +103,7 @@ impl<'a> Query<'a> {
         } else if matches!(problem.method, Method::Auto | Method::Formula) {
             if problem.max > formula::MAX_N {
                 return Err(Error::refused(format!(
-                    "3x3 can be counted up to N = {}, and {} is past that; give a smaller -n",
+                    "3x3 can be counted up to N = {}, and {} is past that; give a smaller `n`",
                     formula::MAX_N,
                     problem.max
                 )));
@@ -100,7 +113,7 @@ impl<'a> Query<'a> {
             return Ok(false);
         };
         if problem.method == Method::Formula {
-            return Err(Error::refused(format!("the formula {obstacle}; use --method auto")));
+            return Err(Error::refused(format!("the formula {obstacle}; use `method` auto")));
         }
         Ok(false)
     }
@@ -113,7 +126,7 @@ impl<'a> Query<'a> {
         let mut flow = Flow::More;
         let watcher = &mut |tally: &Tally| watcher(tally).inspect(|&wish| flow = wish);
         if self.uses_formula()? {
-            centres::count(self, runner, tally, watcher)?;
+            formula::centres::count(self, runner, tally, watcher)?;
         } else if !chains::fits(problem) || (shard.count > 1 && problem.sums != Sums::Prime) {
             self.search(runner, tally, watcher)?;
         } else if shard.index == 1 {
@@ -146,13 +159,13 @@ impl<'a> Query<'a> {
         runner.progress.begin("fillings", None);
         let span = Span::of_shard(&plan, search.visited_depth(), shard, &runner.cancel)?;
         let from = span.from.clone().max(tally.next.clone());
-        search.run(runner, &span, from, None, |_, stretch, share| {
-            tally.fillings += weight * stretch.fillings;
-            for (number, count) in stretch.by_key {
+        search.run(runner, &span, from, Route::default(), |_, gathered, share| {
+            tally.fillings += weight * gathered.fillings;
+            for (number, count) in gathered.by_key {
                 tally.by[number as usize - 1] += weight * count;
             }
-            tally.nodes += u128::from(stretch.nodes);
-            (tally.next, tally.share) = (stretch.next, share);
+            tally.nodes += u128::from(gathered.nodes);
+            (tally.next, tally.share) = (gathered.next, share);
             runner.progress.update(|now| (now.done, now.fraction) = (tally.fillings, Some(share)));
             watcher(tally)
         })

@@ -2,6 +2,7 @@
 
 mod size;
 mod skip;
+mod visitor;
 
 use std::fmt;
 use std::io::Write;
@@ -9,13 +10,14 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 
 use super::decimal::Decimal;
-use super::format::{Style, packed_width};
+use super::format::Style;
 use super::search::{Plan, Search, Span};
 use super::{Format, Method, Problem, Tally};
-use crate::io::{Block, Codec, Sink, Stream};
+use crate::run::long::{Join, Work};
 use crate::run::{Flow, Part, Shard};
-use crate::{Error, Result, Runner};
-use skip::Found;
+use crate::{Error, Output, Result, Runner};
+use skip::Landing;
+use visitor::Visitor;
 
 /// A problem's fillings in lexicographic order, cells read row by row. It prints as the command's
 /// options.
@@ -83,49 +85,87 @@ impl Listing {
         Self { wants_total, ..self }
     }
 
+    /// The problem whose fillings these are.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// How many are left out at the start.
+    pub fn skip(&self) -> u128 {
+        self.skip
+    }
+
+    /// The most that are listed.
+    pub fn limit(&self) -> Option<u128> {
+        self.limit
+    }
+
     /// Writes the fillings, in large blocks, and returns how many there were.
     pub fn write(&self, runner: &Runner, format: Format, writer: impl Write) -> Result<u128> {
-        let (mut sink, mut tally) = (Stream::plain(writer), Tally::default());
-        self.run(runner, format, &Part::WHOLE, &mut sink, &mut tally)?;
-        sink.finish()?;
-        Ok(tally.fillings)
+        let mut output = Output::plain(runner, writer);
+        let tally = self.write_to(runner, format, &mut output)?;
+        output.finish().map(|()| tally.fillings)
+    }
+
+    /// Like [`write`](Self::write), for any output. This job can be sharded and resumed.
+    pub fn write_to(&self, runner: &Runner, format: Format, output: &mut Output) -> Result<Tally> {
+        let work = Work::new("prime list", Join::Concatenate);
+        let work = work.with("the options", self).with("--format", format);
+        output.conduct(
+            work,
+            || Ok(Vec::new()),
+            |part, output| {
+                let mut tally = Tally::default();
+                self.run(runner, format, part, output, &mut tally).map(|()| tally)
+            },
+        )
     }
 
     /// Calls `visit` on this thread with each filling's numbers, row by row, and returns how many
     /// there were.
-    pub fn for_each(&self, runner: &Runner, visit: impl FnMut(&[u32])) -> Result<u128> {
-        let Problem { shape, max, .. } = self.problem;
-        let mut sink = Visitor { visit, width: packed_width(max), numbers: vec![0; shape.cells()] };
-        let mut tally = Tally::default();
-        self.run(runner, Format::Packed, &Part::WHOLE, &mut sink, &mut tally)?;
-        Ok(tally.fillings)
+    pub fn for_each(&self, runner: &Runner, mut visit: impl FnMut(&[u32])) -> Result<u128> {
+        self.try_for_each(runner, |filling| {
+            visit(filling);
+            Ok(Flow::More)
+        })
     }
 
-    /// Writes `part` of the listing. A new `tally` also tells how far a cancelled run came.
-    pub(crate) fn run(
+    /// Like [`for_each`](Self::for_each), but `visit` can stop the listing or fail it.
+    pub fn try_for_each(
+        &self,
+        runner: &Runner,
+        visit: impl FnMut(&[u32]) -> Result<Flow>,
+    ) -> Result<u128> {
+        let mut visitor = Visitor::new(&self.problem, visit);
+        let outcome = self.write(runner, Format::Packed, &mut visitor);
+        visitor.conclude(outcome)
+    }
+
+    /// Writes `part` of the listing.
+    fn run(
         &self,
         runner: &Runner,
         format: Format,
         part: &Part,
-        sink: &mut dyn Sink,
+        output: &mut Output,
         tally: &mut Tally,
     ) -> Result<()> {
         if self.problem.method == Method::Formula {
-            return Err(Error::refused("the formula only counts; list with --method auto"));
+            return Err(Error::refused("the formula only counts; list with `method` auto"));
         }
         let (plan, style) = (Plan::in_rows(&self.problem), Style::new(&self.problem, format));
         let resumed = part.place()?;
-        if let (None, None, Some(room)) = (&resumed, sink.codec(), sink.room()) {
+        if let (None, None, Some(room)) = (&resumed, output.codec(), output.room()) {
             size::check_room(self, runner, &plan, &style, part.shard, room)?;
         }
         let place = resumed.map_or_else(|| self.start(runner, &plan, part.shard), Ok)?;
         if let Some(header) = style.header() {
-            sink.write_header(header.as_bytes())?;
+            output.set_header(header.as_bytes());
         }
         // A shard with a limit was cut by counting.
         let known = place.limit.map(|limit| limit.0).filter(|_| part.shard != Shard::WHOLE);
         runner.progress.begin("fillings", known);
-        let aside = runner.aside();
+        let aside = runner.child();
         std::thread::scope(|scope| {
             if self.wants_total && part.shard == Shard::WHOLE {
                 let publish = |total| runner.progress.update(|status| status.total = Some(total));
@@ -135,7 +175,7 @@ impl Listing {
                 std::thread::Builder::new().spawn_scoped(scope, count).ok();
             }
             let _stop = StopOnDrop(&aside);
-            write(runner, &plan, &style, place, sink, tally)
+            write(runner, &plan, &style, place, output, tally)
         })
     }
 
@@ -150,8 +190,8 @@ impl Listing {
             }
             let end = limit.map_or(u128::MAX, |limit| skip.saturating_add(limit));
             let end = match skip::find(runner, &self.problem, end)? {
-                Found::Bound(_) => end,
-                Found::Only(total) => total,
+                Landing::Bound(_) => end,
+                Landing::Only(total) => total,
             };
             let share = shard.of(end.saturating_sub(skip));
             (skip, limit) = (skip + share.start, Some(share.end - share.start));
@@ -161,8 +201,8 @@ impl Listing {
             return Ok(nothing);
         }
         Ok(match skip::find(runner, &self.problem, skip)? {
-            Found::Bound(from) => Place::new(Span { from, until: None }, limit),
-            Found::Only(_) => nothing,
+            Landing::Bound(from) => Place::new(Span { from, until: None }, limit),
+            Landing::Only(_) => nothing,
         })
     }
 }
@@ -172,29 +212,31 @@ fn write(
     plan: &Plan,
     style: &Style,
     mut place: Place,
-    sink: &mut dyn Sink,
+    output: &mut Output,
     tally: &mut Tally,
 ) -> Result<()> {
     tally.fillings = place.written.0;
-    sink.reached(&|| serde_json::json!(place))?;
+    output.reached(&|| serde_json::json!(place))?;
     if place.left() > 0 {
         let (search, span) = (Search { plan, style: Some(style), key: None }, place.span.clone());
-        search.run(runner, &span, place.next.clone(), sink.codec(), |block, stretch, share| {
-            let fillings = stretch.fillings.min(place.left());
-            if fillings == stretch.fillings {
-                sink.write_block(block)?;
+        // A limit may cut a block, which only this thread can do.
+        let route = if place.limit.is_some() { output.codec().into() } else { output.route()? };
+        search.run(runner, &span, place.next.clone(), route, |block, gathered, share| {
+            let fillings = gathered.fillings.min(place.left());
+            if fillings == gathered.fillings {
+                output.write_block(block)?;
             } else {
-                sink.write(style.first(fillings as usize, block.text()))?;
+                output.write(style.first(fillings as usize, block.text()))?;
             }
             tally.fillings += fillings;
-            tally.nodes += u128::from(stretch.nodes);
+            tally.nodes += u128::from(gathered.nodes);
             let of_limit = place.limit.map(|limit| tally.fillings as f64 / limit.0 as f64);
             tally.share = share.max(of_limit.unwrap_or(0.0));
             runner.progress.update(|status| {
                 (status.done, status.fraction) = (tally.fillings, Some(tally.share));
             });
-            (place.next, place.written) = (stretch.next, Decimal(tally.fillings));
-            sink.reached(&|| serde_json::json!(place))?;
+            (place.next, place.written) = (gathered.next, Decimal(tally.fillings));
+            output.reached(&|| serde_json::json!(place))?;
             Ok(if place.left() == 0 { Flow::Enough } else { Flow::More })
         })?;
     }
@@ -218,32 +260,5 @@ impl fmt::Display for Listing {
             write!(f, " --skip {}", self.skip)?;
         }
         self.limit.map_or(Ok(()), |limit| write!(f, " --limit {limit}"))
-    }
-}
-
-/// Reads packed fillings back, for [`Listing::for_each`].
-struct Visitor<F> {
-    visit: F,
-    width: usize,
-    numbers: Vec<u32>,
-}
-
-impl<F: FnMut(&[u32])> Sink for Visitor<F> {
-    fn codec(&self) -> Option<Codec> {
-        None
-    }
-
-    fn write(&mut self, packed: &[u8]) -> Result<()> {
-        for filling in packed.chunks_exact(self.width * self.numbers.len()) {
-            for (number, bytes) in self.numbers.iter_mut().zip(filling.chunks_exact(self.width)) {
-                *number = bytes.iter().rev().fold(0, |high, &byte| high << 8 | u32::from(byte));
-            }
-            (self.visit)(&self.numbers);
-        }
-        Ok(())
-    }
-
-    fn write_block(&mut self, block: &Block) -> Result<()> {
-        self.write(block.text())
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Listing;
 use crate::prime::count::Query;
 use crate::prime::format::Style;
-use crate::prime::search::{Plan, Survey};
+use crate::prime::search::{Estimate, Plan};
 use crate::prime::{Method, Tally};
 use crate::run::{Flow, Shard};
 use crate::{Error, Result, Runner};
@@ -51,9 +51,9 @@ impl Listing {
 
 /// The number of fillings in the listing, unless counting them is hopeless.
 pub(super) fn total(listing: &Listing, runner: &Runner, plan: &Plan) -> Result<Option<u128>> {
-    let runner = runner.clone().with_threads(1)?;
+    let runner = runner.alone();
     let end = listing.limit.map_or(f64::INFINITY, |limit| limit as f64 + listing.skip as f64);
-    let is_small = end.min(Survey::rough(plan, &runner.cancel)?.fillings()) <= MOST_TO_SEARCH;
+    let is_small = end.min(Estimate::rough(plan, &runner.cancel)?.fillings()) <= MOST_TO_SEARCH;
     let problem = listing.problem.clone().with_method(Method::Auto);
     if !is_small && !Query::whole(&problem).has_shortcut(CHEAP.0, CHEAP.1) {
         return Ok(None);
@@ -75,19 +75,19 @@ pub(super) fn check_room(
     let parts = if shard == Shard::WHOLE { 1 } else { 2 * u128::from(shard.count) };
     let bytes = |fillings: u128| (fillings / parts).saturating_mul(style.shortest as u128);
     // The estimate can be a few times too small.
-    let most = (4.0 * Survey::rough(plan, &runner.cancel)?.fillings()) as u128;
+    let most = (4.0 * Estimate::rough(plan, &runner.cancel)?.fillings()) as u128;
     if bytes(most.min(listing.limit.unwrap_or(most))) <= room.into() {
         return Ok(());
     }
     let started = Instant::now();
     let enough = |fillings| bytes(fillings) > room.into() || started.elapsed() > PROOF_TIME;
-    let Length { fillings, is_exact } = listing.measure(&runner.aside(), INSTANT, enough)?;
+    let Length { fillings, is_exact } = listing.measure(&runner.child(), INSTANT, enough)?;
     if bytes(fillings) <= room.into() {
         return Ok(());
     }
     Err(Error::refused(format!(
         "the listing has {}{fillings} fillings, so {} takes at least {}, and the disk has {} free; \
-         use --limit, write a .zst file, use `prime count`, or redirect the output, which is never \
+         use `limit`, write a .zst file, use `prime count`, or redirect the output, which is never \
          checked",
         if is_exact { "" } else { "at least " },
         if shard == Shard::WHOLE { "it" } else { "this shard" },

@@ -2,9 +2,9 @@
 
 use crate::prime::count::Query;
 use crate::prime::mask::{self, ANY};
-use crate::prime::search::{Plan, Search, Span, Survey, Walk};
+use crate::prime::search::{Estimate, Plan, Search, Span, Walk};
 use crate::prime::{Method, Problem, Tally};
-use crate::run::Flow;
+use crate::run::{Flow, Route};
 use crate::{Result, Runner};
 
 /// Fewer fillings than this are passed in row order, in a few milliseconds.
@@ -12,7 +12,7 @@ const FEW: u128 = 1 << 12;
 /// On larger boards a count in the best order gains too little to repeat it for every cell.
 const MOST_CELLS: usize = 12;
 
-pub(super) enum Found {
+pub(super) enum Landing {
     /// The bound with just so many fillings before it.
     Bound(Vec<u32>),
     /// There are only so many fillings.
@@ -20,19 +20,19 @@ pub(super) enum Found {
 }
 
 /// Where the listing goes on after `skip` fillings.
-pub(super) fn find(runner: &Runner, problem: &Problem, skip: u128) -> Result<Found> {
+pub(super) fn find(runner: &Runner, problem: &Problem, skip: u128) -> Result<Landing> {
     if skip == 0 {
-        return Ok(Found::Bound(Vec::new()));
+        return Ok(Landing::Bound(Vec::new()));
     }
     let problem = problem.clone().with_method(Method::Auto);
     let (plan, whole) = (Plan::in_rows(&problem), Query::whole(&problem));
     if whole.uses_formula().unwrap_or(false)
         && skip >= FEW
-        && skip as f64 > Survey::rough(&plan, &runner.cancel)?.fillings() / 2.0
+        && skip as f64 > Estimate::rough(&plan, &runner.cancel)?.fillings() / 2.0
         && let total = problem.count(runner)?
         && total <= skip
     {
-        return Ok(Found::Only(total));
+        return Ok(Landing::Only(total));
     }
     runner.progress.begin("fillings skipped", Some(skip));
     let mut seeker = Seeker { runner, plan: &plan, skip, passed: 0, bound: Vec::new() };
@@ -43,7 +43,7 @@ pub(super) fn find(runner: &Runner, problem: &Problem, skip: u128) -> Result<Fou
         _ => u128::MAX,
     };
     let found = seeker.settle_cells(few)? && seeker.pass_in_rows()?;
-    Ok(if found { Found::Bound(seeker.bound) } else { Found::Only(seeker.passed) })
+    Ok(if found { Landing::Bound(seeker.bound) } else { Landing::Only(seeker.passed) })
 }
 
 struct Seeker<'a> {
@@ -87,7 +87,7 @@ impl Seeker<'_> {
     fn pass_numbers(&mut self, problem: &Problem, cell: usize) -> Result<Option<u32>> {
         let (query, mut tally) =
             (Query { by: Some(cell), ..Query::whole(problem) }, Tally::default());
-        query.run(&self.runner.aside(), &mut tally, &mut |so_far| {
+        query.run(&self.runner.child(), &mut tally, &mut |so_far| {
             Ok(self.report(so_far.fillings))
         })?;
         for (number, count) in (1..).zip(tally.by) {
@@ -102,11 +102,11 @@ impl Seeker<'_> {
     /// Counts on in the listing's own order, up to the very filling. False if they run out.
     fn pass_in_rows(&mut self) -> Result<bool> {
         let (search, mut flow) = (Search { plan: self.plan, style: None, key: None }, Flow::More);
-        let (aside, from) = (self.runner.aside(), self.bound.clone());
-        search.run(&aside, &Span::default(), from, None, |_, stretch, _| {
-            flow = self.report(stretch.fillings);
+        let (aside, from) = (self.runner.child(), self.bound.clone());
+        search.run(&aside, &Span::default(), from, Route::default(), |_, gathered, _| {
+            flow = self.report(gathered.fillings);
             if flow == Flow::More {
-                (self.passed, self.bound) = (self.passed + stretch.fillings, stretch.next);
+                (self.passed, self.bound) = (self.passed + gathered.fillings, gathered.next);
             }
             Ok(flow)
         })?;

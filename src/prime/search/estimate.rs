@@ -15,14 +15,14 @@ const FINE_SAMPLE: u64 = 16_384;
 /// A sample shrinks where following one node down all levels takes more words of masks than this.
 const LONGEST_WAY: usize = 1 << 18;
 
-pub(in crate::prime) struct Survey {
+pub(in crate::prime) struct Estimate {
     /// The mean number of candidates at each level.
     pub branching: Vec<f64>,
     /// The sample of the level that has the most nodes, in order.
     widest: Vec<Vec<u32>>,
 }
 
-impl Survey {
+impl Estimate {
     pub fn rough(plan: &Plan, cancel: &Cancel) -> Result<Self> {
         Self::new(plan, plan.depth(), ROUGH_SAMPLE, cancel)
     }
@@ -87,7 +87,7 @@ impl Span {
         if shard == Shard::WHOLE {
             return Ok(Self::default());
         }
-        let sample = Survey::new(plan, depth, FINE_SAMPLE, cancel)?.widest;
+        let sample = Estimate::new(plan, depth, FINE_SAMPLE, cancel)?.widest;
         let share = shard.of(sample.len() as u128);
         let cut = |at: u128, is_start: bool| match sample.get(at as usize) {
             _ if is_start => Vec::new(),

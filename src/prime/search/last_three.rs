@@ -111,8 +111,8 @@ impl<'a> LastThree<'a> {
                 buffer.advance(bytes);
                 fillings += chosen.count_ones();
             }
-            report.stretch.fillings += u128::from(fillings);
-            report.stretch.nodes += 1;
+            report.gathered.fillings += u128::from(fillings);
+            report.gathered.nodes += 1;
         }
         Ok(())
     }

@@ -4,25 +4,25 @@ mod backtrack;
 mod bitmask;
 mod domains;
 mod endings;
+mod estimate;
 mod last_three;
 mod plan;
 mod report;
 mod split;
 mod stack;
-mod survey;
 mod tail;
 mod walk;
 
+pub(super) use estimate::Estimate;
 pub(super) use plan::Plan;
-pub(super) use report::Stretch;
+pub(super) use report::Gathered;
 pub(super) use split::Span;
-pub(super) use survey::Survey;
 pub(super) use walk::Walk;
 
 use super::Method;
 use super::format::Style;
-use crate::io::{Block, Codec};
-use crate::run::{Flow, Job, Outlet};
+use crate::io::Block;
+use crate::run::{Flow, Job, Outlet, Route};
 use crate::{Isa, Result, Runner};
 use last_three::Scratch;
 use report::Report;
@@ -36,7 +36,7 @@ const PATIENCE: f64 = 2.0;
 /// The output of all tasks in flight. More wakes the writer less often, which costs two workers on
 /// two cores about 15 µs a time.
 const BYTES_IN_FLIGHT: usize = 32 << 20;
-/// The output of an average task with many workers, with only one, or when it is compressed. Less
+/// The output of an average task with many workers, with only one, or when workers compress or write it. Less
 /// stays in a nearer cache, and compresses worse.
 const SMALL_TASK_BYTES: usize = 384 << 10;
 
@@ -56,27 +56,27 @@ impl Search<'_> {
         runner: &Runner,
         span: &Span,
         from: Vec<u32>,
-        codec: Option<Codec>,
-        mut deliver: impl FnMut(&Block, Stretch, f64) -> Result<Flow>,
+        route: Route,
+        mut deliver: impl FnMut(&Block, Gathered, f64) -> Result<Flow>,
     ) -> Result<()> {
         // Each block is a frame, so compressed bytes must not depend on the number of workers.
-        let task_bytes = match (runner.threads(), codec) {
-            (1, _) | (_, Some(_)) => SMALL_TASK_BYTES,
-            (threads, None) => {
+        let task_bytes = match (runner.threads(), route.codec, &route.spout) {
+            (1, ..) | (_, Some(_), _) | (.., Some(_)) => SMALL_TASK_BYTES,
+            (threads, None, None) => {
                 SMALL_TASK_BYTES.max(BYTES_IN_FLIGHT / (threads * SearchJob::TASKS_AHEAD))
             }
         };
         // Most tasks should fit in one block.
         let job = SearchJob { search: self, isa: runner.isa(), block_bytes: task_bytes / 4 * 5 };
-        let costs = self.costs(&Survey::rough(self.plan, &runner.cancel)?, task_bytes);
+        let costs = self.costs(&Estimate::rough(self.plan, &runner.cancel)?, task_bytes);
         let rest = Span { from, until: span.until.clone() };
         let tasks = Branches::new(self.plan, &rest, &costs).map(Ok);
         let mut gauge = Walk::new(self.plan);
-        let mut share = |bound: &[u32]| survey::share_before(&mut gauge, bound);
+        let mut share = |bound: &[u32]| estimate::share_before(&mut gauge, bound);
         let (start, end) = (share(&span.from), span.until.as_deref().map_or(1.0, &mut share));
-        runner.run(&job, tasks, codec, |block, stretch| {
-            let done = (share(&stretch.next) - start) / (end - start).max(f64::MIN_POSITIVE);
-            deliver(block, stretch, done.clamp(0.0, 1.0))
+        runner.run_along(&job, tasks, route, |block, gathered| {
+            let done = (share(&gathered.next) - start) / (end - start).max(f64::MIN_POSITIVE);
+            deliver(block, gathered, done.clamp(0.0, 1.0))
         })
     }
 
@@ -91,14 +91,14 @@ impl Search<'_> {
     }
 
     /// The tasks' worth of work under one number of each visited level.
-    fn costs(&self, survey: &Survey, task_bytes: usize) -> Vec<f64> {
+    fn costs(&self, estimate: &Estimate, task_bytes: usize) -> Vec<f64> {
         let Plan { problem, words, .. } = self.plan;
         let node = if self.uses_masks() { *words as f64 } else { problem.max.into() } / TASK_NODES;
         let depth = self.visited_depth().max(1);
         let filling = self.style.map(|style| style.longest as f64 / task_bytes as f64);
         let mut costs = vec![filling.unwrap_or(node); depth];
         for level in (1..depth).rev() {
-            costs[level - 1] = node + survey.branching[level] * costs[level];
+            costs[level - 1] = node + estimate.branching[level] * costs[level];
         }
         costs
     }
@@ -112,7 +112,7 @@ struct SearchJob<'a> {
 
 impl Job for SearchJob<'_> {
     type Task = Branch;
-    type Note = Stretch;
+    type Note = Gathered;
     type Worker = Scratch;
 
     const TASKS_AHEAD: usize = 8;
@@ -126,13 +126,13 @@ impl Job for SearchJob<'_> {
         &self,
         scratch: &mut Scratch,
         branch: Branch,
-        outlet: &mut Outlet<'_, Stretch>,
+        outlet: &mut Outlet<'_, Gathered>,
     ) -> Result<()> {
         let Search { plan, style, key } = *self.search;
         let words = if self.search.uses_masks() { plan.words } else { 1 };
         let patience = (PATIENCE * TASK_NODES) as u64 / words as u64;
-        let (block_bytes, stretch) = (self.block_bytes, Stretch::default());
-        let mut report = Report { outlet, style, key, patience, block_bytes, stretch };
+        let (block_bytes, gathered) = (self.block_bytes, Gathered::default());
+        let mut report = Report { outlet, style, key, patience, block_bytes, gathered };
         match plan.problem.method {
             Method::Backtrack => backtrack::search(plan, &branch, &mut report),
             Method::Stack => stack::search(plan, &branch, &mut report),

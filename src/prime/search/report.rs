@@ -9,7 +9,7 @@ use crate::run::Outlet;
 
 /// What comes with a block.
 #[derive(Default)]
-pub(in crate::prime) struct Stretch {
+pub(in crate::prime) struct Gathered {
     pub fillings: u128,
     /// Counts by the number in the keyed cell, if there is one. A number may come more than once.
     pub by_key: Vec<(u32, u128)>,
@@ -19,7 +19,7 @@ pub(in crate::prime) struct Stretch {
 }
 
 pub(super) struct Report<'a, 'b> {
-    pub outlet: &'a mut Outlet<'b, Stretch>,
+    pub outlet: &'a mut Outlet<'b, Gathered>,
     pub style: Option<&'a Style>,
     /// The level whose number the counts are split by.
     pub key: Option<usize>,
@@ -27,7 +27,7 @@ pub(super) struct Report<'a, 'b> {
     pub patience: u64,
     /// The bytes that make a block full.
     pub block_bytes: usize,
-    pub stretch: Stretch,
+    pub gathered: Gathered,
 }
 
 impl Report<'_, '_> {
@@ -46,11 +46,11 @@ impl Report<'_, '_> {
     #[inline(always)]
     pub fn count(&mut self, placed: &[u32], fillings: u64) {
         let fillings = u128::from(fillings);
-        self.stretch.fillings += fillings;
+        self.gathered.fillings += fillings;
         let Some(key) = self.key else { return };
-        match self.stretch.by_key.last_mut() {
+        match self.gathered.by_key.last_mut() {
             Some((number, count)) if *number == placed[key] => *count += fillings,
-            _ => self.stretch.by_key.push((placed[key], fillings)),
+            _ => self.gathered.by_key.push((placed[key], fillings)),
         }
     }
 
@@ -62,17 +62,17 @@ impl Report<'_, '_> {
     /// Counts a node, before which all is done, and sends a block if one is due.
     #[inline(always)]
     pub fn visit(&mut self, node: &[u32]) -> Result<()> {
-        self.stretch.nodes += 1;
+        self.gathered.nodes += 1;
         if self.is_due() { self.send(node.to_vec()) } else { Ok(()) }
     }
 
     #[inline(always)]
     pub fn is_due(&mut self) -> bool {
-        self.stretch.nodes >= self.patience || self.buffer().len() >= self.block_bytes
+        self.gathered.nodes >= self.patience || self.buffer().len() >= self.block_bytes
     }
 
     #[cold]
     pub fn send(&mut self, next: Vec<u32>) -> Result<()> {
-        self.outlet.send(Stretch { next, ..mem::take(&mut self.stretch) })
+        self.outlet.send(Gathered { next, ..mem::take(&mut self.gathered) })
     }
 }

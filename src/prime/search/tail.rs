@@ -96,7 +96,7 @@ impl<const CELLS: usize> Finish for CountTail<CELLS> {
             for number in mask::numbers(walk.untried()) {
                 ways += self.ways(plan.partners.of::<WORDS>(number), mask::place(number));
             }
-            report.stretch.nodes += mask::len(walk.untried());
+            report.gathered.nodes += mask::len(walk.untried());
         } else {
             ways = self.ways(&self.masks[CELLS * words..][..words], (0, 0));
         }

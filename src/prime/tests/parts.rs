@@ -1,14 +1,17 @@
 //! Shards join to the whole, a run goes on from any place, and a full disk is foreseen.
 
+use std::cell::Cell as Shared;
+use std::io::{self, Write};
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::{Dice, board, threads};
-use crate::io::{Block, Codec, Sink};
 use crate::prime::{Cell, Counting, Format, Listing, Method, Problem, Sums, Tally};
-use crate::run::{Part, Shard};
-use crate::{Result, Runner};
+use crate::run::{Part, Rehearsal, Shard};
+use crate::{Output, Result, Runner};
 
-/// Keeps the output, and each place with the length of the output then.
+/// The output, and each place with the length of the output then.
 #[derive(Default)]
 struct Record {
     text: Vec<u8>,
@@ -16,45 +19,43 @@ struct Record {
     room: Option<u64>,
 }
 
-impl Sink for Record {
-    fn codec(&self) -> Option<Codec> {
-        None
+struct Measured<'a>(&'a mut Vec<u8>, Rc<Shared<usize>>);
+
+impl Write for Measured<'_> {
+    fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+        self.1.set(self.0.len() + text.len());
+        self.0.write(text)
     }
 
-    fn write(&mut self, text: &[u8]) -> Result<()> {
-        self.text.extend(text);
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-
-    fn write_block(&mut self, block: &Block) -> Result<()> {
-        self.write(block.text())
-    }
-
-    fn reached(&mut self, place: &dyn Fn() -> Value) -> Result<()> {
-        self.places.push((self.text.len(), place()));
-        Ok(())
-    }
-
-    fn room(&self) -> Option<u64> {
-        self.room
     }
 }
 
 type Job = Box<dyn Fn(&Runner, &Part, &mut Record) -> Result<u128>>;
 
+fn rehearsed(job: impl Fn(&Runner, &mut Output) -> Result<Tally> + 'static) -> Job {
+    Box::new(move |runner, part, record| {
+        let (part, room) = (Some(part.clone()), record.room);
+        let mut rehearsal = Rehearsal { part, room, ..Rehearsal::default() };
+        let mut output =
+            Output::plain(runner, Measured(&mut record.text, rehearsal.written.clone()));
+        output.rehearsal = Some(&mut rehearsal);
+        let tally = job(runner, &mut output);
+        drop(output);
+        record.places = rehearsal.places;
+        Ok(tally?.fillings)
+    })
+}
+
 fn list(listing: Listing) -> (String, Job) {
     let name = listing.to_string();
-    let job = move |runner: &Runner, part: &Part, record: &mut Record| {
-        let mut tally = Tally::default();
-        listing.run(runner, Format::Line, part, record, &mut tally).map(|()| tally.fillings)
-    };
-    (name, Box::new(job))
+    (name, rehearsed(move |runner, output| listing.write_to(runner, Format::Line, output)))
 }
 
 fn count(problem: Problem, up_to: Option<u32>, by: Option<Cell>) -> (String, Job) {
     let counting = Counting { problem, up_to, by };
-    let name = counting.to_string();
-    (name, Box::new(move |runner, part, record| Ok(counting.run(runner, part, record)?.fillings)))
+    (counting.to_string(), rehearsed(move |runner, output| counting.write_to(runner, output)))
 }
 
 fn listings() -> Vec<(String, Job)> {

@@ -1,128 +1,106 @@
-//! Runs tasks on workers and hands their output over in task order.
+//! Runs tasks on workers and hands their output over, in task order or as it comes.
 //!
 //! ```text
-//! tasks ──lock──▶ worker ──▶ [channel of task 7] ─┐   queue of channels,
-//!         └─────▶ worker ──▶ [channel of task 8] ─┼─▶ in task order ──▶ caller's thread
-//!                    ▲                            ┘                          │
-//!                    └──────────────────── empty blocks ◀────────────────────┘
+//! tasks ──▶ worker ──▶ [blocks of task 7] ─┐ in turn ┌─▶ notes and blocks ──▶ caller's thread
+//!       └─▶ worker ──▶ [blocks of task 8] ─┴─────────┤
+//!              ▲                                     └─▶ or: blocks to the file, by any worker
+//!              └───────────── empty blocks
 //! ```
 //!
-//! The queue and each channel are bounded, so memory is flat however slow a task or the reader is.
+//! The tasks under way and the blocks of each are bounded, so memory is flat however slow a task or
+//! the reader is.
 
-use std::sync::{Mutex, PoisonError};
+mod crew;
+mod job;
+mod window;
 
-use crossbeam_channel::{Receiver, Select, Sender, bounded};
+use std::time::Duration;
 
-use super::{Cancel, Runner};
-use crate::io::{Block, Buffer, Codec, Compressor};
+use crossbeam_channel::{Receiver, Select, TryRecvError, unbounded};
+
+use super::Runner;
+use crate::io::{Block, Codec, Compressor};
 use crate::{Error, Result};
+use crew::{Crew, OnDrop};
+pub use job::Flow;
+pub(crate) use job::{Job, Outlet, Route};
+use window::Order;
 
-/// Work that splits into independent tasks.
-pub(crate) trait Job: Sync {
-    type Task: Send;
-    /// What comes back with each block of output: a count, verdicts, a place to resume from.
-    type Note: Send;
-    /// One worker's scratch space.
-    type Worker;
+/// How often the caller looks for notes while the workers write. Waking it for each would cost a
+/// worker's core about 15 µs; a longer wait would show in the bar and in the order of messages.
+const LOOK_EVERY: Duration = Duration::from_millis(10);
 
-    /// Tasks per worker that may be started ahead of the one being written. More rides out uneven
-    /// tasks, and holds more output. At least 1.
-    const TASKS_AHEAD: usize = 4;
-    /// Blocks that a task may send before its turn. With fewer than a task makes, workers wait for
-    /// each other. At least 1.
-    const BLOCKS_AHEAD: usize = 4;
-
-    fn worker(&self) -> Self::Worker;
-
-    /// Does one task, and calls [`Outlet::send`] as often as it likes. A long task checks
-    /// [`Outlet::cancel`] every few milliseconds.
-    fn work(
-        &self,
-        worker: &mut Self::Worker,
-        task: Self::Task,
-        outlet: &mut Outlet<'_, Self::Note>,
-    ) -> Result<()>;
-}
-
-/// Whether the receiver of the output wants more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flow {
-    More,
-    Enough,
-}
-
-/// Where a task puts its output.
-pub(crate) struct Outlet<'a, N> {
-    block: &'a mut Block,
-    compressor: &'a mut Option<Compressor>,
-    cancel: &'a Cancel,
-    /// Passes the block on, and leaves one that is free to overwrite.
-    ship: &'a mut dyn FnMut(&mut Block, N) -> Result<()>,
-}
-
-impl<N> Outlet<'_, N> {
-    /// The output since the last [`send`](Self::send).
-    pub fn buffer(&mut self) -> &mut Buffer {
-        &mut self.block.text
-    }
-
-    /// Set once the run is interrupted, has failed or has enough.
-    pub fn cancel(&self) -> &Cancel {
-        self.cancel
-    }
-
-    /// Passes on the buffer, empty or not, with its note. It waits while the task is too far ahead.
-    pub fn send(&mut self, note: N) -> Result<()> {
-        self.cancel.check()?;
-        if let Some(compressor) = self.compressor {
-            self.block.compress(compressor)?;
-        }
-        (self.ship)(self.block, note)?;
-        self.block.clear();
-        Ok(())
-    }
-}
-
-/// A block, its note, and the worker that wrote it.
-type Parcel<N> = Result<(Block, N, usize)>;
-
-/// Blocks that were written out, each with the worker that filled it.
-#[derive(Default)]
-struct Spares(Mutex<Vec<(Block, usize)>>);
-
-impl Spares {
-    fn give_back(&self, block: Block, worker: usize) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((block, worker));
-    }
-
-    /// The worker's own latest, if there is one: that is still in its cache.
-    fn take(&self, worker: usize) -> Block {
-        let mut spares = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let own = spares.iter().rposition(|spare| spare.1 == worker);
-        if spares.is_empty() {
-            return Block::default();
-        }
-        spares.remove(own.unwrap_or(0)).0
-    }
-}
+type Deliver<'a, N> = &'a mut dyn FnMut(&Block, N) -> Result<Flow>;
 
 impl Runner {
     /// Does all `tasks`, and calls `deliver` on this thread with each block and its note, in order.
     ///
     /// An error from `tasks` or from a task ends the run in its place in that order. With a
-    /// `codec`, the workers also compress each block.
+    /// `codec`, the workers also compress each block. `deliver` may start another job.
     pub(crate) fn run<J: Job>(
         &self,
         job: &J,
         tasks: impl Iterator<Item = Result<J::Task>> + Send,
         codec: Option<Codec>,
+        deliver: impl FnMut(&Block, J::Note) -> Result<Flow>,
+    ) -> Result<()> {
+        self.run_along(job, tasks, codec.into(), deliver)
+    }
+
+    /// Like [`run`](Self::run), but the `route` may have the workers write.
+    pub(crate) fn run_along<J: Job>(
+        &self,
+        job: &J,
+        tasks: impl Iterator<Item = Result<J::Task>> + Send,
+        route: Route,
         mut deliver: impl FnMut(&Block, J::Note) -> Result<Flow>,
     ) -> Result<()> {
-        if self.threads() == 1 {
-            self.run_here(job, tasks, codec, &mut deliver)
-        } else {
-            self.run_on_pool(job, tasks, codec, &mut deliver)
+        self.run_in(Order::OfTasks, job, tasks, route, &mut deliver)
+    }
+
+    /// Does all `tasks`, and calls `deliver` on this thread with each note as it comes. A slow task
+    /// holds no other back, so this suits sums. The notes of one task stay in order.
+    pub(crate) fn run_unordered<J: Job>(
+        &self,
+        job: &J,
+        tasks: impl Iterator<Item = Result<J::Task>> + Send,
+        mut deliver: impl FnMut(J::Note) -> Result<Flow>,
+    ) -> Result<()> {
+        self.run_in(Order::Any, job, tasks, Route::default(), &mut |_, note| deliver(note))
+    }
+
+    fn run_in<J: Job>(
+        &self,
+        order: Order,
+        job: &J,
+        tasks: impl Iterator<Item = Result<J::Task>> + Send,
+        route: Route,
+        deliver: Deliver<'_, J::Note>,
+    ) -> Result<()> {
+        if self.threads() == 1 || tasks.size_hint().1.is_some_and(|most| most <= 1) {
+            return self.run_here(job, tasks, route.codec, deliver);
         }
+        let (to_caller, messages) = unbounded();
+        let (stop, workers_write) = (self.cancel.child(), route.spout.is_some());
+        let crew = Crew::new(job, tasks, order, route, self.threads(), stop, to_caller);
+        let receive = || {
+            let _free_the_workers = OnDrop(|| crew.halt());
+            let written = Block::default();
+            while let Some(message) = next_message(&messages, workers_write) {
+                let (load, note) = message?;
+                self.cancel.check()?;
+                if deliver(load.as_ref().map_or(&written, |load| &load.block), note)?
+                    == Flow::Enough
+                {
+                    break;
+                }
+                if load.is_some() || messages.is_empty() {
+                    crew.release(load);
+                }
+            }
+            Ok(())
+        };
+        self.pools.run(self.threads(), |seat| crew.serve(seat), receive)?
     }
 
     /// One worker needs no hand-over, and its output is still in the cache when it is written.
@@ -131,7 +109,7 @@ impl Runner {
         job: &J,
         mut tasks: impl Iterator<Item = Result<J::Task>>,
         codec: Option<Codec>,
-        deliver: &mut dyn FnMut(&Block, J::Note) -> Result<Flow>,
+        deliver: Deliver<'_, J::Note>,
     ) -> Result<()> {
         let mut enough = false;
         let mut ship = |block: &mut Block, note| {
@@ -151,133 +129,21 @@ impl Runner {
         });
         if enough { Ok(()) } else { outcome }
     }
-
-    fn run_on_pool<J: Job>(
-        &self,
-        job: &J,
-        tasks: impl Iterator<Item = Result<J::Task>> + Send,
-        codec: Option<Codec>,
-        deliver: &mut dyn FnMut(&Block, J::Note) -> Result<Flow>,
-    ) -> Result<()> {
-        let threads = self.threads();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|why| {
-            Error::refused(format!("cannot start {threads} threads ({why}); ask for fewer"))
-        })?;
-        let (queue, channels) = bounded(threads * J::TASKS_AHEAD);
-        let spares = Spares::default();
-        let feed = Feed(Mutex::new(Some((tasks, queue))));
-        let stop = self.cancel.child();
-        pool.in_place_scope(|scope| {
-            for id in 0..threads {
-                let (feed, stop, spares) = (&feed, &stop, &spares);
-                scope.spawn(move |_| serve(job, feed, codec, stop, spares, id));
-            }
-            let _drain = Drain { stop: &stop, channels: &channels };
-            for parcel in messages(channels.clone()).flat_map(messages) {
-                let (block, note, worker) = parcel?;
-                stop.check()?;
-                if deliver(&block, note)? == Flow::Enough {
-                    break;
-                }
-                spares.give_back(block, worker);
-            }
-            Ok(())
-        })
-    }
 }
 
-/// Like `into_iter`, but it sleeps at once. `recv` first yields a few times, and with a worker on
-/// every core each yield costs a whole time slice, in which the workers run out of room.
-fn messages<T>(channel: Receiver<T>) -> impl Iterator<Item = T> {
-    std::iter::from_fn(move || {
+/// Like `recv`, but it sleeps at once. `recv` first yields a few times, and with a worker on every
+/// core each yield costs a whole time slice, in which the workers run out of room.
+fn next_message<T>(messages: &Receiver<T>, is_patient: bool) -> Option<T> {
+    if !is_patient {
         let mut select = Select::new();
-        select.recv(&channel);
-        select.select().recv(&channel).ok()
-    })
-}
-
-/// The tasks, and the queue in which each takes its place. `None` once there are no more.
-struct Feed<I, N>(Mutex<Option<(I, Queue<N>)>>);
-
-type Queue<N> = Sender<Receiver<Parcel<N>>>;
-
-impl<T, I: Iterator<Item = Result<T>>, N> Feed<I, N> {
-    /// The next task and its channel. Both are made under one lock, which keeps them in order.
-    fn take(&self, depth: usize, stop: &Cancel) -> Option<(Result<T>, Sender<Parcel<N>>)> {
-        let mut feed = self.0.lock().unwrap_or_else(|poisoned| {
-            // Making a task panicked. Close the queue, so that the panic can reach the caller.
-            let mut feed = poisoned.into_inner();
-            *feed = None;
-            feed
-        });
-        let (tasks, queue) = feed.as_mut()?;
-        let task = if stop.is_cancelled() { Some(Err(Error::Cancelled)) } else { tasks.next() };
-        let (sender, receiver) = bounded(depth);
-        if task.is_some() {
-            queue.send(receiver).ok();
-        }
-        if !matches!(task, Some(Ok(_))) {
-            *feed = None;
-        }
-        Some((task?, sender))
+        select.recv(messages);
+        return select.select().recv(messages).ok();
     }
-}
-
-/// One worker's life.
-fn serve<J: Job>(
-    job: &J,
-    feed: &Feed<impl Iterator<Item = Result<J::Task>>, J::Note>,
-    codec: Option<Codec>,
-    stop: &Cancel,
-    spares: &Spares,
-    id: usize,
-) {
-    let _stop_others = StopOnPanic(stop);
-    let mut worker = None;
-    let (mut block, mut compressor) = (Block::default(), codec.map(Compressor::new));
-    while let Some((task, channel)) = feed.take(J::BLOCKS_AHEAD, stop) {
-        let mut ship = |block: &mut Block, note| {
-            channel.send(Ok((std::mem::take(block), note, id))).map_err(|_| Error::Cancelled)?;
-            *block = spares.take(id);
-            Ok(())
-        };
-        let mut outlet = Outlet {
-            block: &mut block,
-            compressor: &mut compressor,
-            cancel: stop,
-            ship: &mut ship,
-        };
-        // Dropped before the channel, so that no later task is written after one that broke off.
-        let _stop_first = StopOnPanic(stop);
-        let worker = worker.get_or_insert_with(|| job.worker());
-        if let Err(error) = task.and_then(|task| job.work(worker, task, &mut outlet)) {
-            block.clear();
-            channel.send(Err(error)).ok();
+    loop {
+        match messages.try_recv() {
+            Err(TryRecvError::Empty) => std::thread::park_timeout(LOOK_EVERY),
+            outcome => return outcome.ok(),
         }
-    }
-}
-
-struct StopOnPanic<'a>(&'a Cancel);
-
-impl Drop for StopOnPanic<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.cancel();
-        }
-    }
-}
-
-/// Frees the workers however the writing ends. Dropping the queue would not: the channels in it
-/// would live on, and their senders would wait for good.
-struct Drain<'a, N> {
-    stop: &'a Cancel,
-    channels: &'a Receiver<Receiver<Parcel<N>>>,
-}
-
-impl<N> Drop for Drain<'_, N> {
-    fn drop(&mut self) {
-        self.stop.cancel();
-        self.channels.iter().for_each(drop);
     }
 }
 

@@ -1,8 +1,10 @@
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::thread::{self, ThreadId};
 
 use super::*;
+use crate::io::Spout;
 
 /// Task `t` sends `t % 7` blocks, so that some send none and some outrun their channel.
 #[derive(Default)]
@@ -151,15 +153,125 @@ fn a_task_that_never_sends_again_is_told_to_stop() {
 }
 
 #[test]
-fn a_worker_gets_its_own_block_back_before_any_other() {
-    let spares = Spares::default();
-    for (text, worker) in [("a", 0), ("b", 1), ("c", 2)] {
-        let mut block = Block::default();
-        block.text.push(text.as_bytes());
-        spares.give_back(block, worker);
+fn one_task_starts_no_thread_and_later_jobs_keep_the_first_ones() {
+    let runner = Runner::new().with_threads(3).unwrap();
+    assert_eq!(threads_of(&runner, 1), HashSet::from([thread::current().id()]));
+    let all: HashSet<_> = (0..20).flat_map(|_| threads_of(&runner.child(), 50)).collect();
+    assert!(all.len() <= 3 && !all.contains(&thread::current().id()), "{all:?}");
+}
+
+/// Its notes say which thread did each task.
+struct WhoWorks;
+
+impl Job for WhoWorks {
+    type Task = usize;
+    type Note = ThreadId;
+    type Worker = ();
+
+    fn worker(&self) {}
+
+    fn work(&self, (): &mut (), task: usize, outlet: &mut Outlet<'_, ThreadId>) -> Result<()> {
+        (0..=task % 9).try_for_each(|_| outlet.send(thread::current().id()))
     }
-    assert_eq!(
-        [1, 1, 1, 1].map(|id| spares.take(id).text().to_vec()),
-        [&b"b"[..], b"a", b"c", b""]
-    );
+}
+
+fn threads_of(runner: &Runner, tasks: usize) -> HashSet<ThreadId> {
+    let mut threads = HashSet::new();
+    let note = |id| {
+        threads.insert(id);
+        Ok(Flow::More)
+    };
+    runner.run_unordered(&WhoWorks, (0..tasks).map(Ok), note).unwrap();
+    threads
+}
+
+#[test]
+fn a_job_that_a_callback_starts_runs_on_the_same_threads() {
+    let (runner, mut threads) = (Runner::new().with_threads(3).unwrap(), HashSet::new());
+    let outcome = runner.run(&WhoWorks, (0..60).map(Ok), None, |_, id| {
+        threads.insert(id);
+        threads.extend(threads_of(&runner, 20));
+        Ok(Flow::More)
+    });
+    assert!(outcome.is_ok() && threads.len() <= 3, "{threads:?}");
+}
+
+#[test]
+fn jobs_side_by_side_or_nested_twice_do_not_wait_for_each_other() {
+    let runner = Runner::new().with_threads(2).unwrap();
+    let whole = || assert_eq!(collect(&runner, &Echo::default(), (0..99).map(Ok)).0, expected(99));
+    let around = |inner: &dyn Fn()| {
+        let once = |_: &Block, _| {
+            inner();
+            Ok(Flow::Enough)
+        };
+        runner.run(&Echo::default(), (0..).map(Ok), None, once).unwrap();
+    };
+    around(&|| around(&whole));
+    around(&|| thread::scope(|scope| drop(scope.spawn(whole))));
+}
+
+#[test]
+fn without_order_a_slow_task_holds_no_other_back() {
+    struct FirstWaits(AtomicUsize);
+    impl Job for FirstWaits {
+        type Task = usize;
+        type Note = usize;
+        type Worker = ();
+
+        fn worker(&self) {}
+
+        fn work(&self, (): &mut (), task: usize, outlet: &mut Outlet<'_, usize>) -> Result<()> {
+            while task == 0 && self.0.load(Ordering::Relaxed) < 499 {
+                thread::yield_now();
+            }
+            outlet.send(task)
+        }
+    }
+    let (job, mut order) = (FirstWaits(AtomicUsize::new(0)), Vec::new());
+    let outcome =
+        Runner::new().with_threads(2).unwrap().run_unordered(&job, (0..500).map(Ok), |task| {
+            order.push(task);
+            job.0.fetch_add(1, Ordering::Relaxed);
+            Ok(Flow::More)
+        });
+    assert!(outcome.is_ok());
+    assert!(order.into_iter().eq((1..500).chain([0])));
+}
+
+#[test]
+fn workers_write_what_the_caller_would_have_up_to_an_error() {
+    for (runner, spout) in runners().flat_map(|r| [(r.clone(), true), (r, false)]) {
+        for (tasks, fail_at) in [(0, None), (3000, None), (3000, Some(1500))] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("out");
+            let (file, name) = (std::fs::File::create(&path).unwrap(), String::new());
+            let spout =
+                if spout { Spout::at_offsets(file, name) } else { Spout::in_turn(file, name) };
+            let (route, mut last) = (Route { spout: Some(spout.clone()), ..Route::default() }, 0);
+            let job = Echo { fail_at, ..Echo::default() };
+            let outcome = runner.run_along(&job, (0..tasks).map(Ok), route, |block, task| {
+                assert!(task >= std::mem::replace(&mut last, task));
+                if !block.text().is_empty() {
+                    spout.put(block.text(), spout.reserve(block.text().len()))?;
+                }
+                Ok(Flow::More)
+            });
+            assert_eq!(outcome.is_err(), fail_at.is_some());
+            assert!(std::fs::read(&path).unwrap() == expected(fail_at.unwrap_or(tasks)));
+        }
+    }
+}
+
+#[test]
+fn a_write_that_fails_on_a_worker_fails_the_run_even_at_its_very_end() {
+    let runner = Runner::new().with_threads(3).unwrap();
+    for tasks in [2, usize::MAX] {
+        let read_only = std::fs::File::open(file!()).unwrap();
+        let route =
+            Route { spout: Some(Spout::in_turn(read_only, "it".into())), ..Route::default() };
+        let outcome =
+            runner.run_along(&Echo::default(), (0..tasks).map(Ok), route, |_, _| Ok(Flow::More));
+        assert!(matches!(outcome, Err(Error::Write { .. })), "{outcome:?}");
+    }
 }

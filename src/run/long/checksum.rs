@@ -14,11 +14,11 @@ use crate::{Error, Result, Runner};
 /// What a worker reads in a row. Less would make a disk seek; more would delay an interrupt.
 const TASK_BYTES: u64 = 8 << 20;
 /// One read or write. It is still in the L2 cache when it is summed.
-pub(super) const STEP_BYTES: usize = 256 << 10;
+pub(in crate::run) const STEP_BYTES: usize = 256 << 10;
 
 /// The length and checksum of the start of a file, or of all of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Checksum {
+pub(in crate::run) struct Checksum {
     pub bytes: u64,
     pub crc32: u32,
 }
@@ -34,9 +34,8 @@ impl Checksum {
     /// comes first. The run's progress advances by the bytes read.
     pub fn read_on(mut self, runner: &Runner, path: &Path, end: u64) -> Result<Self> {
         let starts = (self.bytes..end).step_by(TASK_BYTES as usize);
-        let threads = starts.clone().take(runner.threads()).count().max(1);
         let tasks = starts.map(|start| Ok(start..end.min(start + TASK_BYTES)));
-        runner.clone().with_threads(threads)?.run(&Summing(path), tasks, None, |_, piece| {
+        runner.run(&Summing(path), tasks, None, |_, piece| {
             let mut hasher = self.hasher();
             hasher.combine(&piece.hasher());
             self = Self { bytes: self.bytes + piece.bytes, crc32: hasher.finalize() };
@@ -52,7 +51,7 @@ impl Checksum {
 }
 
 /// A reader or writer that sums what passes through it.
-pub(super) struct Summed<T> {
+pub(in crate::run) struct Summed<T> {
     pub inner: T,
     pub sum: Checksum,
 }

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use crate::io::{folder_of, follow_links};
 use crate::{Cancel, Error, Result};
 
-pub(super) const LEDGER: &str = "gridmill";
-pub(super) const PARTIAL: &str = "partial";
+pub(in crate::run) const LEDGER: &str = "gridmill";
+pub(in crate::run) const PARTIAL: &str = "partial";
 
 /// A process that was killed keeps its lock until its last sync returns, so a lock whose file does
 /// not grow is waited for this long.
@@ -38,20 +38,20 @@ impl Files {
     }
 
     /// Hidden, so that `part*` does not match it. The next save replaces one that a kill left.
-    pub(super) fn ledger_draft(&self) -> PathBuf {
+    pub(in crate::run) fn ledger_draft(&self) -> PathBuf {
         let mut name = OsString::from(".");
         name.push(self.ledger.file_name().unwrap_or_default());
         self.ledger.with_file_name(name)
     }
 
     /// Makes renames last through a power cut, on file systems that can.
-    pub(super) fn sync_folder(&self) {
+    pub(in crate::run) fn sync_folder(&self) {
         File::open(folder_of(&self.output)).and_then(|folder| folder.sync_all()).ok();
     }
 }
 
 /// The partial file, open and locked. The system frees the lock however the process ends.
-pub(super) struct Claim {
+pub(in crate::run) struct Claim {
     pub file: File,
     pub files: Files,
     /// Whether dropping this removes the partial file. At first, that is if it was just made.

@@ -17,7 +17,7 @@ use crate::{Error, Result, Runner};
 pub(crate) struct Work {
     command: String,
     options: Map<String, Value>,
-    pub(super) join: Join,
+    pub(in crate::run) join: Join,
 }
 
 /// How the outputs of shards make the whole.
@@ -49,7 +49,7 @@ impl Work {
 
 /// Work on certain input.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Identity {
+pub(in crate::run) struct Identity {
     #[serde(flatten)]
     pub work: Work,
     pub inputs: Vec<Fingerprint>,
@@ -57,7 +57,7 @@ pub(super) struct Identity {
 
 /// An input file. Only its content counts, since each machine may keep its copy elsewhere.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Fingerprint {
+pub(in crate::run) struct Fingerprint {
     name: String,
     content: Checksum,
 }
@@ -73,6 +73,9 @@ impl Identity {
             let [was, is] = [had, has].map(|work| work.options.get(option).and_then(Value::as_str));
             if was != is {
                 let [was, is] = [was, is].map(|text| text.unwrap_or("unset"));
+                // Ledgers store a setting's name as the command spells it.
+                let setting = option.strip_prefix("--").map(|name| name.replace('-', "_"));
+                let option = setting.map_or_else(|| option.clone(), |name| format!("`{name}`"));
                 return Some(format!("it has {option} {was}, not {is}"));
             }
         }
@@ -90,7 +93,7 @@ impl Identity {
 }
 
 /// A run's input files, and the length and time that each had at the start.
-pub(super) struct Inputs(Vec<(PathBuf, Stamp)>);
+pub(in crate::run) struct Inputs(Vec<(PathBuf, Stamp)>);
 
 type Stamp = (u64, Option<SystemTime>);
 

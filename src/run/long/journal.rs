@@ -1,9 +1,7 @@
-//! The sink of a long run: it writes the partial file, and keeps the ledger in step with it.
+//! The output of a long run: it writes the partial file, and keeps the ledger in step with it.
 
-use std::cell::RefCell;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Seek, SeekFrom};
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -12,10 +10,11 @@ use super::checksum::{Checksum, Summed};
 use super::files::Claim;
 use super::identity::Inputs;
 use super::ledger::State;
-use super::saver::Saver;
-use super::{Faults, Ledger, Totals};
-use crate::io::{Block, Codec, Sink, Stream, free_bytes};
+use super::sync_thread::SyncThread;
+use super::{Ledger, Totals};
+use crate::io::{Codec, Stream, free_bytes};
 use crate::run::Part;
+use crate::run::fault::FaultLog;
 use crate::{Error, Result, Runner};
 
 /// The least time between two places that are noted. It is what an interrupt loses; noting one
@@ -26,16 +25,14 @@ const NOTE_EVERY: Duration = Duration::from_millis(10);
 /// two laps.
 const LAP_BYTES: u64 = 512 << 20;
 
-pub(crate) struct Journal {
+pub(in crate::run) struct Journal {
     stream: Stream<Summed<File>>,
     claim: Claim,
     inputs: Inputs,
     /// As of the last place that was noted.
     ledger: Ledger,
     /// Only a run that can be resumed has one.
-    saver: Option<Saver>,
-    /// The faults behind the output so far.
-    faults: Rc<RefCell<Faults>>,
+    sync_thread: Option<SyncThread>,
     lap_start: Checksum,
     noted: Option<Instant>,
     opened: Instant,
@@ -71,7 +68,8 @@ impl Journal {
         if resume && ledger.place().is_none() {
             ledger.save(&files)?;
         }
-        let saver = resume.then(reopen).transpose()?.map(|file| Saver::start(file, files));
+        let sync_thread =
+            resume.then(reopen).transpose()?.map(|file| SyncThread::start(file, files));
         claim.disposable = !resume;
         // The tail has just been checked. Over many runs of less than a lap it would grow for good.
         if sum.bytes - ledger.output.before_tail.bytes >= LAP_BYTES {
@@ -81,8 +79,7 @@ impl Journal {
             stream: Stream::new(writer, name, ledger.output.compression),
             claim,
             inputs,
-            saver,
-            faults: Rc::default(),
+            sync_thread,
             lap_start: sum,
             noted: None,
             opened: Instant::now(),
@@ -96,9 +93,8 @@ impl Journal {
         Part { shard: self.ledger.shard, place: self.ledger.place().cloned() }
     }
 
-    /// Stores `faults` with each checkpoint. Gives those of earlier runs, which they must start from.
-    pub fn watch(&mut self, faults: Rc<RefCell<Faults>>) -> Faults {
-        self.faults = faults;
+    /// The faults of earlier runs, which this one counts on from.
+    pub fn earlier_faults(&self) -> FaultLog {
         self.ledger.faults.clone()
     }
 
@@ -109,9 +105,9 @@ impl Journal {
 
     /// Ends a run that `error` stopped. Tells whether there is a checkpoint to go on from.
     pub fn suspend(mut self, error: &Error) -> bool {
-        let Some(saver) = self.saver.take() else { return false };
+        let Some(sync_thread) = self.sync_thread.take() else { return false };
         // On a full disk this fails too, and the checkpoint before it stands.
-        saver.close().ok();
+        sync_thread.close().ok();
         // A job that cannot even begin must not stand in the way of the corrected one.
         if self.ledger.place().is_none() && !matches!(error, Error::Cancelled | Error::Write { .. })
         {
@@ -122,9 +118,9 @@ impl Journal {
     }
 
     /// Puts the output in its place.
-    pub fn finish(mut self, runner: &Runner, totals: Totals) -> Result<()> {
-        let resumable = self.saver.is_some();
-        self.saver.take().map(Saver::close).transpose()?;
+    pub fn finish(mut self, runner: &Runner, totals: Totals, faults: &FaultLog) -> Result<()> {
+        let resumable = self.sync_thread.is_some();
+        self.sync_thread.take().map(SyncThread::close).transpose()?;
         if let Some(input) = self.inputs.changed(runner, &self.ledger.job.inputs)? {
             let error = Error::input(
                 input.display(),
@@ -135,7 +131,7 @@ impl Journal {
             }
             return Err(error);
         }
-        self.note(State::Finished(totals));
+        self.note(State::Finished(Totals { faulty: faults.count > 0, ..totals }), faults);
         let Self { stream, claim, mut ledger, .. } = self;
         let Summed { inner: file, sum } = stream.finish()?;
         ledger.output.all = sum;
@@ -152,29 +148,24 @@ impl Journal {
     }
 
     /// Brings the ledger up to date, in memory.
-    fn note(&mut self, state: State) {
+    fn note(&mut self, state: State, faults: &FaultLog) {
         self.ledger.output.all = self.stream.writer().sum;
         self.ledger.seconds = self.earlier_seconds + self.opened.elapsed().as_secs_f64();
-        self.ledger.faults.clone_from(&self.faults.borrow());
+        self.ledger.faults.clone_from(faults);
         self.ledger.state = state;
         self.noted = Some(Instant::now());
     }
-}
 
-impl Sink for Journal {
-    fn codec(&self) -> Option<Codec> {
+    pub fn stream(&mut self) -> &mut Stream<Summed<File>> {
+        &mut self.stream
+    }
+
+    pub fn codec(&self) -> Option<Codec> {
         self.stream.codec()
     }
 
-    fn write(&mut self, text: &[u8]) -> Result<()> {
-        self.stream.write(text)
-    }
-
-    fn write_block(&mut self, block: &Block) -> Result<()> {
-        self.stream.write_block(block)
-    }
-
-    fn write_header(&mut self, text: &[u8]) -> Result<()> {
+    /// A run that resumes has written it before.
+    pub fn write_header(&mut self, text: &[u8]) -> Result<()> {
         if self.ledger.place().is_none() {
             self.stream.write(text)?;
             self.ledger.output.header_bytes = self.stream.writer().sum.bytes;
@@ -182,7 +173,8 @@ impl Sink for Journal {
         Ok(())
     }
 
-    fn reached(&mut self, place: &dyn Fn() -> Value) -> Result<()> {
+    /// Notes, now and then, that the output so far leads up to `place` and holds `faults`.
+    pub fn reached(&mut self, place: &dyn Fn() -> Value, faults: &FaultLog) -> Result<()> {
         let written = self.stream.writer().sum;
         let lapped = written.bytes - self.lap_start.bytes >= LAP_BYTES;
         if !lapped && self.noted.is_some_and(|noted| noted.elapsed() < NOTE_EVERY) {
@@ -191,21 +183,19 @@ impl Sink for Journal {
         if lapped {
             self.ledger.output.before_tail = std::mem::replace(&mut self.lap_start, written);
         }
-        self.note(State::Unfinished { place: Some(place()) });
-        if let Some(saver) = &self.saver {
-            saver.offer(self.ledger.clone());
+        self.note(State::Unfinished { place: Some(place()) }, faults);
+        if let Some(sync_thread) = &self.sync_thread {
+            sync_thread.offer(self.ledger.clone());
             if lapped {
-                saver.hurry();
+                sync_thread.hurry();
             }
         }
-        self.saver.take_if(|saver| saver.has_failed()).map_or(Ok(()), Saver::close)
+        self.sync_thread
+            .take_if(|sync_thread| sync_thread.has_failed())
+            .map_or(Ok(()), SyncThread::close)
     }
 
-    fn is_long_run(&self) -> bool {
-        true
-    }
-
-    fn room(&self) -> Option<u64> {
+    pub fn room(&self) -> Option<u64> {
         free_bytes(&self.claim.file)
     }
 }

@@ -12,31 +12,30 @@ use super::checksum::Checksum;
 use super::identity::Identity;
 use crate::io::Codec;
 use crate::run::Shard;
+use crate::run::fault::FaultLog;
 use crate::{Error, Result};
 
 /// Raise this with any change to the fields, to a job's places, or to where a job cuts its shards,
 /// and add a sample to `tests/fixtures/long-runs`.
-pub(super) const FORMAT: u64 = 1;
+pub(in crate::run) const FORMAT: u64 = 1;
 /// What stands between the text that is summed and its checksum.
 const SEAL: &str = ",\n  \"checksum\": ";
-/// Faults that are named on standard error; the rest are counted.
-const FAULTS_NAMED: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Ledger {
-    pub(super) format: u64,
-    pub(super) job: Identity,
-    pub(super) shard: Shard,
-    pub(super) output: Written,
+pub(in crate::run) struct Ledger {
+    pub(in crate::run) format: u64,
+    pub(in crate::run) job: Identity,
+    pub(in crate::run) shard: Shard,
+    pub(in crate::run) output: Written,
     /// The time that all runs so far took to write that.
     pub seconds: f64,
-    pub faults: Faults,
-    pub(super) state: State,
+    pub faults: FaultLog,
+    pub(in crate::run) state: State,
 }
 
 /// The output that a ledger vouches for. Lengths and checksums are those of the stored bytes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Written {
+pub(in crate::run) struct Written {
     pub compression: Option<Codec>,
     pub header_bytes: u64,
     pub all: Checksum,
@@ -46,7 +45,7 @@ pub(super) struct Written {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum State {
+pub(in crate::run) enum State {
     /// The place is in the job's own terms. There is none at the very start.
     Unfinished {
         place: Option<Value>,
@@ -54,21 +53,34 @@ pub(super) enum State {
     Finished(Totals),
 }
 
-/// What a finished run found.
+/// What a finished run, or all the shards of one, found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Totals {
+#[non_exhaustive]
+pub struct Totals {
+    /// How many fillings or records.
     #[serde(with = "decimal")]
     pub items: u128,
+    /// What the items are, in the plural.
     pub unit: String,
+    /// How many records got each verdict.
     #[serde(with = "object")]
     pub verdicts: Vec<(String, u64)>,
+    /// Search nodes.
     #[serde(with = "decimal")]
     pub nodes: u128,
+    /// Whether some record or file was at fault.
     pub faulty: bool,
+    /// How many files were at fault as a whole. Not every ledger has this.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) faulty_files: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Totals {
-    pub(super) fn add(&mut self, other: &Self) {
+    pub(in crate::run) fn add(&mut self, other: &Self) {
         self.items = self.items.saturating_add(other.items);
         self.nodes = self.nodes.saturating_add(other.nodes);
         self.faulty |= other.faulty;
@@ -82,31 +94,6 @@ impl Totals {
     }
 }
 
-/// The faulty records of a run.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Faults {
-    pub count: u64,
-    /// The messages for the first few.
-    pub named: Vec<String>,
-}
-
-impl Faults {
-    /// Counts a fault, and gives its message if it is one of those to name.
-    pub fn note(&mut self, message: impl FnOnce() -> String) -> Option<&str> {
-        self.count += 1;
-        (self.named.len() < FAULTS_NAMED).then(|| {
-            self.named.push(message());
-            &*self.named[self.named.len() - 1]
-        })
-    }
-
-    pub(super) fn add(&mut self, later: &Self) {
-        self.count = self.count.saturating_add(later.count);
-        self.named.extend_from_slice(&later.named);
-        self.named.truncate(FAULTS_NAMED);
-    }
-}
-
 impl Ledger {
     /// What the run found, if it has finished.
     pub fn totals(&self) -> Option<&Totals> {
@@ -116,7 +103,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn place(&self) -> Option<&Value> {
+    pub(in crate::run) fn place(&self) -> Option<&Value> {
         match &self.state {
             State::Unfinished { place } => place.as_ref(),
             State::Finished(_) => None,
@@ -124,7 +111,7 @@ impl Ledger {
     }
 
     /// `None` if there is no such file.
-    pub(super) fn load(path: &Path) -> Result<Option<Self>> {
+    pub(in crate::run) fn load(path: &Path) -> Result<Option<Self>> {
         if !path.exists() {
             return Ok(None);
         }
@@ -156,7 +143,7 @@ impl Ledger {
     }
 
     /// Replaces the ledger on disk in one step. Only the holder of the lock may.
-    pub(super) fn save(&self, files: &Files) -> Result<()> {
+    pub(in crate::run) fn save(&self, files: &Files) -> Result<()> {
         let json = serde_json::to_string_pretty(self).expect("a ledger is plain data");
         let text = sealed(json.strip_suffix("\n}").expect("an object").as_bytes());
         let draft = files.ledger_draft();

@@ -3,26 +3,24 @@
 //! ```text
 //! job ──blocks──▶ Journal ──▶ FILE.partial ──rename──▶ FILE ─────────┐
 //!                    │ places     ▲ sync                             ├─▶ Shards ──▶ the whole
-//!                    └──────▶ Saver ──▶ FILE.gridmill (the Ledger) ──┘
+//!                    └─▶ SyncThread ──▶ FILE.gridmill (the Ledger) ──┘
 //! ```
 //!
 //! A kill may come between any two steps, so their order matters: bytes are synced before the
 //! ledger that vouches for them, the ledger is replaced in one step, and it says "finished" before
 //! the output gets its name.
 
-mod checksum;
-mod files;
+pub(super) mod checksum;
+pub(super) mod files;
 mod identity;
-mod join;
 mod journal;
 mod ledger;
-mod saver;
-mod shards;
 mod start;
+mod sync_thread;
 
-pub(crate) use files::Files;
+pub(super) use files::Files;
 pub(crate) use identity::{Join, Work};
-pub(crate) use journal::Journal;
-pub(crate) use ledger::{Faults, Ledger, Totals};
-pub(crate) use shards::Shards;
-pub(crate) use start::{Request, Start, check_for_plain_run};
+pub(super) use journal::Journal;
+pub(super) use ledger::Ledger;
+pub use ledger::Totals;
+pub(super) use start::{Request, Start, check_for_plain_run};

@@ -7,46 +7,56 @@ use super::checksum::Checksum;
 use super::files::{Claim, LEDGER, PARTIAL};
 use super::identity::{Identity, Inputs};
 use super::ledger::{FORMAT, State, Written};
-use super::{Faults, Files, Journal, Ledger, Work};
+use super::{Files, Journal, Ledger, Totals, Work};
 use crate::io::Codec;
-use crate::run::Shard;
+use crate::run::fault::FaultLog;
+use crate::run::{Notice, Shard};
 use crate::{Error, Result, Runner};
 
-/// A run with `--shard`, `--resume` or both.
-pub(crate) struct Request<'a> {
-    work: Work,
-    inputs: Inputs,
-    output: &'a Path,
-    shard: Shard,
-    resume: bool,
+/// A run that does one shard, keeps checkpoints, or both.
+#[derive(Clone)]
+pub(in crate::run) struct Request {
+    pub output: PathBuf,
+    pub shard: Shard,
+    pub resume: bool,
 }
 
-pub(crate) enum Start {
+pub(in crate::run) enum Start {
     /// The output is whole and in its place.
-    Finished(Box<Ledger>),
+    Finished {
+        totals: Totals,
+        faults: FaultLog,
+        seconds: f64,
+    },
     Open(Box<Journal>),
+    /// The output is a pipe or a device, beside which no ledger can lie.
+    Unrecorded,
 }
 
-impl<'a> Request<'a> {
-    pub fn new(
-        work: Work,
-        inputs: &[PathBuf],
-        output: &'a Path,
-        shard: Shard,
-        resume: bool,
-    ) -> Result<Self> {
-        if output.extension().is_some_and(|ending| ending == LEDGER || ending == PARTIAL) {
-            let name = output.display();
+impl Start {
+    fn finished(ledger: Ledger) -> Self {
+        let totals = ledger.totals().cloned().unwrap_or_default();
+        Self::Finished { totals, faults: ledger.faults, seconds: ledger.seconds }
+    }
+}
+
+impl Request {
+    /// Takes the lock and looks at what earlier runs left. A refusal changes no file.
+    pub fn start(&self, runner: &Runner, work: Work, inputs: &[PathBuf]) -> Result<Start> {
+        let name = self.output.display();
+        if self.output.extension().is_some_and(|ending| ending == LEDGER || ending == PARTIAL) {
             return Err(Error::refused(format!(
-                "{name} would pass for a file beside an output; give -o another ending"
+                "{name} would pass for a file beside an output; give `output` another ending"
             )));
         }
-        Ok(Self { work, inputs: Inputs::check(inputs)?, output, shard, resume })
-    }
-
-    /// Takes the lock and looks at what earlier runs left. A refusal changes no file.
-    pub fn start(self, runner: &Runner, warn: &mut dyn FnMut(&str)) -> Result<Start> {
-        let (files, name, inputs) = (Files::of(self.output), self.output.display(), self.inputs);
+        let inputs = Inputs::check(inputs)?;
+        if self.output.metadata().is_ok_and(|about| !about.is_file()) {
+            let why =
+                format!("{name} is no regular file, so it cannot be resumed; give `output` a file");
+            return if self.resume { Err(Error::refused(why)) } else { Ok(Start::Unrecorded) };
+        }
+        let files = Files::of(&self.output);
+        let warn = |message: &str| runner.notify(Notice::Warning(message));
         let mut claim = Claim::take(&files, &runner.cancel)?;
         if claim.unguarded {
             warn(&format!(
@@ -59,11 +69,11 @@ impl<'a> Request<'a> {
         }
         let fresh = Ledger {
             format: FORMAT,
-            job: Identity { work: self.work, inputs: inputs.fingerprints(runner)? },
+            job: Identity { work, inputs: inputs.fingerprints(runner)? },
             shard: self.shard,
-            output: Written { compression: Codec::of(self.output), ..Written::default() },
+            output: Written { compression: Codec::of(&self.output), ..Written::default() },
             seconds: 0.0,
-            faults: Faults::default(),
+            faults: FaultLog::default(),
             state: State::Unfinished { place: None },
         };
         let ledger = match stored {
@@ -77,10 +87,10 @@ impl<'a> Request<'a> {
                     && is_whole(runner, &files.partial, &files, &stored.output)?
                 {
                     // It was ended between its last two steps.
-                    return claim.publish().map(|()| Start::Finished(stored.into()));
+                    return claim.publish().map(|()| Start::finished(stored));
                 } else if is_whole(runner, &files.output, &files, &stored.output)? {
                     claim.disposable = true;
-                    return Ok(Start::Finished(stored.into()));
+                    return Ok(Start::finished(stored));
                 } else {
                     warn(&format!(
                         "{name} was finished, but is now missing or altered; making it again"
@@ -89,13 +99,19 @@ impl<'a> Request<'a> {
                 }
             }
         };
+        if !self.resume {
+            runner.notify(Notice::Draft(&files.partial));
+        }
         Ok(Start::Open(Journal::open(claim, ledger, inputs, self.resume)?.into()))
     }
 }
 
-/// For a run with neither flag: refuses an output that a long run has not finished with. Gives the
+/// For a plain run: refuses an output that a long run has not finished with. Gives the
 /// ledger that will be out of date once the output is replaced.
-pub(crate) fn check_for_plain_run(runner: &Runner, output: &Path) -> Result<Option<PathBuf>> {
+pub(in crate::run) fn check_for_plain_run(
+    runner: &Runner,
+    output: &Path,
+) -> Result<Option<PathBuf>> {
     let files = Files::of(output);
     if files.partial.is_file() {
         match Claim::take(&files, &runner.cancel) {
@@ -113,7 +129,7 @@ fn refuse_unfinished(files: &Files, stored: Option<&Ledger>) -> Result<()> {
     if stored.is_none_or(|ledger| ledger.totals().is_some()) {
         return Ok(());
     }
-    let cause = "it is the checkpoint of an unfinished job; run that with --resume";
+    let cause = "it is the checkpoint of an unfinished job; run that with `resume`";
     Err(Error::input(files.ledger.display(), format!("{cause}, or {}", start_over(files))))
 }
 

@@ -16,13 +16,13 @@ const FIRST_WAIT: Duration = Duration::from_millis(25);
 /// About what a kill loses. A shorter one would load a shared file system with syncs.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
-pub(super) struct Saver {
+pub(super) struct SyncThread {
     latest: Arc<Mutex<Option<Ledger>>>,
     wake: Sender<()>,
     thread: JoinHandle<Result<()>>,
 }
 
-impl Saver {
+impl SyncThread {
     pub fn start(partial: File, files: Files) -> Self {
         let latest = Arc::new(Mutex::new(None));
         let (wake, woken) = bounded(0);

@@ -1,19 +1,18 @@
 //! Counts or lists the solutions of one puzzle, on all workers.
 
+pub(super) mod pieces;
+
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use super::Grid;
-use super::candidates::Candidates;
-use super::grid::LINE_BYTES;
-use super::pieces::{Piece, Pieces};
-use super::searcher::Searcher;
-use super::solver::{Bench, bench};
-use super::write::push_grid;
-use crate::io::{Block, Codec, Sink};
+use super::grid::{Grid, LINE_BYTES};
+use super::search::candidates::Candidates;
+use super::search::{Searcher, Workbench};
+use crate::io::{Block, Codec};
 use crate::run::{Flow, Job, Outlet};
 use crate::{Isa, Result, Runner};
+use pieces::{Piece, Pieces};
 
 /// Estimated nodes in a task. Smaller tasks spend more on estimates and on filling the lanes; larger
 /// ones leave workers idle at the end, and in a listing delay the first line.
@@ -92,7 +91,7 @@ pub(super) fn count_from(
         &CountPieces { isa: runner.isa(), limit },
         pieces,
         None,
-        |_, (piece, count, nodes)| {
+        |_, PieceCount { piece, count, nodes }| {
             counted.count = counted.count.saturating_add(count).min(limit);
             counted.nodes += nodes;
             counted.through = Some(piece.puzzle.to_string());
@@ -112,52 +111,37 @@ struct CountPieces {
     limit: u64,
 }
 
+struct PieceCount {
+    piece: Piece,
+    count: u64,
+    nodes: u64,
+}
+
 impl Job for CountPieces {
     type Task = Piece;
-    /// The piece, its solutions and its nodes.
-    type Note = (Piece, u64, u64);
-    type Worker = Bench;
+    type Note = PieceCount;
+    type Worker = Workbench;
 
     /// Estimates are rough, and a waiting count takes no memory.
     const TASKS_AHEAD: usize = 64;
 
-    fn worker(&self) -> Bench {
-        bench(self.isa)
+    fn worker(&self) -> Workbench {
+        Workbench::new(self.isa)
     }
 
     fn work(
         &self,
-        (searcher, found): &mut Bench,
+        Workbench { searcher, found }: &mut Workbench,
         piece: Piece,
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {
         searcher.count(&[piece.puzzle], self.limit, found, outlet.cancel())?;
-        outlet.send((piece, found.counts[0], searcher.take_nodes()))
+        outlet.send(PieceCount { piece, count: found.counts[0], nodes: searcher.take_nodes() })
     }
 }
 
-/// Writes a line for each of the first `limit` solutions. Returns their number, and the search nodes.
-pub(crate) fn write(
-    runner: &Runner,
-    puzzle: &Grid,
-    limit: u64,
-    sink: &mut dyn Sink,
-) -> Result<(u64, u64)> {
-    let mut written = 0;
-    let nodes = list_blocks(runner, puzzle, sink.codec(), |block| {
-        let lines = (block.text().len() / LINE_BYTES) as u64;
-        if lines < limit - written {
-            written += lines;
-            return sink.write_block(block).map(|()| Flow::More);
-        }
-        sink.write(&block.text()[..(limit - written) as usize * LINE_BYTES])?;
-        written = limit;
-        Ok(Flow::Enough)
-    })?;
-    Ok((written, nodes))
-}
-
-fn list_blocks(
+/// Gives `deliver` the solutions in order, a line each. Returns the search nodes.
+pub(super) fn list_blocks(
     runner: &Runner,
     puzzle: &Grid,
     codec: Option<Codec>,
@@ -166,7 +150,7 @@ fn list_blocks(
     let mut all_nodes = 0;
     runner.progress.begin("solutions", None);
     let pieces = Pieces::new(puzzle, NODES_TO_LIST, &runner.cancel);
-    runner.run(&ListPieces(runner.isa()), pieces, codec, |block, (nodes, reach)| {
+    runner.run(&ListPieces(runner.isa()), pieces, codec, |block, Advance { nodes, reach }| {
         all_nodes += nodes;
         runner.progress.advance((block.text().len() / LINE_BYTES) as u128);
         runner.progress.update(|status| status.fraction = Some(reach));
@@ -177,10 +161,15 @@ fn list_blocks(
 
 struct ListPieces(Isa);
 
+struct Advance {
+    nodes: u64,
+    /// That of the piece.
+    reach: f64,
+}
+
 impl Job for ListPieces {
     type Task = Piece;
-    /// The nodes, and the piece's reach.
-    type Note = (u64, f64);
+    type Note = Advance;
     type Worker = (Searcher, Vec<Grid>);
 
     const BLOCKS_AHEAD: usize = 2;
@@ -200,8 +189,8 @@ impl Job for ListPieces {
             if searcher.collect(&node.to_grid(), MOST_TO_SORT, solutions, outlet.cancel())? {
                 let mut sorted: Vec<_> = solutions.iter().collect();
                 sorted.sort_unstable();
-                sorted.into_iter().for_each(|solution| push_grid(outlet.buffer(), solution, b'\n'));
-                outlet.send((searcher.take_nodes(), piece.reach))?;
+                sorted.into_iter().for_each(|solution| solution.push_to(outlet.buffer(), b'\n'));
+                outlet.send(Advance { nodes: searcher.take_nodes(), reach: piece.reach })?;
             } else if let Some(cell) = node.open_cells().next() {
                 pending.extend(node.children(cell).collect::<Vec<_>>().into_iter().rev());
             }

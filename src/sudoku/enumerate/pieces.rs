@@ -3,23 +3,23 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use super::Grid;
-use super::candidates::{Candidates, each_bit};
-use super::methods::{Hunt, careful};
+use crate::sudoku::Grid;
+use crate::sudoku::search::candidates::{Candidates, each_bit};
+use crate::sudoku::search::scalar::{Hunt, fallback};
 use crate::{Cancel, Result};
 
 /// Random descents per estimate. They run under the engine's lock, and take about 10 µs each.
 const PROBES: u32 = 6;
 
 /// A puzzle with more givens, whose solutions are a stretch of the whole puzzle's.
-pub(super) struct Piece {
+pub(in crate::sudoku) struct Piece {
     pub puzzle: Grid,
     /// A rough share of the whole that lies in this piece and those before it.
     pub reach: f64,
 }
 
 /// The pieces. Where they are cut is a matter of speed; together they always hold every solution once.
-pub(super) struct Pieces {
+pub(in crate::sudoku) struct Pieces {
     /// Nodes still to cut, the next one last, each with its share of the whole.
     pending: Vec<(Candidates, f64)>,
     nodes_per_piece: f64,
@@ -58,7 +58,7 @@ impl Pieces {
             };
             // A large tree may be one contradiction over and over, which no cutting would end.
             if has_solution
-                || Hunt::run(careful::search, &node.to_grid(), 1, &self.cancel)?.count > 0
+                || Hunt::run(fallback::search, &node.to_grid(), 1, &self.cancel)?.count > 0
             {
                 self.split(node, share, cell);
             }

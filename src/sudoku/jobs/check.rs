@@ -1,77 +1,144 @@
-//! The job behind `sudoku check`.
+//! Audits puzzles, and the solutions that are given beside them.
 
-use std::cell::RefCell;
 use std::fmt::Write;
 
-use super::Symmetry;
-use super::thinning::{Draft, Thinner};
+use super::generate::Symmetry;
+use crate::io::Buffer;
 use crate::io::text::printable;
-use crate::io::{Buffer, Sink};
+use crate::sudoku::pipeline::{Content, Page, RecordJob, Reply, over_slice, stream};
 use crate::sudoku::read::{Input, Plan, Solution};
-use crate::sudoku::searcher::Found;
-use crate::sudoku::stream::{Fault, Page, RecordJob, Reply, stream};
-use crate::sudoku::stretch::Stretch;
+use crate::sudoku::search::Solutions;
+use crate::sudoku::search::remove_clues::{ClueRemover, Draft};
 use crate::sudoku::units::{PEERS, cell_name};
 use crate::sudoku::{Grid, Tally, Verdict};
-use crate::{Cancel, Isa, Result, Runner};
+use crate::{Cancel, Error, Fault, Flow, Isa, Notice, Output, Result, Runner};
 
-pub(crate) struct Check {
-    /// Whether a clue to spare is a fault.
-    pub minimal: bool,
+/// Audits a data set. A record is at fault if it is unreadable, if its givens clash, if it has no
+/// solution or several, or if the solution beside it does not complete it.
+///
+/// ```
+/// use gridmill::sudoku::{Checker, Grid};
+/// use gridmill::{Flow, Runner};
+///
+/// let audit = Checker::new().check(&Runner::new(), &[Grid::EMPTY], None, |fault| {
+///     assert!(fault.cause.starts_with("several solutions"));
+///     Ok(Flow::More)
+/// })?;
+/// assert!(!audit.is_clean());
+/// # Ok::<(), gridmill::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Checker {
+    minimal: bool,
 }
 
-/// What an audit finds beside the verdicts.
-pub(crate) struct Findings {
-    /// Records that give a solution, and those in which it is wrong.
+/// What a [`Checker`] finds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Audit {
+    /// The puzzles' verdicts.
+    pub tally: Tally,
+    /// Records that give a solution.
     pub solutions: u64,
+    /// Those in which it is wrong.
     pub wrong_solutions: u64,
-    /// Unique puzzles with a clue to spare.
+    /// Unique puzzles with a clue to spare, if that was asked.
     pub not_minimal: u64,
-    /// By number of clues, the readable records that have it.
-    pub by_clues: [u64; 82],
+    /// By number of clues, the readable records that have it, up to the highest number met.
+    pub by_clues: Vec<u64>,
 }
 
-impl Default for Findings {
-    fn default() -> Self {
-        Self { solutions: 0, wrong_solutions: 0, not_minimal: 0, by_clues: [0; 82] }
+impl Audit {
+    /// Whether nothing is at fault.
+    pub fn is_clean(&self) -> bool {
+        let Tally { records, unique, miscounted_files, .. } = self.tally;
+        records - unique + miscounted_files + self.wrong_solutions + self.not_minimal == 0
     }
-}
 
-impl Findings {
+    fn count_clues(&mut self, clues: usize, records: u64) {
+        if self.by_clues.len() <= clues {
+            self.by_clues.resize(clues + 1, 0);
+        }
+        self.by_clues[clues] += records;
+    }
+
+    /// Adds all but the tally, which the pipeline keeps.
     fn add(&mut self, other: &Self) {
         self.solutions += other.solutions;
         self.wrong_solutions += other.wrong_solutions;
         self.not_minimal += other.not_minimal;
-        self.by_clues.iter_mut().zip(other.by_clues).for_each(|(sum, more)| *sum += more);
+        other.by_clues.iter().enumerate().for_each(|(clues, &more)| self.count_clues(clues, more));
     }
 }
 
-impl Check {
-    /// Writes a line per fault. `on_written` is called after each block that holds one.
-    pub fn run(
+impl Checker {
+    /// Does not ask for minimal puzzles.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether a clue to spare is a fault.
+    pub fn with_minimal(self, minimal: bool) -> Self {
+        Self { minimal }
+    }
+
+    /// Whether a clue to spare is a fault.
+    pub fn is_minimal(&self) -> bool {
+        self.minimal
+    }
+
+    /// Audits `puzzles`, and as many `solutions` if there are any. `visit` gets each fault in order.
+    pub fn check(
+        &self,
+        runner: &Runner,
+        puzzles: &[Grid],
+        solutions: Option<&[Grid]>,
+        mut visit: impl FnMut(Fault) -> Result<Flow>,
+    ) -> Result<Audit> {
+        if let Some(given) = solutions.map(<[_]>::len).filter(|&given| given != puzzles.len()) {
+            let why = format!("{given} solutions for {} puzzles; give one each", puzzles.len());
+            return Err(Error::refused(why));
+        }
+        let (job, mut audit) = (Auditing { checker: self, writes: false }, Audit::default());
+        let tally = over_slice(runner, puzzles, solutions, &job, |note, _| {
+            audit.add(&note.extra);
+            Flow::for_each(note.faults, &mut visit)
+        })?;
+        Ok(Audit { tally, ..audit })
+    }
+
+    /// Audits the records of `input`. `visit` gets each fault in order.
+    pub fn stream(
         &self,
         runner: &Runner,
         input: Input,
-        sink: &mut dyn Sink,
-        on_written: impl Fn(),
-    ) -> Result<(Tally, Findings)> {
-        // The workers write the faults of records. That of a whole file follows its last block.
-        let of_file = RefCell::new(Buffer::default());
-        let on_fault = &mut |fault: &Fault| {
-            push_fault(&mut of_file.borrow_mut(), &printable(&fault.file), 1, &fault.cause);
-        };
-        let (source, mut findings) = ((input, Stretch::default()), Findings::default());
-        let tally = stream(runner, source, self, sink.codec(), on_fault, |block, more, _| {
-            findings.add(&more);
-            let of_file = of_file.take();
-            if !block.text().is_empty() || of_file.len() > 0 {
-                // Told first: the reader may close the pipe as soon as it has the first line.
-                on_written();
-            }
-            sink.write_block(block)?;
-            sink.write(of_file.as_slice())
+        mut visit: impl FnMut(Fault) -> Result<Flow>,
+    ) -> Result<Audit> {
+        let (job, mut audit) = (Auditing { checker: self, writes: false }, Audit::default());
+        let tally = stream(runner, input, &job, None, |_, note, _| {
+            audit.add(&note.extra);
+            Flow::for_each(note.faults, &mut visit)
         })?;
-        Ok((tally, findings))
+        Ok(Audit { tally, ..audit })
+    }
+
+    /// Writes what `gridmill sudoku check` prints: `FILE:LINE: fault` for each fault.
+    pub fn write_to(&self, runner: &Runner, input: Input, output: &mut Output) -> Result<Audit> {
+        let (job, mut audit) = (Auditing { checker: self, writes: true }, Audit::default());
+        let tally = stream(runner, input, &job, output.codec(), |block, note, _| {
+            audit.add(&note.extra);
+            // The workers write the faults of records. That of a whole file follows its last block.
+            let mut of_file = Buffer::default();
+            for Fault { file, cause, .. } in &note.faults {
+                push_fault(&mut of_file, &printable(file), 1, cause);
+            }
+            if !block.text().is_empty() || of_file.len() > 0 {
+                runner.notify(Notice::Faulty);
+            }
+            output.write_block(block)?;
+            output.write(of_file.as_slice()).map(|()| Flow::More)
+        })?;
+        Ok(Audit { tally, ..audit })
     }
 }
 
@@ -79,53 +146,62 @@ fn push_fault(out: &mut Buffer, file: &str, line: u64, fault: &str) {
     _ = writeln!(out, "{file}:{line}: {fault}");
 }
 
-impl RecordJob for Check {
-    type Worker = (Thinner, Found);
-    type Extra = Findings;
+struct Auditing<'a> {
+    checker: &'a Checker,
+    /// Whether the faults of records go into the output, or come back with the notes.
+    writes: bool,
+}
+
+struct Desk {
+    remover: ClueRemover,
+    found: Solutions,
+}
+
+impl RecordJob for Auditing<'_> {
+    type Worker = Desk;
+    type Extra = Audit;
+
+    const LEAST_SHARE: usize = super::solve::PUZZLES_WORTH_A_TASK;
 
     fn plan(&self) -> Plan {
         Plan { details: true, ..Plan::default() }
     }
 
-    fn worker(&self, isa: Isa) -> Self::Worker {
-        (Thinner::new(isa), Found::default())
+    fn worker(&self, isa: Isa) -> Desk {
+        Desk { remover: ClueRemover::new(isa), found: Solutions::default() }
     }
 
-    fn work(
-        &self,
-        (thinner, found): &mut Self::Worker,
-        page: &Page<'_>,
-        reply: &mut Reply<'_, '_, Findings>,
-    ) -> Result<()> {
-        thinner.searcher.count(page.puzzles, 2, found, reply.cancel())?;
-        if self.minimal {
-            remove_one_clue(thinner, page.puzzles, &found.counts, reply.cancel())?;
+    fn work(&self, desk: &mut Desk, page: &Page, reply: &mut Reply<Audit>) -> Result<()> {
+        let Desk { remover, found } = desk;
+        remover.searcher.count(page.puzzles, 2, found, reply.cancel())?;
+        if self.checker.minimal {
+            remove_one_clue(remover, page.puzzles, &found.counts, reply.cancel())?;
         }
-        reply.note.tally.nodes += thinner.searcher.take_nodes();
-        let (file, mut drafts) = (printable(page.batch.file()), thinner.drafts.iter());
-        for (i, puzzle) in page.puzzles.iter().enumerate() {
-            let verdict = page.verdict(i, found.counts[i], &found.solutions[i], false);
-            let report =
-                |out: &mut Buffer, fault: &str| push_fault(out, &file, page.line(i), fault);
+        reply.note.tally.nodes += remover.searcher.take_nodes();
+        let (file, mut drafts) = (printable(&page.file()).into_owned(), remover.drafts.iter());
+        for slot in page.slots() {
+            let report = |reply: &mut Reply<Audit>, cause: String| match self.writes {
+                true => push_fault(reply.out(), &file, page.line(slot), &cause),
+                false => reply.note.faults.push(page.fault(slot, cause)),
+            };
+            let verdict = page.verdict(slot, found, false);
             reply.note.tally.count(&verdict);
             if !matches!(verdict, Verdict::Unique(_)) {
-                report(reply.out(), &verdict.cause());
+                report(reply, verdict.cause());
             }
-            if matches!(verdict, Verdict::Unreadable(_)) {
-                continue;
-            }
-            reply.note.extra.by_clues[puzzle.clues()] += 1;
-            let given = page.records.solution(page.record(i));
-            reply.note.extra.solutions += u64::from(*given != Solution::Absent);
-            if let Some(cause) = solution_fault(puzzle, &verdict, given) {
+            let Content::Puzzle(at) = slot.content else { continue };
+            let (puzzle, given) = (&page.puzzles[at], page.solution(slot));
+            reply.note.extra.count_clues(puzzle.clues(), 1);
+            reply.note.extra.solutions += u64::from(given != Solution::Absent);
+            if let Some(cause) = solution_fault(puzzle, &verdict, &given) {
                 reply.note.extra.wrong_solutions += 1;
-                report(reply.out(), &format!("wrong solution: {cause}"));
+                report(reply, format!("wrong solution: {cause}"));
             }
-            let draft = (found.counts[i] == 1).then(|| drafts.next()).flatten();
+            let draft = (found.counts[at] == 1).then(|| drafts.next()).flatten();
             if let Some(cell) = draft.and_then(|draft| first_difference(puzzle, &draft.puzzle)) {
                 reply.note.extra.not_minimal += 1;
                 let (digit, cell) = (puzzle.0[cell], cell_name(cell));
-                report(reply.out(), &format!("not minimal: the {digit} at {cell} can go"));
+                report(reply, format!("not minimal: the {digit} at {cell} can go"));
             }
         }
         Ok(())
@@ -134,16 +210,16 @@ impl RecordJob for Check {
 
 /// Leaves a draft for each unique puzzle, without its first clue to spare if it has one.
 fn remove_one_clue(
-    thinner: &mut Thinner,
+    remover: &mut ClueRemover,
     puzzles: &[Grid],
     counts: &[u64],
     cancel: &Cancel,
 ) -> Result<()> {
     let order = std::array::from_fn(|cell| cell as u8);
     let unique = puzzles.iter().zip(counts).filter(|(_, count)| **count == 1);
-    thinner.drafts.clear();
-    thinner.drafts.extend(unique.map(|(puzzle, _)| Draft::new(*puzzle, order, 1)));
-    thinner.thin(&Symmetry::None.orbits(), cancel)
+    remover.drafts.clear();
+    remover.drafts.extend(unique.map(|(puzzle, _)| Draft::new(*puzzle, order, 1)));
+    remover.remove_clues(&Symmetry::None.orbits(), cancel)
 }
 
 #[inline]

@@ -1,49 +1,54 @@
-//! Project Euler's problem 96: the sum of the three-digit numbers in the solutions' top left corners.
+//! Project Euler's problem 96.
 
-use super::read::Input;
-use super::solver::{Bench, bench};
-use super::stream::{Fault, Page, RecordJob, Reply, stream};
-use super::stretch::Stretch;
-use super::{Solver, Tally, Verdict};
-use crate::{Isa, Result, Runner};
+use super::solve::Solver;
+use crate::sudoku::pipeline::{Page, RecordJob, Reply, stream};
+use crate::sudoku::read::Input;
+use crate::sudoku::search::Workbench;
+use crate::sudoku::{Tally, Verdict};
+use crate::{Fault, Flow, Isa, Result, Runner};
 
-/// The sum, unless some record has no unique solution.
-pub(crate) fn sum(
+/// What [`euler`] finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CornerSum {
+    /// The sum, unless some record has no unique solution.
+    pub sum: Option<u64>,
+    /// The records' verdicts.
+    pub tally: Tally,
+}
+
+/// Adds up the three-digit numbers in the solutions' top left corners, as Project Euler's problem
+/// 96 asks. `on_fault` is told of each record without a unique solution, and may fail the run.
+pub fn euler(
     runner: &Runner,
     input: Input,
-    on_fault: &mut dyn FnMut(&Fault),
-) -> Result<(Option<u64>, Tally)> {
+    mut on_fault: impl FnMut(&Fault) -> Result<()>,
+) -> Result<CornerSum> {
     let mut sum = 0;
-    let tally =
-        stream(runner, (input, Stretch::default()), &Corners, None, on_fault, |_, part, _| {
-            sum += part;
-            Ok(())
-        })?;
-    Ok(((tally.unique == tally.records).then_some(sum), tally))
+    let tally = stream(runner, input, &Corners, None, |_, note, _| {
+        sum += note.extra;
+        note.faults.iter().try_for_each(&mut on_fault).map(|()| Flow::More)
+    })?;
+    Ok(CornerSum { sum: (tally.unique == tally.records).then_some(sum), tally })
 }
 
 struct Corners;
 
 impl RecordJob for Corners {
-    type Worker = Bench;
+    type Worker = Workbench;
     type Extra = u64;
 
-    fn worker(&self, isa: Isa) -> Bench {
-        bench(isa)
+    fn worker(&self, isa: Isa) -> Workbench {
+        Workbench::new(isa)
     }
 
-    fn work(
-        &self,
-        bench: &mut Bench,
-        page: &Page<'_>,
-        reply: &mut Reply<'_, '_, u64>,
-    ) -> Result<()> {
-        Solver::new().judge(bench, page, reply, |i, verdict, reply| match verdict {
+    fn work(&self, bench: &mut Workbench, page: &Page, reply: &mut Reply<u64>) -> Result<()> {
+        Solver::new().judge(bench, page, reply, |page, slot, verdict, reply| match verdict {
             Verdict::Unique(grid) => {
                 reply.note.extra +=
                     grid.0[..3].iter().fold(0, |number, &digit| 10 * number + u64::from(digit));
             }
-            other => reply.note.faults.push(page.fault(i, other.cause())),
+            other => reply.note.faults.push(page.fault(slot, other.cause())),
         })
     }
 }

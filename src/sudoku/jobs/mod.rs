@@ -1,11 +1,11 @@
-//! Tools for whole data sets: audit, canonical forms, duplicates, new puzzles.
+//! A file for each thing that can be done with puzzles.
 
-pub(crate) mod canon;
-pub(crate) mod check;
-mod classes;
-pub(crate) mod dedupe;
-pub(crate) mod generate;
-mod symmetry;
-mod thinning;
-
-pub(crate) use symmetry::Symmetry;
+pub(super) mod canon;
+pub(super) mod check;
+pub(super) mod count;
+pub(super) mod dedupe;
+pub(super) mod euler;
+pub(super) mod generate;
+pub(super) mod list;
+pub(super) mod read;
+pub(super) mod solve;

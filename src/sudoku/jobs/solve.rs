@@ -1,21 +1,23 @@
-//! The library's way in to solving: a slice, or a stream of records.
+//! Solves puzzles: in a slice, or as they are read.
 
-use std::io::Write;
+use std::io::{Read, Seek, Write};
 use std::sync::Arc;
 
-use super::read::{Input, Plan};
-use super::searcher::{Found, Searcher};
-use super::stream::{Page, RecordJob, Reply, stream};
-use super::stretch::Stretch;
-use super::{Format, Grid, Method, Tally, Verdict};
-use crate::io::Stream;
-use crate::run::{Flow, Job, Outlet};
-use crate::{Isa, Result, Runner};
+use crate::run::{Job, Outlet, Part};
+use crate::sudoku::pipeline::write::{Format, PageWriter};
+use crate::sudoku::pipeline::{
+    Page, RecordJob, Reply, Selection, Slot, collect, long, over_slice, stream, stream_to,
+    task_size,
+};
+use crate::sudoku::read::{Input, Plan};
+use crate::sudoku::search::{Method, Workbench};
+use crate::sudoku::{Grid, Tally, Verdict, VerdictKind};
+use crate::{Error, Flow, Isa, Output, Result, Runner};
 
-/// The most puzzles of a slice in one task: enough to keep the lanes full, and to fit the L2 cache.
-const MAX_TASK_PUZZLES: usize = 4096;
-/// Tasks per worker in a short slice, so that uneven puzzles even out.
-const TASKS_PER_WORKER: usize = 4;
+/// The fewest puzzles that outweigh waking a worker. Up to about so many fit the lanes at once.
+pub(super) const PUZZLES_WORTH_A_TASK: usize = 64;
+/// Golf output up to this size waits for its count in memory, and beyond it in a temporary file.
+const SPOOL_BYTES: usize = 16 << 20;
 /// Puzzles that a scalar method solves between two reports.
 const SCALAR_STEP: usize = 64;
 
@@ -68,31 +70,74 @@ impl Solver {
         Self { first, ..self }
     }
 
-    /// A verdict for each puzzle. The more puzzles a call gets, the less each costs: a call takes
-    /// some tens of microseconds at least, in which it could solve hundreds.
-    pub fn solve(&self, runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Verdict>> {
-        let mut verdicts = Vec::with_capacity(puzzles.len());
-        self.solve_each(runner, puzzles, |some, _| verdicts.extend(some))?;
-        Ok(verdicts)
+    /// The method.
+    pub fn method(&self) -> Method {
+        self.method
     }
 
-    /// Gives `take` the verdicts in order as they come, and the search nodes that they took.
-    pub(crate) fn solve_each(
+    /// Whether it stops at any one solution.
+    pub fn is_first(&self) -> bool {
+        self.first
+    }
+
+    /// A verdict for each puzzle. The more puzzles a call gets, the less each costs. A few are
+    /// solved on this thread.
+    pub fn solve(&self, runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Verdict>> {
+        collect(runner, puzzles, &Verdicts(self))
+    }
+
+    /// Calls `visit` with each puzzle's verdict, in order, on this thread.
+    pub fn solve_each(
         &self,
         runner: &Runner,
         puzzles: &[Grid],
-        mut take: impl FnMut(Vec<Verdict>, u64),
-    ) -> Result<()> {
-        let tasks = if runner.threads() == 1 { 1 } else { runner.threads() * TASKS_PER_WORKER };
-        let size = puzzles.len().div_ceil(tasks).clamp(1, self.step().min(MAX_TASK_PUZZLES));
-        let runner = runner.clone().with_threads(runner.threads().min(puzzles.len().max(1)))?;
-        runner.progress.begin("puzzles", Some(puzzles.len() as u128));
-        let job = SolveSlice { solver: self, puzzles, size, isa: runner.isa() };
-        runner.run(&job, (0..puzzles.len()).step_by(size).map(Ok), None, |_, (verdicts, nodes)| {
-            runner.progress.advance(verdicts.len() as u128);
-            take(verdicts, nodes);
-            Ok(Flow::More)
+        mut visit: impl FnMut(Verdict) -> Result<Flow>,
+    ) -> Result<Tally> {
+        over_slice(runner, puzzles, None, &Verdicts(self), |note, _| {
+            Flow::for_each(note.extra, &mut visit)
         })
+    }
+
+    /// Solves into the caller's buffers, which must be as long as `puzzles`. The workers write to
+    /// them, so this is the fastest way through a slice. A puzzle without a solution gets
+    /// [`Grid::EMPTY`].
+    ///
+    /// ```
+    /// use gridmill::Runner;
+    /// use gridmill::sudoku::{Grid, Solver, VerdictKind};
+    ///
+    /// let (cells, mut solved, mut verdicts) = ([0; 81], [0; 81], [VerdictKind::default()]);
+    /// let (puzzles, solutions) = (Grid::from_cells(&cells)?, Grid::from_cells_mut(&mut solved)?);
+    /// Solver::new().solve_into(&Runner::new(), puzzles, solutions, &mut verdicts)?;
+    /// assert_eq!((&solved[..4], verdicts), (&[1, 2, 3, 4][..], [VerdictKind::Several]));
+    /// # Ok::<(), gridmill::Error>(())
+    /// ```
+    pub fn solve_into(
+        &self,
+        runner: &Runner,
+        puzzles: &[Grid],
+        solutions: &mut [Grid],
+        verdicts: &mut [VerdictKind],
+    ) -> Result<Tally> {
+        let (length, mut tally) = (puzzles.len(), Tally::default());
+        if solutions.len() != length || verdicts.len() != length {
+            return Err(Error::refused(format!(
+                "there is room for {} solutions and {} verdicts; give room for {length} of each",
+                solutions.len(),
+                verdicts.len()
+            )));
+        }
+        let size = task_size(runner, length, PUZZLES_WORTH_A_TASK).min(self.step());
+        let rooms = solutions.chunks_mut(size).zip(verdicts.chunks_mut(size));
+        let tasks = (puzzles.chunks(size).zip(rooms))
+            .map(|(puzzles, (solutions, verdicts))| Ok(Portion { puzzles, solutions, verdicts }));
+        runner.progress.begin("puzzles", Some(length as u128));
+        runner.run_unordered(&InPlace { solver: self, isa: runner.isa() }, tasks, |more| {
+            tally.add(&more);
+            runner.progress.advance(more.records.into());
+            Ok(Flow::More)
+        })?;
+        Ok(tally)
     }
 
     /// Calls `visit` with each record's answer, in order, on this thread. Memory stays flat.
@@ -114,17 +159,23 @@ impl Solver {
         input: Input,
         mut visit: impl FnMut(Answer),
     ) -> Result<Tally> {
-        stream(
-            runner,
-            (input, Stretch::default()),
-            &Answers(self),
-            None,
-            &mut |_| {},
-            |_, answers, _| {
-                answers.into_iter().for_each(&mut visit);
-                Ok(())
-            },
-        )
+        self.try_stream(runner, input, |answer| {
+            visit(answer);
+            Ok(Flow::More)
+        })
+    }
+
+    /// Like [`stream`](Self::stream), but `visit` can stop the run or fail it. The tally may then
+    /// hold records that it has not seen.
+    pub fn try_stream(
+        &self,
+        runner: &Runner,
+        input: Input,
+        mut visit: impl FnMut(Answer) -> Result<Flow>,
+    ) -> Result<Tally> {
+        stream(runner, input, &Answers(self), None, |_, note, _| {
+            Flow::for_each(note.extra, &mut visit)
+        })
     }
 
     /// Writes what `gridmill sudoku solve` prints. The workers do the formatting, so this is the
@@ -146,108 +197,219 @@ impl Solver {
         format: Format,
         writer: impl Write,
     ) -> Result<Tally> {
-        let mut sink = Stream::plain(writer);
-        let job = super::solve::Solve { solver: *self, format };
-        let tally = job.write(runner, (input, Stretch::default()), &mut sink, &mut |_| {})?;
-        sink.finish().map(|_| tally)
+        let mut output = Output::plain(runner, writer);
+        let tally = self.write_to(runner, input, format, &mut output)?;
+        output.finish().map(|()| tally)
+    }
+
+    /// Like [`write`](Self::write), for any output, which is told of each record without a
+    /// solution. This job can be sharded and resumed, except in [`Format::Golf`].
+    pub fn write_to(
+        &self,
+        runner: &Runner,
+        input: Input,
+        format: Format,
+        output: &mut Output,
+    ) -> Result<Tally> {
+        let job = Lines { solver: self, format };
+        if format == Format::Golf {
+            return job.write_under_count(runner, input.into(), output);
+        }
+        let names = serde_json::json!(input.names().collect::<Vec<_>>());
+        // The method is no part of the job: a run may go on with another.
+        let work = (long::work("sudoku solve", &input))
+            .with("--format", format)
+            .with("--first", self.first)
+            .with_some("the file names", format.shows_files().then_some(names));
+        let done = |part: &Part| Ok(part.place()?.unwrap_or_default());
+        long::conduct(runner, work, input, &job, output, done, |selection, _, output| {
+            output.set_header(format.header().as_bytes());
+            stream_to(runner, selection, &job, output, drop)
+        })
     }
 
     fn step(&self) -> usize {
         if self.method == Method::Lanes { usize::MAX } else { SCALAR_STEP }
     }
 
-    /// Solves a page, tallies it, and gives `take` each record's index and verdict.
+    /// Solves a page, tallies it, and gives `take` each record and its verdict.
     #[inline]
     pub(super) fn judge<X: Default>(
         &self,
-        (searcher, found): &mut Bench,
+        Workbench { searcher, found }: &mut Workbench,
         page: &Page<'_>,
         reply: &mut Reply<'_, '_, X>,
-        mut take: impl FnMut(usize, &Verdict, &mut Reply<'_, '_, X>),
+        mut take: impl FnMut(&Page, Slot, &Verdict, &mut Reply<'_, '_, X>),
     ) -> Result<()> {
-        for start in (0..page.puzzles.len()).step_by(self.step()) {
-            if start > 0 {
+        for (nth, page) in page.chunks(self.step()).enumerate() {
+            if nth > 0 {
                 reply.send()?;
             }
-            let puzzles = &page.puzzles[start..][..self.step().min(page.puzzles.len() - start)];
-            searcher.solve(puzzles, self.method, self.first, found, reply.cancel())?;
+            searcher.solve(page.puzzles, self.method, self.first, found, reply.cancel())?;
             reply.note.tally.nodes += searcher.take_nodes();
-            for (k, (&count, solution)) in found.counts.iter().zip(&found.solutions).enumerate() {
-                let verdict = page.verdict(start + k, count, solution, self.first);
+            for slot in page.slots() {
+                let verdict = page.verdict(slot, found, self.first);
                 reply.note.tally.count(&verdict);
-                take(start + k, &verdict, reply);
+                take(&page, slot, &verdict, reply);
             }
         }
         Ok(())
     }
 }
 
-/// A worker's solver, and room for its results.
-pub(super) type Bench = (Searcher, Found);
-
-pub(super) fn bench(isa: Isa) -> Bench {
-    (Searcher::new(isa), Found::default())
+/// Some puzzles, and the room for their answers.
+struct Portion<'a> {
+    puzzles: &'a [Grid],
+    solutions: &'a mut [Grid],
+    verdicts: &'a mut [VerdictKind],
 }
 
-struct SolveSlice<'a> {
+struct InPlace<'a> {
     solver: &'a Solver,
-    puzzles: &'a [Grid],
-    size: usize,
     isa: Isa,
 }
 
-impl Job for SolveSlice<'_> {
-    /// The first of `size` puzzles.
-    type Task = usize;
-    type Note = (Vec<Verdict>, u64);
-    type Worker = Bench;
+impl<'a> Job for InPlace<'a> {
+    type Task = Portion<'a>;
+    type Note = Tally;
+    type Worker = Workbench;
 
-    fn worker(&self) -> Bench {
-        bench(self.isa)
+    fn worker(&self) -> Workbench {
+        Workbench::new(self.isa)
     }
 
     fn work(
         &self,
-        (searcher, found): &mut Bench,
-        start: usize,
-        outlet: &mut Outlet<'_, Self::Note>,
+        Workbench { searcher, found }: &mut Workbench,
+        Portion { puzzles, solutions, verdicts }: Portion,
+        outlet: &mut Outlet<'_, Tally>,
     ) -> Result<()> {
-        let puzzles = &self.puzzles[start..self.puzzles.len().min(start + self.size)];
         let Solver { method, first } = *self.solver;
         searcher.solve(puzzles, method, first, found, outlet.cancel())?;
-        let verdict = |i| Verdict::of(&puzzles[i], found.counts[i], &found.solutions[i], first);
-        outlet.send(((0..puzzles.len()).map(verdict).collect(), searcher.take_nodes()))
+        let mut tally = Tally { nodes: searcher.take_nodes(), ..Tally::default() };
+        for (i, puzzle) in puzzles.iter().enumerate() {
+            let verdict = Verdict::of(puzzle, found.counts[i], &found.solutions[i], first);
+            tally.count(&verdict);
+            solutions[i] = *verdict.solution().unwrap_or(&Grid::EMPTY);
+            verdicts[i] = verdict.kind();
+        }
+        outlet.send(tally)
+    }
+}
+
+struct Verdicts<'a>(&'a Solver);
+
+impl RecordJob for Verdicts<'_> {
+    type Worker = Workbench;
+    type Extra = Vec<Verdict>;
+
+    const LEAST_SHARE: usize = PUZZLES_WORTH_A_TASK;
+
+    fn worker(&self, isa: Isa) -> Workbench {
+        Workbench::new(isa)
+    }
+
+    fn work(
+        &self,
+        bench: &mut Workbench,
+        page: &Page,
+        reply: &mut Reply<Vec<Verdict>>,
+    ) -> Result<()> {
+        reply.note.extra.reserve(page.puzzles.len().min(self.0.step()));
+        self.0.judge(bench, page, reply, |_, _, verdict, reply| {
+            reply.note.extra.push(verdict.clone())
+        })
     }
 }
 
 struct Answers<'a>(&'a Solver);
 
 impl RecordJob for Answers<'_> {
-    type Worker = Bench;
+    type Worker = Workbench;
     type Extra = Vec<Answer>;
 
     fn plan(&self) -> Plan {
         Plan { details: true, ..Plan::default() }
     }
 
-    fn worker(&self, isa: Isa) -> Bench {
-        bench(isa)
+    fn worker(&self, isa: Isa) -> Workbench {
+        Workbench::new(isa)
     }
 
     fn work(
         &self,
-        bench: &mut Bench,
-        page: &Page<'_>,
-        reply: &mut Reply<'_, '_, Vec<Answer>>,
+        bench: &mut Workbench,
+        page: &Page,
+        reply: &mut Reply<Vec<Answer>>,
     ) -> Result<()> {
-        self.0.judge(bench, page, reply, |i, verdict, reply| {
+        self.0.judge(bench, page, reply, |page, slot, verdict, reply| {
             reply.note.extra.push(Answer {
-                file: page.batch.file().clone(),
-                line: page.line(i),
-                name: page.name(i).map(str::to_owned),
-                puzzle: page.unreadable(i).is_none().then(|| page.puzzles[i]),
+                file: page.file(),
+                line: page.line(slot),
+                name: page.name(slot).map(str::to_owned),
+                puzzle: page.puzzle(slot).copied(),
                 verdict: verdict.clone(),
             });
+        })
+    }
+}
+
+/// The answers as text.
+struct Lines<'a> {
+    solver: &'a Solver,
+    format: Format,
+}
+
+impl Lines<'_> {
+    /// Writes the number of records, and then the answers.
+    fn write_under_count(
+        &self,
+        runner: &Runner,
+        all: Selection,
+        output: &mut Output,
+    ) -> Result<Tally> {
+        const SPOOL: &str = "a temporary file";
+        if output.is_long_run() {
+            return Err(Error::refused(
+                "`format` golf starts with a count, so it refuses `shard` and `resume`; use `format` csv",
+            ));
+        }
+        let mut spool = tempfile::spooled_tempfile(SPOOL_BYTES);
+        let tally = stream(runner, all, self, None, |block, note, _| {
+            note.faults.iter().try_for_each(|fault| output.report(fault))?;
+            spool.write_all(block.text()).map_err(|cause| Error::write(SPOOL, cause))?;
+            Ok(Flow::More)
+        })?;
+        output.write(format!("{}\n", tally.records).as_bytes())?;
+        let (unreadable, mut block) = (|cause| Error::read(SPOOL, cause), vec![0; 1 << 20]);
+        spool.rewind().map_err(unreadable)?;
+        while let length @ 1.. = spool.read(&mut block).map_err(unreadable)? {
+            runner.cancel.check()?;
+            output.write(&block[..length])?;
+        }
+        Ok(tally)
+    }
+}
+
+impl RecordJob for Lines<'_> {
+    type Worker = Workbench;
+    type Extra = ();
+
+    fn plan(&self) -> Plan {
+        Plan { details: self.format.shows_names(), ..Plan::default() }
+    }
+
+    fn worker(&self, isa: Isa) -> Workbench {
+        Workbench::new(isa)
+    }
+
+    fn work(&self, bench: &mut Workbench, page: &Page, reply: &mut Reply<()>) -> Result<()> {
+        let writer = PageWriter::new(self.format, page);
+        self.solver.judge(bench, page, reply, |page, slot, verdict, reply| {
+            writer.write(page, slot, verdict, reply.out());
+            if verdict.solution().is_none() {
+                reply.note.faults.push(page.fault(slot, verdict.cause()));
+            }
         })
     }
 }

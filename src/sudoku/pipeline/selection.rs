@@ -1,4 +1,4 @@
-//! Which records a shard, or a resumed run, has to answer.
+//! Which records a run has to answer: all, those of a shard, or those that an earlier run left.
 //!
 //! The input is a row of *items*: its records, and after the last of a file, that file's wrong count
 //! if it has one. Shards and checkpoints speak of items, so they do not depend on how the reader
@@ -8,17 +8,18 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Tally;
-use super::grid::LINE_BYTES;
-use super::read::{Batch, Input, Plan, Records};
-use crate::io::Sink;
-use crate::run::{Flow, Job, Outlet, Pace, Shard};
-use crate::{Isa, Result, Runner};
+use crate::run::{Flow, Job, Outlet, Pace, Route, Shard};
+use crate::sudoku::Tally;
+use crate::sudoku::grid::LINE_BYTES;
+use crate::sudoku::read::{Batch, Batches, Input, Plan, Records};
+use crate::{Cancel, Isa, Result, Runner};
 
-#[derive(Default)]
-pub(crate) struct Stretch {
-    /// The items to answer, and the number of items in each batch up to there. `None` is all.
-    selection: Option<(Range<u64>, Vec<u32>)>,
+pub(crate) struct Selection {
+    input: Input,
+    /// The items to answer.
+    wanted: Range<u64>,
+    /// The number of items in each batch, as far as they were counted.
+    sizes: Vec<u32>,
     /// What earlier runs have answered.
     pub(super) done: Tally,
     pub(super) total: Option<u128>,
@@ -26,9 +27,39 @@ pub(crate) struct Stretch {
     pace: Option<Pace>,
 }
 
-impl Stretch {
-    /// What is left of `shard` after `done`. `runner` and `plan` must be those of the job, so that
-    /// both readings cut the same batches.
+/// A task: some items of a batch.
+pub(super) struct Share {
+    pub batch: Arc<Batch>,
+    pub items: Range<usize>,
+    /// The number of all the batch's items, if an earlier reading counted them.
+    counted: Option<u32>,
+}
+
+impl Share {
+    /// If not, this and all later items would be taken for others.
+    pub fn is_as_counted(&self, records: &Records) -> bool {
+        self.counted.is_none_or(|counted| counted == items_of(&self.batch, records))
+    }
+}
+
+fn items_of(batch: &Batch, records: &Records) -> u32 {
+    records.len() as u32 + u32::from(batch.file_fault().is_some())
+}
+
+/// Both readings come through here, so they cut the same batches.
+fn batches(runner: &Runner, input: Input, plan: Plan, reading: &Cancel) -> Result<Batches> {
+    Ok(input.batches(plan, reading)?.for_workers(runner.threads()))
+}
+
+impl From<Input> for Selection {
+    fn from(input: Input) -> Self {
+        let (sizes, done) = Default::default();
+        Self { input, wanted: 0..u64::MAX, sizes, done, total: None, pace: None }
+    }
+}
+
+impl Selection {
+    /// What is left of `shard` after `done`.
     pub(super) fn find(
         runner: &Runner,
         input: Input,
@@ -39,77 +70,79 @@ impl Stretch {
         let skipped = done.records + done.miscounted_files;
         let whole = shard == Shard::WHOLE;
         if whole && skipped == 0 {
-            return Ok(Self::default());
+            return Ok(input.into());
         }
         let (mut sizes, mut items) = (Vec::new(), 0);
         runner.progress.begin("records read", None);
-        runner.run(
-            &Sizing(runner.isa()),
-            input.batches(plan, &runner.cancel)?.for_workers(runner.threads()),
-            None,
-            |_, (size, fraction)| {
-                sizes.push(size);
-                items += u64::from(size);
-                runner
-                    .progress
-                    .update(|status| (status.done, status.fraction) = (items.into(), fraction));
-                Ok(if whole && items >= skipped { Flow::Enough } else { Flow::More })
-            },
-        )?;
+        let tasks = batches(runner, input.reopened()?, plan, &runner.cancel)?;
+        runner.run_along(&Sizing(runner.isa()), tasks, Route::default(), |_, size| {
+            sizes.push(size.items);
+            items += u64::from(size.items);
+            runner.progress.update(|now| (now.done, now.fraction) = (items.into(), size.fraction));
+            Ok(if whole && items >= skipped { Flow::Enough } else { Flow::More })
+        })?;
         let own = if whole { 0..u128::from(u64::MAX) } else { shard.of(items.into()) };
-        let selection = Some((own.start as u64 + skipped..own.end as u64, sizes));
-        Ok(Self { selection, done, total: (!whole).then(|| own.end - own.start), pace: None })
+        let wanted = own.start as u64 + skipped..own.end as u64;
+        let total = (!whole).then(|| own.end - own.start);
+        Ok(Self { input, wanted, sizes, done, total, pace: None })
     }
 
     /// For a long run, keeps tasks short. The reader sizes them for a whole file of quick records.
-    pub(super) fn paced(self, runner: &Runner, sink: &dyn Sink) -> Self {
-        Self {
-            pace: sink.is_long_run().then(|| Pace::new(runner.threads(), Instant::now())),
-            ..self
-        }
+    pub(super) fn paced(self, runner: &Runner) -> Self {
+        Self { pace: Some(Pace::new(runner.threads(), Instant::now())), ..self }
     }
 
-    /// The batches that hold this stretch, each with its items that belong to it.
-    pub(super) fn select(
+    /// The tasks that hold this selection. Setting `reading` ends a wait for input.
+    pub(super) fn shares(
         self,
-        batches: impl Iterator<Item = Result<Batch>>,
-    ) -> impl Iterator<Item = Result<(Arc<Batch>, Range<usize>)>> {
-        let (wanted, sizes) = self.selection.unwrap_or((0..u64::MAX, Vec::new()));
+        runner: &Runner,
+        plan: Plan,
+        reading: &Cancel,
+    ) -> Result<impl Iterator<Item = Result<Share>> + use<>> {
+        let Self { input, wanted, sizes, mut pace, .. } = self;
         let mut start = 0;
-        let ranges = sizes.into_iter().map(move |size| {
+        let counted = sizes.into_iter().map(move |size| {
             let within = |item: u64| item.saturating_sub(start).min(size.into()) as usize;
-            let range = (start < wanted.end).then(|| within(wanted.start)..within(wanted.end));
+            let items = (start < wanted.end).then(|| within(wanted.start)..within(wanted.end));
             start += u64::from(size);
-            range
+            Some((items?, Some(size)))
         });
-        let uncounted = std::iter::repeat((wanted.end == u64::MAX).then_some(0..usize::MAX));
-        let tasks = ranges.chain(uncounted).map_while(|range| range).zip(batches);
-        let mut tasks = tasks
-            .map(|(range, batch)| Ok((Arc::new(batch?), range)))
-            .filter(|task| !matches!(task, Ok((_, range)) if range.is_empty()));
-        let (mut pace, mut rest) = (self.pace, None);
-        std::iter::from_fn(move || {
-            let task = rest.take().map(Ok).or_else(|| tasks.next())?;
-            let (Ok((batch, items)), Some(pace)) = (&task, &mut pace) else { return Some(task) };
-            // Only a guess, as the batch is not parsed yet. Its last task takes all that is left.
-            let left =
-                items.end.min(batch.bytes_as_lines() / LINE_BYTES).saturating_sub(items.start);
-            let taken = pace.take(left, Instant::now());
-            if taken == left {
-                return Some(task);
+        let uncounted =
+            std::iter::repeat((wanted.end == u64::MAX).then_some((0..usize::MAX, None)));
+        let mut shares = (counted.chain(uncounted).map_while(|items| items))
+            .zip(batches(runner, input, plan, reading)?)
+            .map(|((items, counted), batch)| Ok(Share { batch: Arc::new(batch?), items, counted }))
+            .filter(|share| !share.as_ref().is_ok_and(|share: &Share| share.items.is_empty()));
+        let mut rest = None;
+        Ok(std::iter::from_fn(move || {
+            let mut task = rest.take().map(Ok).or_else(|| shares.next())?;
+            if let (Ok(share), Some(pace)) = (&mut task, &mut pace) {
+                // Only a guess, as the batch is not parsed yet. Its last task takes all that is left.
+                let Range { start, end } = share.items;
+                let left = end.min(share.batch.bytes_as_lines() / LINE_BYTES).saturating_sub(start);
+                let taken = pace.take(left, Instant::now());
+                if taken < left {
+                    share.items.end = start + taken;
+                    let batch = Arc::clone(&share.batch);
+                    rest = Some(Share { batch, items: start + taken..end, counted: share.counted });
+                }
             }
-            rest = Some((Arc::clone(batch), items.start + taken..items.end));
-            Some(Ok((Arc::clone(batch), items.start..items.start + taken)))
-        })
+            Some(task)
+        }))
     }
 }
 
 /// Counts the items of each batch.
 struct Sizing(Isa);
 
+struct BatchSize {
+    items: u32,
+    fraction: Option<f64>,
+}
+
 impl Job for Sizing {
     type Task = Batch;
-    type Note = (u32, Option<f64>);
+    type Note = BatchSize;
     type Worker = Records;
 
     fn worker(&self) -> Records {
@@ -120,12 +153,9 @@ impl Job for Sizing {
         &self,
         records: &mut Records,
         batch: Batch,
-        outlet: &mut Outlet<'_, Self::Note>,
+        outlet: &mut Outlet<'_, BatchSize>,
     ) -> Result<()> {
         batch.parse(self.0, records);
-        outlet.send((
-            records.len() as u32 + u32::from(batch.file_fault().is_some()),
-            batch.fraction(),
-        ))
+        outlet.send(BatchSize { items: items_of(&batch, records), fraction: batch.fraction() })
     }
 }

@@ -2,13 +2,17 @@
 
 use std::fmt::Write;
 
-use super::stream::Page;
-use super::{Grid, Verdict};
+use strum::{IntoStaticStr, VariantArray};
+
+use super::page::{Page, Slot};
 use crate::io::Buffer;
 use crate::io::text::{csv_field, json_string, printable};
+use crate::names::names;
+use crate::sudoku::{Grid, Verdict};
 
 /// How answers are written. `docs/sudoku.md` shows each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Format {
     /// A line per record, as [`Verdict`] prints.
@@ -24,49 +28,61 @@ pub enum Format {
     Golf,
 }
 
+names!(Format, "format");
+
 impl Format {
-    pub(super) fn header(self) -> &'static str {
+    pub(crate) fn header(self) -> &'static str {
         if self == Self::Csv { "file,line,name,puzzle,solution,verdict\n" } else { "" }
     }
 
-    pub(super) fn shows_names(self) -> bool {
+    pub(crate) fn shows_files(self) -> bool {
+        matches!(self, Self::Csv | Self::Jsonl)
+    }
+
+    pub(crate) fn shows_names(self) -> bool {
         matches!(self, Self::Grid | Self::Csv | Self::Jsonl)
     }
 }
 
 /// Writes the answers to one page.
-pub(super) struct PageWriter<'a> {
+pub(crate) struct PageWriter {
     format: Format,
-    page: &'a Page<'a>,
     /// The file's name as this format spells it.
     file: String,
 }
 
-impl<'a> PageWriter<'a> {
-    pub fn new(format: Format, page: &'a Page<'a>) -> Self {
+impl PageWriter {
+    pub fn new(format: Format, page: &Page) -> Self {
         let file = match format {
-            Format::Csv => csv_field(page.batch.file()).into_owned(),
-            Format::Jsonl => json_string(page.batch.file()),
+            Format::Csv => csv_field(&page.file()).into_owned(),
+            Format::Jsonl => json_string(&page.file()),
             _ => String::new(),
         };
-        Self { format, page, file }
+        Self { format, file }
     }
 
     #[inline]
-    pub fn write(&self, i: usize, verdict: &Verdict, out: &mut Buffer) {
-        let puzzle = (!matches!(verdict, Verdict::Unreadable(_))).then(|| &self.page.puzzles[i]);
+    pub fn write(&self, page: &Page, slot: Slot, verdict: &Verdict, out: &mut Buffer) {
+        let puzzle = page.puzzle(slot);
         match self.format {
             Format::Line => line(verdict, out),
-            Format::Grid => ruled(self.page.name(i), puzzle, verdict, out),
-            Format::Csv => self.csv(i, puzzle, verdict, out),
-            Format::Jsonl => self.jsonl(i, puzzle, verdict, out),
+            Format::Grid => ruled(page.name(slot), puzzle, verdict, out),
+            Format::Csv => self.csv(page, slot, puzzle, verdict, out),
+            Format::Jsonl => self.jsonl(page, slot, puzzle, verdict, out),
             Format::Golf => golf(puzzle, verdict, out),
         }
     }
 
-    fn csv(&self, i: usize, puzzle: Option<&Grid>, verdict: &Verdict, out: &mut Buffer) {
-        let (mut digits, name) = (itoa::Buffer::new(), csv_field(self.page.name(i).unwrap_or("")));
-        push_all(out, [&self.file, ",", digits.format(self.page.line(i)), ",", &name, ","]);
+    fn csv(
+        &self,
+        page: &Page,
+        slot: Slot,
+        puzzle: Option<&Grid>,
+        verdict: &Verdict,
+        out: &mut Buffer,
+    ) {
+        let (mut digits, name) = (itoa::Buffer::new(), csv_field(page.name(slot).unwrap_or("")));
+        push_all(out, [&self.file, ",", digits.format(page.line(slot)), ",", &name, ","]);
         for grid in [puzzle, verdict.solution()] {
             grid.inspect(|grid| out.push(&grid.text(b'.')));
             out.push(b",");
@@ -74,13 +90,20 @@ impl<'a> PageWriter<'a> {
         push_all(out, [verdict.name(), "\n"]);
     }
 
-    fn jsonl(&self, i: usize, puzzle: Option<&Grid>, verdict: &Verdict, out: &mut Buffer) {
-        let (mut digits, name) = (itoa::Buffer::new(), self.page.name(i).map(json_string));
-        push_all(out, ["{\"file\":", &self.file, ",\"line\":", digits.format(self.page.line(i))]);
+    fn jsonl(
+        &self,
+        page: &Page,
+        slot: Slot,
+        puzzle: Option<&Grid>,
+        verdict: &Verdict,
+        out: &mut Buffer,
+    ) {
+        let (mut digits, name) = (itoa::Buffer::new(), page.name(slot).map(json_string));
+        push_all(out, ["{\"file\":", &self.file, ",\"line\":", digits.format(page.line(slot))]);
         push_all(out, [",\"name\":", name.as_deref().unwrap_or("null")]);
         for (key, grid) in [(",\"puzzle\":", puzzle), (",\"solution\":", verdict.solution())] {
             push_all(out, [key, if grid.is_some() { "\"" } else { "null" }]);
-            grid.inspect(|grid| push_grid(out, grid, b'"'));
+            grid.inspect(|grid| grid.push_to(out, b'"'));
         }
         push_all(out, [",\"verdict\":\"", verdict.name(), "\"}\n"]);
     }
@@ -90,23 +113,12 @@ fn push_all<const N: usize>(out: &mut Buffer, parts: [&str; N]) {
     parts.into_iter().for_each(|part| out.push(part.as_bytes()));
 }
 
-/// Writes the 81 cells, blanks as `.`, and one more byte.
-#[inline]
-pub(crate) fn push_grid(out: &mut Buffer, grid: &Grid, end: u8) {
-    let line = out.spare(82);
-    for (byte, &cell) in line.iter_mut().zip(&grid.0) {
-        *byte = if cell == 0 { b'.' } else { cell | b'0' };
-    }
-    line[81] = end;
-    out.advance(82);
-}
-
 #[inline]
 pub(crate) fn line(verdict: &Verdict, out: &mut Buffer) {
     match verdict {
-        Verdict::Unique(grid) | Verdict::Solved(grid) => push_grid(out, grid, b'\n'),
+        Verdict::Unique(grid) | Verdict::Solved(grid) => grid.push_to(out, b'\n'),
         Verdict::Several(grid) => {
-            push_grid(out, grid, b' ');
+            grid.push_to(out, b' ');
             out.push(b"several\n");
         }
         fault => _ = writeln!(out, "{fault}"),
@@ -117,7 +129,7 @@ fn golf(puzzle: Option<&Grid>, verdict: &Verdict, out: &mut Buffer) {
     puzzle.inspect(|puzzle| out.push(&puzzle.text(b'0')));
     out.push(b",");
     match verdict.solution() {
-        Some(solution) => push_grid(out, solution, b'\n'),
+        Some(solution) => solution.push_to(out, b'\n'),
         None => push_all(out, [verdict.name(), "\n"]),
     }
 }

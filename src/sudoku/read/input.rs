@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::io::Read;
-use std::path::Path;
-use std::str::FromStr;
+use std::path::{Path, PathBuf};
+
+use strum::{IntoStaticStr, VariantArray};
 
 use super::sniff::Hints;
 use super::{Batches, Plan};
 use crate::io::is_dash;
 use crate::io::source::Origin;
+use crate::names::names;
 use crate::{Cancel, Error, Result};
 
 /// Puzzles to read, from files, a stream or memory.
@@ -38,6 +40,12 @@ impl Input {
         Self::of(if origins.is_empty() { vec![Origin::Stdin] } else { origins })
     }
 
+    /// Just these files, in order. It never reads standard input: `-` is a file's name, and no
+    /// files are no puzzles.
+    pub fn paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self::of(paths.into_iter().map(|path| Origin::Path(path.as_ref().into())).collect())
+    }
+
     /// A stream, called `name` in results and errors. It is read on a thread of its own.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
         Self::of(vec![Origin::Reader(name.into(), Box::new(reader))])
@@ -64,6 +72,52 @@ impl Input {
         self
     }
 
+    /// The format of every file.
+    pub fn format(&self) -> InputFormat {
+        self.hints.format
+    }
+
+    /// Where the puzzles are, if that was set.
+    pub fn column(&self) -> Option<&str> {
+        self.hints.column.as_deref()
+    }
+
+    /// What results and errors call each file.
+    pub fn names(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.origins.iter().map(Origin::name)
+    }
+
+    /// The files, with `-` for standard input. It refuses input that has no file.
+    pub(crate) fn paths_to_reread(&self) -> Result<Vec<PathBuf>> {
+        let path = |origin: &Origin| match origin {
+            Origin::Path(path) => Ok(path.clone()),
+            Origin::Stdin => Ok("-".into()),
+            other => Err(Error::refused(format!(
+                "{} cannot be resumed or sharded, since it is no file; save it to one and name that",
+                other.name()
+            ))),
+        };
+        self.origins.iter().map(path).collect()
+    }
+
+    /// The same files, to be read in the same way once more.
+    pub(crate) fn reopened(&self) -> Result<Self> {
+        Ok(Self { hints: self.hints.clone(), ..Self::paths(self.paths_to_reread()?) })
+    }
+
+    /// Each of the first files that can be read twice, as an input of its own. Refuses if any file
+    /// cannot be opened.
+    pub(crate) fn previews(&self) -> Result<Vec<Self>> {
+        self.origins.iter().try_for_each(|origin| origin.check().map(drop))?;
+        let preview = |origin: &Origin| match origin {
+            Origin::Path(path) if path.is_file() && !path.starts_with("/dev") => {
+                Some(Self { hints: self.hints.clone(), ..Self::paths([path]) })
+            }
+            _ => None,
+        };
+        Ok(self.origins.iter().map_while(preview).collect())
+    }
+
     /// Checks that every file can be read, and then reads them batch by batch.
     pub(crate) fn batches(self, plan: Plan, cancel: &Cancel) -> Result<Batches> {
         Batches::new(self.origins, self.hints, plan, cancel)
@@ -86,7 +140,8 @@ impl fmt::Debug for Input {
 /// assert_eq!(InputFormat::default().to_string(), "auto");
 /// # Ok::<(), gridmill::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum InputFormat {
     /// Found from each file's content.
@@ -106,31 +161,4 @@ pub enum InputFormat {
     Xml,
 }
 
-impl InputFormat {
-    const ALL: [Self; 7] = {
-        use InputFormat::*;
-        [Auto, Lines, Table, Blocks, SeparatedBlocks, Json, Xml]
-    };
-
-    pub(crate) const NAMES: &[&str] =
-        &["auto", "lines", "table", "blocks", "separated-blocks", "json", "xml"];
-}
-
-impl fmt::Display for InputFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize])
-    }
-}
-
-impl FromStr for InputFormat {
-    type Err = Error;
-
-    /// Reads `auto`, `lines`, `table`, `blocks`, `separated-blocks`, `json` or `xml`.
-    fn from_str(name: &str) -> Result<Self> {
-        let found = Self::ALL.into_iter().find(|&format| Self::NAMES[format as usize] == name);
-        found.ok_or_else(|| {
-            let names = Self::NAMES.join(", ");
-            Error::refused(format!("{name:?} is no input format; write one of {names}"))
-        })
-    }
-}
+names!(InputFormat, "input format");

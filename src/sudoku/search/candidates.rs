@@ -1,7 +1,7 @@
 //! One search node for scalar code: the digits that each cell may still hold.
 
-use super::Grid;
-use super::units::{PEERS, UNITS};
+use crate::sudoku::Grid;
+use crate::sudoku::units::{PEERS, UNITS};
 
 pub(crate) const ALL_DIGITS: u16 = 0x1ff;
 

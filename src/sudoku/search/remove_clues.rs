@@ -4,9 +4,9 @@
 //! Many puzzles take their steps together, so that the questions of one step fill the lanes. What
 //! comes out follows from the answers alone, and so not from how they were found.
 
+use super::candidates::ALL_DIGITS;
+use super::searcher::{Searcher, Solutions};
 use crate::sudoku::Grid;
-use crate::sudoku::candidates::ALL_DIGITS;
-use crate::sudoku::searcher::{Found, Searcher};
 use crate::sudoku::units::{UNITS, units_of};
 use crate::{Cancel, Isa, Result};
 
@@ -123,22 +123,22 @@ impl Draft {
 }
 
 /// One worker's solver and drafts.
-pub(crate) struct Thinner {
+pub(crate) struct ClueRemover {
     pub searcher: Searcher,
     pub drafts: Vec<Draft>,
     questions: Vec<Grid>,
-    found: Found,
+    found: Solutions,
 }
 
-impl Thinner {
+impl ClueRemover {
     pub fn new(isa: Isa) -> Self {
         let searcher = Searcher::new(isa);
-        Self { searcher, drafts: Vec::new(), questions: Vec::new(), found: Found::default() }
+        Self { searcher, drafts: Vec::new(), questions: Vec::new(), found: Solutions::default() }
     }
 
     /// Tries each orbit of each draft once. That is enough: an orbit that cannot go now is needed
     /// all the more once others have gone.
-    pub fn thin(&mut self, orbits: &[u128], cancel: &Cancel) -> Result<()> {
+    pub fn remove_clues(&mut self, orbits: &[u128], cancel: &Cancel) -> Result<()> {
         let mut asking: Vec<_> = self.drafts.iter_mut().collect();
         loop {
             asking.retain_mut(|draft| draft.advance(orbits));

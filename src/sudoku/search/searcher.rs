@@ -1,22 +1,34 @@
 //! One worker's solver: a slice of puzzles in, exact answers out, whatever it takes.
 
-use super::Grid;
 use super::candidates::Candidates;
 use super::lanes::{Goal, Lanes};
-use super::methods::{self, Hunt, Method, Search, careful};
+use super::scalar::{self, Hunt, Method, Strategy, fallback};
+use crate::sudoku::Grid;
 use crate::{Cancel, Isa, Result};
 
-/// The most solutions that the careful solver is asked to count. It is a hundred times slower per
+/// The most solutions that the fallback solver is asked to count. It is a hundred times slower per
 /// solution than the lanes, so a puzzle with more is split, and its parts go back to them.
-const CAREFUL_LIMIT: u64 = 16;
+const FALLBACK_LIMIT: u64 = 16;
 
 /// The solutions of a slice of puzzles.
 #[derive(Default)]
-pub(crate) struct Found {
+pub(crate) struct Solutions {
     /// By puzzle, how many there are, up to the limit.
     pub counts: Vec<u64>,
     /// By puzzle, one of them. It means nothing where the count is 0.
     pub solutions: Vec<Grid>,
+}
+
+/// A worker's solver, and room for its results.
+pub(crate) struct Workbench {
+    pub searcher: Searcher,
+    pub found: Solutions,
+}
+
+impl Workbench {
+    pub fn new(isa: Isa) -> Self {
+        Self { searcher: Searcher::new(isa), found: Solutions::default() }
+    }
 }
 
 pub(crate) struct Searcher {
@@ -40,7 +52,7 @@ impl Searcher {
         &mut self,
         puzzles: &[Grid],
         limit: u64,
-        found: &mut Found,
+        found: &mut Solutions,
         cancel: &Cancel,
     ) -> Result<()> {
         let given_up = self.run_lanes(puzzles, Goal::Count, limit, &mut found.solutions, cancel)?;
@@ -48,7 +60,7 @@ impl Searcher {
         found.counts.extend(self.lanes.outcomes.iter().map(|outcome| outcome.count.min(limit)));
         for i in given_up {
             (found.counts[i], found.solutions[i]) =
-                self.count_carefully(&puzzles[i], limit, cancel)?;
+                self.count_by_fallback(&puzzles[i], limit, cancel)?;
         }
         Ok(())
     }
@@ -59,7 +71,7 @@ impl Searcher {
         puzzles: &[Grid],
         method: Method,
         first: bool,
-        found: &mut Found,
+        found: &mut Solutions,
         cancel: &Cancel,
     ) -> Result<()> {
         let limit = if first { 1 } else { 2 };
@@ -73,7 +85,7 @@ impl Searcher {
             let hunt = self.hunt(search, puzzle, limit, cancel)?;
             let mut solution = hunt.first.unwrap_or(Grid::EMPTY);
             if hunt.count > 1 && !hunt.in_order {
-                solution = methods::smallest(search, puzzle, solution, &mut self.nodes, cancel)?;
+                solution = scalar::smallest(search, puzzle, solution, &mut self.nodes, cancel)?;
             }
             found.counts.push(hunt.count);
             found.solutions.push(solution);
@@ -93,7 +105,7 @@ impl Searcher {
         if self.run_lanes(&[*puzzle], Goal::Collect, most + 1, solutions, cancel)?.is_empty() {
             return Ok(solutions.len() as u64 <= most);
         }
-        Ok(solutions.is_empty() && self.hunt(careful::search, puzzle, 1, cancel)?.count == 0)
+        Ok(solutions.is_empty() && self.hunt(fallback::search, puzzle, 1, cancel)?.count == 0)
     }
 
     /// Returns the puzzles that the lanes gave up on.
@@ -113,7 +125,7 @@ impl Searcher {
 
     fn hunt<'a>(
         &mut self,
-        search: Search,
+        search: Strategy,
         puzzle: &Grid,
         limit: u64,
         cancel: &'a Cancel,
@@ -121,18 +133,18 @@ impl Searcher {
         Hunt::run(search, puzzle, limit, cancel).inspect(|hunt| self.nodes += hunt.nodes)
     }
 
-    fn count_carefully(
+    fn count_by_fallback(
         &mut self,
         puzzle: &Grid,
         limit: u64,
         cancel: &Cancel,
     ) -> Result<(u64, Grid)> {
-        let hunt = self.hunt(careful::search, puzzle, limit.min(CAREFUL_LIMIT), cancel)?;
+        let hunt = self.hunt(fallback::search, puzzle, limit.min(FALLBACK_LIMIT), cancel)?;
         let solution = hunt.first.unwrap_or(Grid::EMPTY);
-        if hunt.count < CAREFUL_LIMIT || hunt.count == limit {
+        if hunt.count < FALLBACK_LIMIT || hunt.count == limit {
             return Ok((hunt.count, solution));
         }
-        let (mut count, mut found) = (0, Found::default());
+        let (mut count, mut found) = (0, Solutions::default());
         let parts =
             Candidates::of(puzzle).and_then(|node| Some(node.children(node.tightest_cell()?)));
         for part in parts.into_iter().flatten() {
@@ -149,7 +161,7 @@ impl Searcher {
     fn make_smallest(
         &mut self,
         puzzles: &[Grid],
-        found: &mut Found,
+        found: &mut Solutions,
         cancel: &Cancel,
     ) -> Result<()> {
         let several: Vec<_> = (0..puzzles.len()).filter(|&i| found.counts[i] > 1).collect();
@@ -161,7 +173,7 @@ impl Searcher {
         for k in self.run_lanes(&again, Goal::Smallest, 1, &mut smallest, cancel)? {
             let any = found.solutions[several[k]];
             smallest[k] =
-                methods::smallest(careful::search, &again[k], any, &mut self.nodes, cancel)?;
+                scalar::smallest(fallback::search, &again[k], any, &mut self.nodes, cancel)?;
         }
         for (i, solution) in several.into_iter().zip(smallest) {
             found.solutions[i] = solution;

@@ -3,14 +3,13 @@
 //! The count for a centre is a sum over a few matrix products. The matrices of one centre differ
 //! from those of the next by a row or a column, so the products are updated, not made anew.
 
+pub(super) mod centres;
 mod corner;
 mod gram;
 mod side;
 mod table;
 mod total;
 mod window;
-
-use std::ops::Range;
 
 use crate::simd::{Kernel, Simd};
 use crate::{Cancel, Error, Isa, Result};
@@ -35,7 +34,7 @@ impl Formula {
     pub fn new(max: u32) -> Result<Self> {
         if max > MAX_N {
             return Err(Error::refused(format!(
-                "the formula counts up to N = {MAX_N}, and {max} is past that; give a smaller -n"
+                "the formula counts up to N = {MAX_N}, and {max} is past that; give a smaller `n`"
             )));
         }
         Ok(Self { table: Table::new(max as usize) })
@@ -45,7 +44,7 @@ impl Formula {
     ///
     /// Centres may come in any order, but the one after the last that `scratch` saw is by far the
     /// cheapest: a jump costs as much as the centres jumped over, up to about a twenty-fifth of all
-    /// centres. So give each worker a stretch of centres in a row, as [`Self::stretches`] does.
+    /// centres. So give each worker a stretch of centres in a row.
     pub fn count_centre(
         &self,
         centre: u32,
@@ -54,13 +53,6 @@ impl Formula {
         cancel: &Cancel,
     ) -> Result<u128> {
         isa.run(CountCentre { table: &self.table, centre, window: &mut scratch.0, cancel })
-    }
-
-    /// Cuts `centres` into one stretch for each of `workers`, in order.
-    pub fn stretches(centres: Range<u32>, workers: usize) -> impl Iterator<Item = Range<u32>> {
-        let length = centres.len().div_ceil(workers).max(1);
-        let end = centres.end;
-        centres.step_by(length).map(move |start| start..end.min(start + length as u32))
     }
 }
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -264,13 +266,4 @@ fn past_the_largest_n_is_refused() {
     assert!(Formula::new(MAX_N).is_ok());
     let error = Formula::new(MAX_N + 1).err().unwrap().to_string();
     assert!(error.contains("up to N = 25000"), "{error}");
-}
-
-#[test]
-fn stretches_tile_the_centres() {
-    for (centres, workers) in [(1..1, 3), (1..3, 8), (5..106, 4), (1..101, 1)] {
-        let stretches: Vec<_> = Formula::stretches(centres.clone(), workers).collect();
-        assert!(stretches.len() <= workers);
-        assert!(stretches.into_iter().flatten().eq(centres));
-    }
 }

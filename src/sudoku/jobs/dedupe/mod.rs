@@ -1,80 +1,132 @@
-//! The job behind `sudoku dedupe`.
+//! Keeps the first of each class of equivalent puzzles.
 //!
 //! The workers find the minlex forms and copy out the rows. The writer, which sees them in order,
 //! alone decides which rows stay.
 
+mod classes;
+
+use std::fmt;
 use std::sync::Arc;
 
-use super::canon::form_of;
-use super::classes::{Classes, Form};
+use super::canon::{FORMS_WORTH_A_TASK, form_of};
+use crate::io::Buffer;
 use crate::io::source::decode;
 use crate::io::text::printable;
-use crate::io::{Buffer, Sink};
-use crate::sudoku::Tally;
 use crate::sudoku::minlex::Minlex;
+use crate::sudoku::pipeline::{Page, RecordJob, Reply, over_slice, stream};
 use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Plan};
-use crate::sudoku::stream::{Fault, Page, RecordJob, Reply, stream};
-use crate::sudoku::stretch::Stretch;
-use crate::{Error, Isa, Result, Runner};
+use crate::sudoku::{Grid, Tally};
+use crate::{Error, Fault, Flow, Isa, Output, Result, Runner};
+use classes::{Classes, Form};
 
 /// As much of a header as an error quotes.
 const QUOTED_CHARS: usize = 60;
 
-/// What became of the records.
-#[derive(Default)]
-pub(crate) struct Sifted {
-    /// Of its verdicts, only `unreadable` is counted.
-    pub tally: Tally,
-    pub kept: u64,
-    /// Equivalent to a record that was kept.
-    pub duplicates: u64,
-    /// Equivalent to an excluded one.
-    pub excluded: u64,
+/// What becomes of a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It is the first of its class.
+    Kept,
+    /// It is equivalent to one that was kept.
+    Duplicate,
+    /// It is equivalent to one that was excluded.
+    Leaked,
 }
 
-/// First [`exclude`](Self::exclude) any input, then [`sift`](Self::sift).
+/// What became of the records of an input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sifted {
+    /// Of its verdicts, only `unreadable` is counted.
+    pub tally: Tally,
+    /// Those that are [`Fate::Kept`].
+    pub kept: u64,
+    /// Those that are [`Fate::Duplicate`].
+    pub duplicates: u64,
+    /// Those that are [`Fate::Leaked`].
+    pub leaked: u64,
+}
+
+/// Keeps the first of each class of equivalent puzzles. It remembers the classes from call to call.
+/// Exclude whatever is to be excluded before anything is sifted.
+///
+/// ```
+/// use gridmill::sudoku::{Deduper, Fate, Grid};
+///
+/// let (runner, mut deduper) = (gridmill::Runner::new(), Deduper::new());
+/// let [one, two]: [Grid; 2] = ["1", "..2"].map(|start| format!("{start:.<81}").parse().unwrap());
+/// deduper.exclude(&runner, &[Grid::EMPTY])?;
+/// let fates = deduper.sift(&runner, &[one, two, Grid::EMPTY])?;
+/// assert_eq!(fates, [Fate::Kept, Fate::Duplicate, Fate::Leaked]);
+/// # Ok::<(), gridmill::Error>(())
+/// ```
 #[derive(Default)]
-pub(crate) struct Dedupe {
+pub struct Deduper {
     classes: Classes,
+    /// The classes with lower numbers are the excluded ones.
+    excluded: usize,
     mould: Option<Mould>,
 }
 
-impl Dedupe {
-    /// Looks at the head of a file that is to be sifted, so that a misfit stops the run at once.
-    pub fn preview(&mut self, runner: &Runner, file: Input) -> Result<()> {
-        match file.batches(Plan::default(), &runner.cancel)?.next() {
-            Some(batch) => self.admit(Mould::of(&batch?)).map(drop),
-            None => Ok(()),
-        }
+impl Deduper {
+    /// It has met no puzzle yet.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    /// Bars the classes of these records from the output.
-    pub fn exclude(
+    /// Bars the classes of these puzzles, such as those of a training set.
+    pub fn exclude(&mut self, runner: &Runner, puzzles: &[Grid]) -> Result<()> {
+        let job = Forms { with_rows: false };
+        over_slice(runner, puzzles, None, &job, |note, _| self.bar(&note.extra)).map(drop)
+    }
+
+    /// Bars the classes of these records. `on_fault` is told of those that are unreadable.
+    pub fn exclude_input(
         &mut self,
         runner: &Runner,
         input: Input,
-        on_fault: &mut dyn FnMut(&Fault),
+        mut on_fault: impl FnMut(&Fault) -> Result<()>,
     ) -> Result<Tally> {
-        let (source, job) = ((input, Stretch::default()), Forms { with_rows: false });
-        stream(runner, source, &job, None, on_fault, |_, Rows { rows, .. }, _| {
-            rows.iter().filter_map(|row| row.form).for_each(|form| _ = self.classes.add(form));
-            Ok(())
+        stream(runner, input, &Forms { with_rows: false }, None, |_, note, _| {
+            note.faults.iter().try_for_each(&mut on_fault)?;
+            self.bar(&note.extra)
         })
     }
 
-    /// Writes the first record of each class, and every unreadable one.
-    pub fn sift(
-        mut self,
+    /// What becomes of each puzzle.
+    pub fn sift(&mut self, runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Fate>> {
+        let mut fates = Vec::with_capacity(puzzles.len());
+        over_slice(runner, puzzles, None, &Forms { with_rows: false }, |note, _| {
+            fates.extend(note.extra.forms().map(|form| self.meet(form)));
+            Ok(Flow::More)
+        })?;
+        Ok(fates)
+    }
+
+    /// Looks at the heads of the files that are to be written out, so that a misfit among them
+    /// stops the run before minutes go into excluding.
+    pub fn preview(&mut self, runner: &Runner, input: &Input) -> Result<()> {
+        for file in input.previews()? {
+            if let Some(batch) = file.batches(Plan::default(), &runner.cancel)?.next() {
+                self.admit(Mould::of(&batch?))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes what `gridmill sudoku dedupe` prints: the records that are kept, and those that are
+    /// unreadable.
+    pub fn write_to(
+        &mut self,
         runner: &Runner,
         input: Input,
-        sink: &mut dyn Sink,
-        on_fault: &mut dyn FnMut(&Fault),
+        output: &mut Output,
     ) -> Result<Sifted> {
-        let (source, job) = ((input, Stretch::default()), Forms { with_rows: true });
-        let (mut sifted, mut out) = (Sifted::default(), Buffer::default());
-        let (excluded_classes, mut is_first) = (self.classes.len(), true);
-        sifted.tally = stream(runner, source, &job, None, on_fault, |block, page, _| {
-            let Some(mould) = page.mould else { return Ok(()) };
+        let (mut sifted, mut out, mut is_first) = (Sifted::default(), Buffer::default(), true);
+        let tally = stream(runner, input, &Forms { with_rows: true }, None, |block, note, _| {
+            note.faults.iter().try_for_each(|fault| output.report(fault))?;
+            let Some(mould) = note.extra.mould else { return Ok(Flow::More) };
             let Layout { kind, line_end } = self.admit(mould)?;
             let line_end = line_end.as_bytes();
             out.clear();
@@ -85,22 +137,39 @@ impl Dedupe {
                 out.push(line_end);
             }
             let mut rest = block.text();
-            for row in page.rows {
+            for sighting in note.extra.sightings {
                 let text;
-                (text, rest) = rest.split_at(row.length);
-                match row.form.and_then(|form| self.classes.add(form)) {
-                    Some(class) if class < excluded_classes => sifted.excluded += 1,
-                    Some(_) => sifted.duplicates += 1,
-                    None => {
-                        sifted.kept += u64::from(row.form.is_some());
+                (text, rest) = rest.split_at(sighting.length);
+                match sighting.form.map(|form| self.meet(form)) {
+                    Some(Fate::Leaked) => sifted.leaked += 1,
+                    Some(Fate::Duplicate) => sifted.duplicates += 1,
+                    fate => {
+                        sifted.kept += u64::from(fate.is_some());
                         out.push(text);
                         out.push(line_end);
                     }
                 }
             }
-            sink.write(out.as_slice())
+            output.write(out.as_slice()).map(|()| Flow::More)
         })?;
-        Ok(sifted)
+        Ok(Sifted { tally, ..sifted })
+    }
+
+    fn bar(&mut self, page: &Sightings) -> Result<Flow> {
+        if self.excluded < self.classes.len() {
+            return Err(Error::refused("puzzles were kept already; exclude before you sift"));
+        }
+        page.forms().for_each(|form| _ = self.classes.add(form));
+        self.excluded = self.classes.len();
+        Ok(Flow::More)
+    }
+
+    fn meet(&mut self, form: Form) -> Fate {
+        match self.classes.add(form) {
+            Some(class) if class < self.excluded => Fate::Leaked,
+            Some(_) => Fate::Duplicate,
+            None => Fate::Kept,
+        }
     }
 
     /// The layout of the output, if this file's rows fit into it.
@@ -110,12 +179,18 @@ impl Dedupe {
             return Ok(&first.layout);
         }
         let cause = format!(
-            "it holds {}, but {} holds {}; dedupe each file on its own, with the others as --against",
+            "it holds {}, but {} holds {}; dedupe each file on its own, with the others as `against`",
             next.description(),
             first.file,
             first.description(),
         );
         Err(Error::input(next.file, printable(&cause)))
+    }
+}
+
+impl fmt::Debug for Deduper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Deduper").field("classes", &self.classes.len()).finish_non_exhaustive()
     }
 }
 
@@ -153,12 +228,18 @@ impl Mould {
 
 /// The records behind a block, whose text is their rows without line ends.
 #[derive(Default)]
-struct Rows {
+struct Sightings {
     mould: Option<Mould>,
-    rows: Vec<Row>,
+    sightings: Vec<Sighting>,
 }
 
-struct Row {
+impl Sightings {
+    fn forms(&self) -> impl Iterator<Item = Form> {
+        self.sightings.iter().filter_map(|sighting| sighting.form)
+    }
+}
+
+struct Sighting {
     /// `None` if the record is unreadable.
     form: Option<Form>,
     length: usize,
@@ -170,7 +251,9 @@ struct Forms {
 
 impl RecordJob for Forms {
     type Worker = Minlex;
-    type Extra = Rows;
+    type Extra = Sightings;
+
+    const LEAST_SHARE: usize = FORMS_WORTH_A_TASK;
 
     fn plan(&self) -> Plan {
         Plan { details: self.with_rows, ..Plan::default() }
@@ -184,21 +267,24 @@ impl RecordJob for Forms {
         &self,
         minlex: &mut Minlex,
         page: &Page<'_>,
-        reply: &mut Reply<'_, '_, Rows>,
+        reply: &mut Reply<'_, '_, Sightings>,
     ) -> Result<()> {
-        reply.note.extra.mould = Some(Mould::of(page.batch));
-        for (i, puzzle) in page.puzzles.iter().enumerate() {
-            let form = form_of(minlex, page, i, reply)?;
+        reply.note.extra.mould = page.batch().map(Mould::of);
+        for slot in page.slots() {
+            let form = form_of(minlex, page, slot, reply)?;
             let out = reply.out();
             let start = out.len();
-            match (page.records.raw(page.record(i)), &form) {
+            match (page.records().and_then(|records| records.raw(slot.index)), &form) {
                 _ if !self.with_rows => {}
                 (Some(row), _) => out.push(row),
-                (None, Ok(_)) => out.push(&puzzle.text(b'.')),
+                (None, Ok(_)) => {
+                    page.puzzle(slot).into_iter().for_each(|grid| out.push(&grid.text(b'.')))
+                }
                 (None, Err(unreadable)) => out.push(unreadable.to_string().as_bytes()),
             }
-            let row = Row { form: form.ok().as_ref().map(Form::pack), length: out.len() - start };
-            reply.note.extra.rows.push(row);
+            let sighting =
+                Sighting { form: form.ok().as_ref().map(Form::pack), length: out.len() - start };
+            reply.note.extra.sightings.push(sighting);
         }
         Ok(())
     }

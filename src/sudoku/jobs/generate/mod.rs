@@ -1,4 +1,4 @@
-//! The job behind `sudoku generate`.
+//! Makes new puzzles.
 //!
 //! A seed stands for an endless row of *tries*. Each is a full grid, thinned in a random order, and
 //! depends only on the seed, its number and the options. The output is the tries that meet the
@@ -10,23 +10,26 @@
 mod dice;
 mod needs;
 mod solution;
+mod symmetry;
 
 use std::fmt::Write;
 use std::ops::{Range, RangeInclusive};
 
-use self::dice::Dice;
-pub(crate) use self::needs::Needs;
-use super::Symmetry;
-use super::thinning::{Draft, Thinner};
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::io::Buffer;
 use crate::io::figures::grouped;
-use crate::io::{Buffer, Sink};
-use crate::run::{Flow, Job, Outlet};
+use crate::names::names;
+use crate::run::{Job, Outlet};
 use crate::sudoku::Grid;
-use crate::sudoku::write::push_grid;
-use crate::{Error, Isa, Result, Runner};
+use crate::sudoku::search::remove_clues::{ClueRemover, Draft};
+use crate::{Error, Flow, Isa, Notice, Output, Result, Runner};
+use dice::Dice;
+pub use needs::Needs;
+pub use symmetry::Symmetry;
 
 /// McGuire, Tugemann and Civario proved that fewer clues never have just one solution.
-pub(crate) const FEWEST_CLUES: usize = 17;
+const FEWEST_CLUES: usize = 17;
 /// With at most three blanks, some blank is alone in its row or column.
 const ALWAYS_SINGLES: usize = 78;
 /// The tries of the first task. Fewer leave the lanes empty; more delay the first puzzle.
@@ -39,8 +42,13 @@ const MAX_TASK_TRIES: u64 = 2048;
 /// Tries in a row that miss before the user is told: some seconds.
 const MISSES_BEFORE_NOTICE: u64 = 200_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+/// How new puzzles are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum PuzzleFormat {
+    /// A line for each.
+    #[default]
     Line,
     /// `puzzle,solution`, under that header.
     Csv,
@@ -48,60 +56,179 @@ pub(crate) enum Format {
     Euler,
 }
 
-pub(crate) struct Generate {
-    pub count: u64,
-    pub seed: u64,
-    pub symmetry: Symmetry,
-    /// If it starts above [`FEWEST_CLUES`], each try stops at a number drawn from it.
-    pub clues: RangeInclusive<usize>,
-    pub needs: Option<Needs>,
-    pub format: Format,
-    /// Tries in a row that may miss before the run gives up.
-    pub patience: u64,
+names!(PuzzleFormat, "format");
+
+/// Makes puzzles with exactly one solution, minimal by default. The same seed and settings give
+/// the same puzzles.
+///
+/// ```
+/// use gridmill::sudoku::{Generator, Symmetry};
+///
+/// let generator = Generator::new(7).with_symmetry(Symmetry::Mirror).with_clues(30..=32);
+/// let made = generator.generate(&gridmill::Runner::new(), 3)?;
+/// assert!(made.iter().all(|new| (30..=32).contains(&new.puzzle.clues())));
+/// # Ok::<(), gridmill::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Generator {
+    seed: u64,
+    symmetry: Symmetry,
+    clues: RangeInclusive<usize>,
+    needs: Option<Needs>,
+    patience: u64,
 }
 
-/// What a run took.
-#[derive(Default)]
-pub(crate) struct Effort {
+/// A new puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The puzzle.
+    pub puzzle: Grid,
+    /// Its one solution.
+    pub solution: Grid,
+}
+
+/// What a run of a [`Generator`] took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Effort {
+    /// The puzzles that were made, those that missed the request included.
     pub tries: u64,
+    /// Search nodes.
     pub nodes: u64,
 }
 
-impl Generate {
-    /// `on_slow` is told, once, after how many tries in a row that missed.
-    pub fn run(
+impl Generator {
+    /// The fewest clues that a puzzle with one solution can have.
+    pub const FEWEST_CLUES: usize = FEWEST_CLUES;
+
+    /// Makes minimal puzzles without symmetry, and gives up after a million misses in a row.
+    pub fn new(seed: u64) -> Self {
+        let (symmetry, clues) = (Symmetry::None, FEWEST_CLUES..=81);
+        Self { seed, symmetry, clues, needs: None, patience: 1_000_000 }
+    }
+
+    /// Sets the symmetry of the clues' cells.
+    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Sets the number of clues. If the range starts above [`FEWEST_CLUES`](Self::FEWEST_CLUES),
+    /// each try stops at a number drawn from it; else the puzzles are minimal.
+    pub fn with_clues(self, clues: RangeInclusive<usize>) -> Self {
+        Self { clues, ..self }
+    }
+
+    /// Keeps only puzzles of this grade.
+    pub fn with_needs(self, needs: Option<Needs>) -> Self {
+        Self { needs, ..self }
+    }
+
+    /// Sets how many tries in a row may miss the request before the run gives up.
+    pub fn with_patience(self, patience: u64) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// The seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The symmetry of the clues' cells.
+    pub fn symmetry(&self) -> Symmetry {
+        self.symmetry
+    }
+
+    /// The number of clues.
+    pub fn clues(&self) -> RangeInclusive<usize> {
+        self.clues.clone()
+    }
+
+    /// The grade, if one was asked for.
+    pub fn needs(&self) -> Option<Needs> {
+        self.needs
+    }
+
+    /// How many tries in a row may miss.
+    pub fn patience(&self) -> u64 {
+        self.patience
+    }
+
+    /// The first `count` puzzles.
+    pub fn generate(&self, runner: &Runner, count: u64) -> Result<Vec<Generated>> {
+        let mut made = Vec::new();
+        self.for_each(runner, count, |new| {
+            made.push(new);
+            Ok(Flow::More)
+        })?;
+        Ok(made)
+    }
+
+    /// Calls `visit` with each of the first `count` puzzles, in order, on this thread.
+    pub fn for_each(
         &self,
         runner: &Runner,
-        sink: &mut dyn Sink,
-        on_slow: impl FnOnce(u64),
+        count: u64,
+        mut visit: impl FnMut(Generated) -> Result<Flow>,
     ) -> Result<Effort> {
         self.refuse_impossible()?;
-        if self.format == Format::Csv {
-            sink.write_header(b"puzzle,solution\n")?;
+        self.run(runner, count, |some| Flow::for_each(some.iter().copied(), &mut visit))
+    }
+
+    /// Writes what `gridmill sudoku generate` prints.
+    pub fn write_to(
+        &self,
+        runner: &Runner,
+        count: u64,
+        format: PuzzleFormat,
+        output: &mut Output,
+    ) -> Result<Effort> {
+        self.refuse_impossible()?;
+        if format == PuzzleFormat::Csv {
+            output.write(b"puzzle,solution\n")?;
         }
-        let (mut effort, mut made, mut on_slow) = (Effort::default(), 0, Some(on_slow));
-        if self.count == 0 {
+        let (mut text, mut ordinals) = (Buffer::default(), 1..);
+        self.run(runner, count, |some| {
+            text.clear();
+            some.iter().zip(&mut ordinals).for_each(|(new, nth)| format.write(nth, new, &mut text));
+            output.write(text.as_slice()).map(|()| Flow::More)
+        })
+    }
+
+    /// Gives `take` the puzzles, some at a time.
+    fn run(
+        &self,
+        runner: &Runner,
+        count: u64,
+        mut take: impl FnMut(&[Generated]) -> Result<Flow>,
+    ) -> Result<Effort> {
+        let (mut effort, mut made, mut has_warned) = (Effort::default(), 0, false);
+        if count == 0 {
             return Ok(effort);
         }
-        runner.progress.begin("puzzles", Some(self.count.into()));
+        runner.progress.begin("puzzles", Some(count.into()));
         let job = Tries { request: self, orbits: self.symmetry.orbits(), isa: runner.isa() };
-        let mut text = Buffer::default();
-        runner.run(&job, tasks().map(Ok), None, |_, Harvest { hits, end, nodes }| {
+        runner.run(&job, tasks().map(Ok), None, |_, Tried { hits, end, nodes }| {
             effort.nodes += nodes;
-            text.clear();
-            for hit in &hits {
-                if made == self.count || hit.number - effort.tries >= self.patience {
+            let mut taken = Vec::new();
+            for Hit { number, new } in hits {
+                if made == count || number - effort.tries >= self.patience {
                     break;
                 }
-                (made, effort.tries) = (made + 1, hit.number + 1);
-                self.write(made, hit, &mut text);
+                (made, effort.tries) = (made + 1, number + 1);
+                taken.push(new);
             }
-            sink.write(text.as_slice())?;
+            let flow = take(&taken)?;
             runner.progress.update(|status| status.done = made.into());
             match end - effort.tries {
-                _ if made == self.count => return Ok(Flow::Enough),
-                misses if misses >= self.patience => return Err(self.no_headway(made)),
-                MISSES_BEFORE_NOTICE.. => _ = on_slow.take().map(|tell| tell(MISSES_BEFORE_NOTICE)),
+                _ if made == count || flow == Flow::Enough => return Ok(Flow::Enough),
+                misses if misses >= self.patience => return Err(self.no_headway(made, count)),
+                MISSES_BEFORE_NOTICE.. if !std::mem::replace(&mut has_warned, true) => {
+                    runner.notify(Notice::Warning(&format!(
+                        "no headway in the last {} tries: few puzzles, or none, meet this request",
+                        grouped(MISSES_BEFORE_NOTICE.into())
+                    )));
+                }
                 _ => {}
             }
             Ok(Flow::More)
@@ -111,42 +238,45 @@ impl Generate {
 
     fn refuse_impossible(&self) -> Result<()> {
         let (least, most) = (*self.clues.start(), *self.clues.end());
-        Err(Error::refused(if most < FEWEST_CLUES {
-            format!("no puzzle with one solution has under {FEWEST_CLUES} clues; raise --clues")
+        Err(Error::refused(if self.patience == 0 {
+            "`patience` 0 allows no try; give 1 or more, or `none`".to_owned()
+        } else if most < FEWEST_CLUES {
+            format!("no puzzle with one solution has under {FEWEST_CLUES} clues; raise `clues`")
         } else if least > 81 || most > 81 {
-            "a grid has 81 cells; lower --clues".to_owned()
+            "a grid has 81 cells; lower `clues`".to_owned()
         } else if least > most {
-            format!("--clues {least}..{most} is empty; write the lower number first")
+            format!("`clues` {least}..{most} is empty; write the lower number first")
         } else if !self.clues.clone().any(|clues| self.symmetry.allows(clues)) {
-            "with this symmetry, clues come in fours, and one in the centre; widen --clues"
+            "with this symmetry, clues come in fours, and one in the centre; widen `clues`"
                 .to_owned()
         } else if least >= ALWAYS_SINGLES && self.needs.is_some_and(|needs| needs != Needs::Singles)
         {
-            format!("singles solve every puzzle with {least} clues; lower --clues, or drop --needs")
+            format!("singles solve every puzzle with {least} clues; lower `clues`, or drop `needs`")
         } else {
             return Ok(());
         }))
     }
 
-    fn no_headway(&self, made: u64) -> Error {
+    fn no_headway(&self, made: u64, count: u64) -> Error {
         Error::refused(format!(
-            "no headway: after {made} of {} puzzles, {} tries in a row missed the request; \
-             widen --clues, drop --needs or --symmetry, or raise --patience",
-            self.count,
+            "no headway: after {made} of {count} puzzles, {} tries in a row missed the request; \
+             widen `clues`, drop `needs` or `symmetry`, or raise `patience`",
             grouped(self.patience.into())
         ))
     }
+}
 
-    fn write(&self, ordinal: u64, hit: &Hit, out: &mut Buffer) {
-        match self.format {
-            Format::Line => push_grid(out, &hit.puzzle, b'\n'),
-            Format::Csv => {
-                push_grid(out, &hit.puzzle, b',');
-                push_grid(out, &hit.solution, b'\n');
+impl PuzzleFormat {
+    fn write(self, ordinal: u64, new: &Generated, out: &mut Buffer) {
+        match self {
+            Self::Line => new.puzzle.push_to(out, b'\n'),
+            Self::Csv => {
+                new.puzzle.push_to(out, b',');
+                new.solution.push_to(out, b'\n');
             }
-            Format::Euler => {
+            Self::Euler => {
                 _ = writeln!(out, "Grid {ordinal:02}");
-                for row in hit.puzzle.text(b'0').chunks(9) {
+                for row in new.puzzle.text(b'0').chunks(9) {
                     out.push(row);
                     out.push(b"\n");
                 }
@@ -165,11 +295,10 @@ fn tasks() -> impl Iterator<Item = Range<u64>> {
 /// A try that meets the request.
 struct Hit {
     number: u64,
-    puzzle: Grid,
-    solution: Grid,
+    new: Generated,
 }
 
-struct Harvest {
+struct Tried {
     hits: Vec<Hit>,
     /// The first try of the next task.
     end: u64,
@@ -177,7 +306,7 @@ struct Harvest {
 }
 
 struct Tries<'a> {
-    request: &'a Generate,
+    request: &'a Generator,
     orbits: Vec<u128>,
     isa: Isa,
 }
@@ -203,28 +332,31 @@ impl Tries<'_> {
 
 impl Job for Tries<'_> {
     type Task = Range<u64>;
-    type Note = Harvest;
-    type Worker = Thinner;
+    type Note = Tried;
+    type Worker = ClueRemover;
 
-    fn worker(&self) -> Thinner {
-        Thinner::new(self.isa)
+    fn worker(&self) -> ClueRemover {
+        ClueRemover::new(self.isa)
     }
 
     fn work(
         &self,
-        thinner: &mut Thinner,
+        remover: &mut ClueRemover,
         numbers: Range<u64>,
-        outlet: &mut Outlet<'_, Harvest>,
+        outlet: &mut Outlet<'_, Tried>,
     ) -> Result<()> {
-        thinner.drafts.clear();
-        thinner.drafts.extend(numbers.clone().map(|number| self.start(number)));
-        thinner.thin(&self.orbits, outlet.cancel())?;
+        remover.drafts.clear();
+        remover.drafts.extend(numbers.clone().map(|number| self.start(number)));
+        remover.remove_clues(&self.orbits, outlet.cancel())?;
         let end = numbers.end;
         let hits = numbers
-            .zip(&thinner.drafts)
+            .zip(&remover.drafts)
             .filter(|(_, draft)| self.is_wanted(draft))
-            .map(|(number, draft)| Hit { number, puzzle: draft.puzzle, solution: draft.original })
+            .map(|(number, draft)| Hit {
+                number,
+                new: Generated { puzzle: draft.puzzle, solution: draft.original },
+            })
             .collect();
-        outlet.send(Harvest { hits, end, nodes: thinner.searcher.take_nodes() })
+        outlet.send(Tried { hits, end, nodes: remover.searcher.take_nodes() })
     }
 }

@@ -3,13 +3,19 @@
 //! Each grade applies its rules until none finds more. The end of that is the same in any order, so
 //! a grade is a fact about the puzzle, and equivalent puzzles share it.
 
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::names::names;
 use crate::sudoku::Grid;
-use crate::sudoku::candidates::{ALL_DIGITS, Candidates, each_bit};
-use crate::sudoku::methods::careful::remove_locked;
+use crate::sudoku::search::candidates::{ALL_DIGITS, Candidates, each_bit};
+use crate::sudoku::search::scalar::fallback::remove_locked;
 use crate::sudoku::units::{UNITS, units_of};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Needs {
+/// The least that solves a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Needs {
     /// Naked and hidden singles solve it.
     Singles,
     /// They do not, but they do with locked candidates, pointing and claiming.
@@ -20,6 +26,8 @@ pub(crate) enum Needs {
     /// following one with singles, and striking it if that fails. These too need search.
     DeepSearch,
 }
+
+names!(Needs, "grade");
 
 impl Needs {
     /// `puzzle` has one solution, which is `solution`.

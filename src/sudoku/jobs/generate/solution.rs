@@ -15,7 +15,7 @@
 
 use super::dice::Dice;
 use crate::sudoku::Grid;
-use crate::sudoku::candidates::{ALL_DIGITS, digit_of};
+use crate::sudoku::search::candidates::{ALL_DIGITS, digit_of};
 
 /// The digits of a box's three rows, or of its three columns.
 type Split = [u16; 3];

@@ -1,17 +1,28 @@
 //! Symmetries of the pattern of clues.
 
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::names::names;
+
 /// A move of the grid that takes every clue's cell to a clue's cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Symmetry {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// No move: any cells may be clues.
     #[default]
     None,
+    /// Half a turn.
     Rotate180,
+    /// A quarter of a turn.
     Rotate90,
     /// Left and right change places.
     Mirror,
     /// Rows and columns change places.
     Diagonal,
 }
+
+names!(Symmetry, "symmetry");
 
 impl Symmetry {
     fn image(self, cell: usize) -> usize {
@@ -26,7 +37,7 @@ impl Symmetry {
     }
 
     /// The sets of cells that are clues together or not at all, a bit per cell, by first cell.
-    pub(super) fn orbits(self) -> Vec<u128> {
+    pub(in crate::sudoku) fn orbits(self) -> Vec<u128> {
         let orbit = |cell| {
             let images = std::iter::successors(Some(cell), |&cell| Some(self.image(cell)));
             images.take(4).fold(0, |orbit, cell| orbit | 1 << cell)

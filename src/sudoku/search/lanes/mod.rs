@@ -33,8 +33,8 @@ mod search;
 mod set;
 
 use self::record::Record;
-use super::Grid;
 use crate::simd::{Kernel, Simd};
+use crate::sudoku::Grid;
 use crate::{Cancel, Isa, Result};
 
 /// Guesses after which a puzzle is given up, for a solver that deduces more. The hardest proper

@@ -15,7 +15,7 @@ use hashbrown::HashSet;
 use super::Hunt;
 use crate::Result;
 use crate::sudoku::Grid;
-use crate::sudoku::candidates::{Candidates, each_bit};
+use crate::sudoku::search::candidates::{Candidates, each_bit};
 
 /// The grids at which CLOSED starts afresh: they just fill a table of 1.3 MB, which stays in the
 /// cache. Forgetting costs no answer and repeats none: any two successors differ in a cell for
@@ -84,13 +84,13 @@ impl Eq for Waiting {}
 mod tests {
     use super::*;
     use crate::Cancel;
-    use crate::sudoku::methods::{Search, naive};
+    use crate::sudoku::search::scalar::{Strategy, naive};
 
     #[test]
     fn a_full_closed_set_loses_no_solution_and_repeats_none() {
         let rows = "875391624123564897496872315932687541647153982";
         let puzzle: Grid = format!("{rows:.<81}").parse().unwrap();
-        let count = |search: Search| {
+        let count = |search: Strategy| {
             Hunt::run(search, &puzzle, u64::MAX, &Cancel::default()).unwrap().count
         };
         let expected = count(naive::search);

@@ -3,7 +3,7 @@
 use super::Hunt;
 use crate::Result;
 use crate::sudoku::Grid;
-use crate::sudoku::candidates::{Candidates, each_bit};
+use crate::sudoku::search::candidates::{Candidates, each_bit};
 
 pub(in crate::sudoku) fn search(puzzle: &Grid, hunt: &mut Hunt<'_>) -> Result<()> {
     descend(Candidates::of(puzzle), hunt)

@@ -7,7 +7,7 @@
 use super::Hunt;
 use crate::Result;
 use crate::sudoku::Grid;
-use crate::sudoku::candidates::{ALL_DIGITS, Candidates, each_bit};
+use crate::sudoku::search::candidates::{ALL_DIGITS, Candidates, each_bit};
 use crate::sudoku::units::{UNITS, units_of};
 
 /// Dead ends before the first restart. It doubles each time, so restarts at most double the work.
@@ -15,12 +15,12 @@ const FIRST_ALLOWANCE: u64 = 16;
 
 pub(in crate::sudoku) fn search(puzzle: &Grid, hunt: &mut Hunt<'_>) -> Result<()> {
     let Some(root) = Candidates::of(puzzle) else { return Ok(()) };
-    let mut careful = Careful { blame: [1.0; 27], allowance: 0 };
+    let mut fallback = Careful { blame: [1.0; 27], allowance: 0 };
     for restart in 0.. {
         hunt.count = 0;
-        careful.allowance = FIRST_ALLOWANCE << restart;
-        careful.descend(root, None, hunt)?;
-        if careful.allowance > 0 || hunt.has_enough() {
+        fallback.allowance = FIRST_ALLOWANCE << restart;
+        fallback.descend(root, None, hunt)?;
+        if fallback.allowance > 0 || hunt.has_enough() {
             break;
         }
     }

@@ -1,16 +1,16 @@
 //! The scalar solvers, one per file, and what they share.
 
 mod best_first;
-pub(super) mod bitmask;
-pub(super) mod careful;
-pub(super) mod naive;
+mod bitmask;
+pub(in crate::sudoku) mod fallback;
+pub(in crate::sudoku) mod naive;
 
-use std::fmt;
-use std::str::FromStr;
+use strum::{IntoStaticStr, VariantArray};
 
-use super::Grid;
 use super::candidates::{Candidates, digit_of, each_bit};
-use crate::{Cancel, Error, Result};
+use crate::names::names;
+use crate::sudoku::Grid;
+use crate::{Cancel, Result};
 
 /// How to solve. Every method gives the same answers; all but the default are there for comparison.
 ///
@@ -23,7 +23,8 @@ use crate::{Cancel, Error, Result};
 /// assert_eq!(classic.solve(&runner, &puzzles)?, Solver::new().solve(&runner, &puzzles)?);
 /// # Ok::<(), gridmill::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
     /// The vector solver.
@@ -37,26 +38,16 @@ pub enum Method {
     BestFirst,
 }
 
+names!(Method, "sudoku method");
+
 impl Method {
-    pub(crate) const ALL: [Self; 4] = [Self::Lanes, Self::Bitmask, Self::Naive, Self::BestFirst];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Lanes => "lanes",
-            Self::Bitmask => "bitmask",
-            Self::Naive => "naive",
-            Self::BestFirst => "best-first",
-        }
-    }
-
     /// Whether its speed depends on the instruction set.
-    #[cfg(feature = "cli")]
-    pub(crate) fn uses_vectors(self) -> bool {
+    pub fn uses_vectors(self) -> bool {
         self.scalar().is_none()
     }
 
     /// The search that solves one puzzle at a time, unless this is the vector solver.
-    pub(super) fn scalar(self) -> Option<Search> {
+    pub(super) fn scalar(self) -> Option<Strategy> {
         match self {
             Self::Lanes => None,
             Self::Bitmask => Some(bitmask::search),
@@ -66,28 +57,11 @@ impl Method {
     }
 }
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|method| method.name() == name).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::refused(format!("{name:?} is no sudoku method; write one of {names}"))
-        })
-    }
-}
-
 /// Gives the hunt each solution of a puzzle, once, until it has enough.
-pub(super) type Search = fn(&Grid, &mut Hunt<'_>) -> Result<()>;
+pub(in crate::sudoku) type Strategy = fn(&Grid, &mut Hunt<'_>) -> Result<()>;
 
 /// The solutions that a search has found, and the work that it took.
-pub(super) struct Hunt<'a> {
+pub(in crate::sudoku) struct Hunt<'a> {
     limit: u64,
     pub count: u64,
     pub first: Option<Grid>,
@@ -98,7 +72,7 @@ pub(super) struct Hunt<'a> {
 }
 
 impl<'a> Hunt<'a> {
-    pub fn run(search: Search, puzzle: &Grid, limit: u64, cancel: &'a Cancel) -> Result<Self> {
+    pub fn run(search: Strategy, puzzle: &Grid, limit: u64, cancel: &'a Cancel) -> Result<Self> {
         let mut hunt = Self { limit, count: 0, first: None, in_order: false, nodes: 0, cancel };
         search(puzzle, &mut hunt)?;
         Ok(hunt)
@@ -124,7 +98,7 @@ impl<'a> Hunt<'a> {
 /// The lexicographically smallest solution, given any one: cell by cell, asks `search` whether a
 /// lower digit than that of the best so far leaves a solution.
 pub(super) fn smallest(
-    search: Search,
+    search: Strategy,
     puzzle: &Grid,
     mut best: Grid,
     nodes: &mut u64,

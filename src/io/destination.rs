@@ -1,20 +1,24 @@
-//! Standard output, or a file that appears whole or not at all.
+//! A writer, an open handle, or a file that appears whole or not at all.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::TempPath;
 
-use super::{Block, Codec, Sink, Stream};
+use super::spout::Tap;
+use super::{Codec, Spout, Stream};
 use crate::{Error, Result};
 
 /// As many links as Linux follows before it calls the chain a loop.
 const MAX_LINKS: usize = 40;
 
-/// A command's output. Dropping it without [`publish`](Self::publish) leaves an older file as it was.
-pub(crate) struct Output {
-    stream: Stream<Box<dyn Write>>,
+/// Dropping it without [`publish`](Self::publish) leaves an older file as it was.
+pub(crate) struct Destination<'a> {
+    pub stream: Stream<Box<dyn Write + 'a>>,
+    /// What the stream writes to, if workers may too.
+    spout: Option<Arc<Spout>>,
     draft: Option<Draft>,
 }
 
@@ -26,17 +30,43 @@ struct Draft {
     name: String,
 }
 
-impl Output {
-    /// Output to an open stream, such as standard output.
-    pub fn stream(writer: Box<dyn Write>, name: &str) -> Self {
-        Self { stream: Stream::new(writer, name.to_owned(), None), draft: None }
+impl<'a> Destination<'a> {
+    pub fn writer(writer: Box<dyn Write + 'a>, name: &str) -> Self {
+        Self { stream: Stream::new(writer, name.to_owned(), None), spout: None, draft: None }
     }
 
-    /// Output to `path`, compressed if its name says so.
+    /// Something that is open already, such as standard output.
+    pub fn handle(file: File, name: &str) -> Self {
+        Self::shared(Spout::in_turn(file, name.to_owned()), name.to_owned(), None, None)
+    }
+
+    /// The file at `path`, compressed if its name says so.
     pub fn file(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let (file, draft) = open(path, &name).map_err(|cause| Error::write(&name, cause))?;
-        Ok(Self { stream: Stream::new(Box::new(file), name, Codec::of(path)), draft })
+        let spout = if draft.is_some() { Spout::at_offsets } else { Spout::in_turn };
+        Ok(Self::shared(spout(file, name.clone()), name, Codec::of(path), draft))
+    }
+
+    fn shared(spout: Arc<Spout>, name: String, codec: Option<Codec>, draft: Option<Draft>) -> Self {
+        let tap: Box<dyn Write> = Box::new(Tap(Arc::clone(&spout)));
+        Self { stream: Stream::new(tap, name, codec), spout: Some(spout), draft }
+    }
+
+    /// What workers may write to. If there is such a thing, it takes the `header` over.
+    pub fn share(&mut self, header: &mut Option<Vec<u8>>) -> Result<Option<Arc<Spout>>> {
+        let Some(spout) = &self.spout else { return Ok(None) };
+        if let Some(text) = header.take() {
+            let mut stored = Stream::new(Vec::new(), String::new(), self.stream.codec());
+            stored.write(&text)?;
+            spout.hold_header(stored.finish()?);
+        }
+        Ok(Some(Arc::clone(spout)))
+    }
+
+    /// The free bytes on the disk, if this is a regular file that we opened.
+    pub fn room(&self) -> Option<u64> {
+        free_bytes(&self.draft.as_ref()?.file)
     }
 
     /// The temporary file, for whoever must remove it when the process ends abruptly.
@@ -44,14 +74,11 @@ impl Output {
         self.draft.as_ref().map(|draft| &*draft.path)
     }
 
-    /// Writes bytes that are in this output's compression already.
-    #[cfg(feature = "cli")]
-    pub fn write_stored(&mut self, bytes: &[u8]) -> Result<()> {
-        self.stream.put(bytes)
-    }
-
     /// Finishes the output and puts it in its place.
-    pub fn publish(self) -> Result<()> {
+    pub fn publish(mut self) -> Result<()> {
+        if self.spout.is_some_and(|spout| spout.has_bytes()) {
+            self.stream.write_stored(&[])?;
+        }
         self.stream.finish()?;
         let Some(Draft { path, file, target, name }) = self.draft else { return Ok(()) };
         // Some file systems report a full disk only now.
@@ -116,43 +143,6 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Whether two paths lead to one regular file, existing or to be made.
-pub(crate) fn same_file(a: &Path, b: &Path) -> bool {
-    match (fs::metadata(a), fs::metadata(b)) {
-        (Ok(found), _) if !found.is_file() => false,
-        #[cfg(unix)]
-        (Ok(a), Ok(b)) => {
-            use std::os::unix::fs::MetadataExt;
-            (a.dev(), a.ino()) == (b.dev(), b.ino())
-        }
-        _ => {
-            let place = |path: &Path| {
-                let path = follow_links(path).ok()?;
-                Some(folder_of(&path).canonicalize().ok()?.join(path.file_name()?))
-            };
-            place(a).is_some_and(|a| Some(a) == place(b))
-        }
-    }
-}
-
-impl Sink for Output {
-    fn codec(&self) -> Option<Codec> {
-        self.stream.codec()
-    }
-
-    fn write(&mut self, text: &[u8]) -> Result<()> {
-        self.stream.write(text)
-    }
-
-    fn write_block(&mut self, block: &Block) -> Result<()> {
-        self.stream.write_block(block)
-    }
-
-    fn room(&self) -> Option<u64> {
-        free_bytes(&self.draft.as_ref()?.file)
-    }
 }
 
 /// The room on the disk that holds `file`.

@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 
-use super::checksum::{Checksum, STEP_BYTES, Summed};
-use super::shards::Member;
-use super::{Join, Shards};
-use crate::io::{Codec, Output, Sink};
-use crate::run::{Flow, Job, Outlet};
+use super::shards::{Member, Shards};
+use crate::io::Codec;
+use crate::run::long::Join;
+use crate::run::long::checksum::{Checksum, STEP_BYTES, Summed};
+use crate::run::{Flow, Job, Outlet, Output};
 use crate::{Error, Result, Runner};
 
 /// The text in a frame that is compressed anew. Less compresses worse; more takes memory per worker.
@@ -15,15 +15,21 @@ const FRAME_BYTES: u64 = 1 << 20;
 
 impl Shards {
     /// Writes the whole. Each shard is compared with its checksum once it has been read.
-    pub fn join(&self, runner: &Runner, sink: &mut Output) -> Result<()> {
+    pub fn join(&self, runner: &Runner, output: &mut Output) -> Result<()> {
         self.accept()?;
         runner.progress.begin("bytes merged", Some(self.bytes()));
         match self.sound[0].ledger.job.work.join {
             Join::Concatenate => (self.sound.iter().enumerate())
-                .try_for_each(|(i, member)| member.append(runner, i == 0, sink)),
-            Join::Sum => sink.write(sum(runner, &self.sound)?.as_bytes()),
+                .try_for_each(|(i, member)| member.append(runner, i == 0, output)),
+            Join::Sum => output.write(sum(runner, &self.sound)?.as_bytes()),
         }
     }
+}
+
+#[derive(Clone, Copy)]
+struct Reading {
+    with_header: bool,
+    unpack: bool,
 }
 
 impl Member {
@@ -31,41 +37,45 @@ impl Member {
     fn read<T>(
         &self,
         runner: &Runner,
-        (with_header, unpack): (bool, bool),
+        Reading { with_header, unpack }: Reading,
         consume: impl FnOnce(&mut (dyn Read + Send)) -> Result<T>,
     ) -> Result<T> {
-        let output = &self.ledger.output;
+        let written = &self.ledger.output;
         let file = File::open(&self.path).map_err(|cause| self.unreadable(cause))?;
         let mut stored = Summed { inner: Watched { file, runner }, sum: Checksum::default() };
-        let skipped = if with_header { 0 } else { output.header_bytes };
+        let skipped = if with_header { 0 } else { written.header_bytes };
         io::copy(&mut stored.by_ref().take(skipped), &mut io::sink())
             .map_err(|cause| self.unreadable(cause))?;
         // No bytes at all are not valid gzip or zstd.
-        let value = match output.compression.filter(|_| unpack && skipped < output.all.bytes) {
+        let value = match written.compression.filter(|_| unpack && skipped < written.all.bytes) {
             None => consume(&mut stored),
             Some(codec) => {
                 let text = codec.decoder(BufReader::with_capacity(STEP_BYTES, &mut stored));
                 consume(&mut text.map_err(|cause| self.unreadable(cause))?)
             }
         }?;
-        if stored.sum == output.all { Ok(value) } else { Err(Error::refused(self.altered())) }
+        if stored.sum == written.all { Ok(value) } else { Err(Error::refused(self.altered())) }
     }
 
-    fn append(&self, runner: &Runner, with_header: bool, sink: &mut Output) -> Result<()> {
-        let (stored, wanted) = (self.ledger.output.compression, sink.codec());
-        self.read(runner, (with_header, stored != wanted), |reader| match wanted {
-            Some(codec) if stored != wanted => self.compress(runner, reader, codec, sink),
-            _ => {
-                let mut buffer = vec![0; STEP_BYTES];
-                while let length @ 1.. =
-                    reader.read(&mut buffer).map_err(|cause| self.unreadable(cause))?
-                {
-                    runner.cancel.check()?;
-                    sink.write_stored(&buffer[..length])?;
+    fn append(&self, runner: &Runner, with_header: bool, output: &mut Output) -> Result<()> {
+        let (stored, wanted) = (self.ledger.output.compression, output.codec());
+        self.read(
+            runner,
+            Reading { with_header, unpack: stored != wanted },
+            |reader| match wanted {
+                Some(codec) if stored != wanted => self.compress(runner, reader, codec, output),
+                _ => {
+                    let mut buffer = vec![0; STEP_BYTES];
+                    while let length @ 1.. =
+                        reader.read(&mut buffer).map_err(|cause| self.unreadable(cause))?
+                    {
+                        runner.cancel.check()?;
+                        output.write_stored(&buffer[..length])?;
+                    }
+                    Ok(())
                 }
-                Ok(())
-            }
-        })
+            },
+        )
     }
 
     fn compress(
@@ -73,7 +83,7 @@ impl Member {
         runner: &Runner,
         text: &mut (dyn Read + Send),
         codec: Codec,
-        sink: &mut Output,
+        output: &mut Output,
     ) -> Result<()> {
         let chunks = std::iter::from_fn(|| {
             let mut chunk = Vec::with_capacity(FRAME_BYTES as usize);
@@ -83,7 +93,7 @@ impl Member {
             }
         });
         runner.run(&Pass, chunks, Some(codec), |block, ()| {
-            sink.write_block(block).map(|()| Flow::More)
+            output.write_block(block).map(|()| Flow::More)
         })
     }
 
@@ -96,7 +106,7 @@ impl Member {
 fn sum(runner: &Runner, members: &[Member]) -> Result<String> {
     let mut sums: Option<Vec<(String, u128)>> = None;
     for member in members {
-        let text = member.read(runner, (true, true), |text| {
+        let text = member.read(runner, Reading { with_header: true, unpack: true }, |text| {
             io::read_to_string(text).map_err(|cause| member.unreadable(cause))
         })?;
         sums = counts(&text).and_then(|counts| match sums {

@@ -4,9 +4,10 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::checksum::Checksum;
-use super::files::{LEDGER, PARTIAL};
-use super::{Faults, Files, Ledger, Totals};
+use crate::run::fault::FaultLog;
+use crate::run::long::checksum::Checksum;
+use crate::run::long::files::{LEDGER, PARTIAL};
+use crate::run::long::{Files, Ledger, Totals};
 use crate::{Error, Result, Runner};
 
 /// A shard's output, and its ledger.
@@ -16,7 +17,7 @@ pub(super) struct Member {
 }
 
 /// The files given to `merge`.
-pub(crate) struct Shards {
+pub(super) struct Shards {
     /// Those with no known problem, in the order of their parts.
     pub(super) sound: Vec<Member>,
     /// The number of parts of the job. It is 0 if no ledger can be read.
@@ -46,7 +47,7 @@ impl Shards {
     }
 
     /// Finds what can be found from ledgers and lengths alone.
-    pub fn survey(outputs: &[PathBuf]) -> Self {
+    pub fn inspect(outputs: &[PathBuf]) -> Self {
         let mut shards = Self { sound: Vec::new(), count: 0, problems: Vec::new(), refused: false };
         let mut members = Vec::new();
         for path in outputs {
@@ -119,19 +120,20 @@ impl Shards {
         if !self.refused {
             return Ok(());
         }
-        let sound = self.sound.iter().map(|member| member.ledger.shard.index);
-        Err(Error::refused(match others(sound, self.count) {
-            Some(parts) => format!(
-                "cannot merge; run these of the {} parts again: --array={parts}",
-                self.count
-            ),
+        Err(Error::refused(match self.unsound_parts() {
+            Some(parts) => {
+                format!("cannot merge; run these of the {} parts again: {parts}", self.count)
+            }
             None if self.count > 0 => {
                 "cannot merge; every part is there, so leave out the files named above".to_owned()
             }
-            None => {
-                "cannot merge: no shard found; name the -o files of runs with --shard".to_owned()
-            }
+            None => "cannot merge: no shard found; name the `output` files of runs with `shard`"
+                .to_owned(),
         }))
+    }
+
+    pub fn unsound_parts(&self) -> Option<String> {
+        others(self.sound.iter().map(|member| member.ledger.shard.index), self.count)
     }
 
     pub fn count(&self) -> u32 {
@@ -143,8 +145,8 @@ impl Shards {
     }
 
     /// What the unsharded run would have found.
-    pub fn outcome(&self) -> (Totals, Faults) {
-        let (mut totals, mut faults) = (Totals::default(), Faults::default());
+    pub fn outcome(&self) -> (Totals, FaultLog) {
+        let (mut totals, mut faults) = (Totals::default(), FaultLog::default());
         for Member { ledger, .. } in &self.sound {
             ledger.totals().inspect(|found| totals.add(found));
             faults.add(&ledger.faults);

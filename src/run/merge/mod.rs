@@ -1,0 +1,87 @@
+//! Joins the shards of a run into what the whole run would have written.
+
+mod join;
+mod shards;
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::long::{Files, Totals};
+use super::{Notice, Output, Runner};
+use crate::{Error, Result};
+use shards::Shards;
+
+/// The outputs of the shards of one job; see [`Output::long_run`].
+///
+/// Each problem with them is a [`Notice::Warning`], and then the merge is refused.
+pub struct Merge {
+    outputs: Vec<PathBuf>,
+    shards: Shards,
+}
+
+impl Merge {
+    /// These files, in any order. Ledgers among them are passed over, so a pattern may match them.
+    pub fn new(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        let outputs = Shards::outputs(&files.into_iter().map(Into::into).collect::<Vec<_>>());
+        Self { shards: Shards::inspect(&outputs), outputs }
+    }
+
+    /// Every file that it reads.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let ledgers = self.outputs.iter().map(|output| Files::of(output).ledger);
+        ledgers.chain(self.outputs.iter().cloned()).collect()
+    }
+
+    /// The number of parts of the job, or 0 if no ledger can be read.
+    pub fn parts(&self) -> u32 {
+        self.shards.count()
+    }
+
+    /// The parts that are known to be missing, unfinished or altered, as in `2,3,5-8`.
+    pub fn parts_to_redo(&self) -> Option<String> {
+        self.shards.unsound_parts()
+    }
+
+    /// Reads all shards and compares them with their ledgers. It writes nothing, and reports the
+    /// job's faults to `output`.
+    pub fn verify(&mut self, runner: &Runner, output: &mut Output) -> Result<Totals> {
+        self.name_every_problem(runner)?;
+        Ok(self.conclude(output))
+    }
+
+    /// Writes the whole. Nothing wrong is ever seen in `output`.
+    pub fn write_to(&mut self, runner: &Runner, output: &mut Output) -> Result<Totals> {
+        // A file that appears whole or not at all can be checked as it is made, in one reading.
+        if !output.is_draft() || self.shards.accept().is_err() {
+            self.name_every_problem(runner)?;
+        }
+        self.shards.join(runner, output).or_else(|error| match error {
+            Error::Cancelled | Error::Write { .. } => Err(error),
+            _ => self.name_every_problem(runner).and(Err(error)),
+        })?;
+        Ok(self.conclude(output))
+    }
+
+    /// Those that are quickly found are named at once.
+    fn name_every_problem(&mut self, runner: &Runner) -> Result<()> {
+        let report = |shards: &mut Shards| {
+            shards.take_problems().iter().for_each(|line| runner.notify(Notice::Warning(line)));
+        };
+        report(&mut self.shards);
+        self.shards.verify(runner)?;
+        report(&mut self.shards);
+        self.shards.accept()
+    }
+
+    fn conclude(&self, output: &mut Output) -> Totals {
+        let (totals, faults) = self.shards.outcome();
+        output.recall(faults);
+        totals
+    }
+}
+
+impl fmt::Debug for Merge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Merge").field("outputs", &self.outputs).finish_non_exhaustive()
+    }
+}

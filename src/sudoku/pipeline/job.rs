@@ -1,0 +1,63 @@
+//! What a job over records does on a worker.
+
+use super::page::Page;
+use crate::io::Buffer;
+use crate::run::Outlet;
+use crate::sudoku::Tally;
+use crate::sudoku::read::Plan;
+use crate::{Cancel, Fault, Isa, Result};
+
+/// Work on records.
+pub(crate) trait RecordJob: Sync {
+    type Worker;
+    /// What comes back beside the output.
+    type Extra: Default + Send;
+
+    /// The fewest puzzles of a slice that are worth a task of their own. A slice of no more is
+    /// done on the caller's thread.
+    const LEAST_SHARE: usize = 1;
+
+    fn plan(&self) -> Plan {
+        Plan::default()
+    }
+
+    fn worker(&self, isa: Isa) -> Self::Worker;
+
+    /// Answers every record of the page, and adds each to the reply's tally.
+    fn work(
+        &self,
+        worker: &mut Self::Worker,
+        page: &Page<'_>,
+        reply: &mut Reply<'_, '_, Self::Extra>,
+    ) -> Result<()>;
+}
+
+/// What is known of the records behind a block of output.
+#[derive(Default)]
+pub(crate) struct Note<X> {
+    pub tally: Tally,
+    pub faults: Vec<Fault>,
+    pub extra: X,
+    pub(super) fraction: Option<f64>,
+}
+
+/// A worker's answers. What is left in it when the page is done is sent then.
+pub(crate) struct Reply<'a, 'o, X> {
+    pub note: Note<X>,
+    pub(super) outlet: &'a mut Outlet<'o, Note<X>>,
+}
+
+impl<X: Default> Reply<'_, '_, X> {
+    pub fn out(&mut self) -> &mut Buffer {
+        self.outlet.buffer()
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        self.outlet.cancel()
+    }
+
+    /// Sends the answers so far, so that a slow page shows and saves its progress.
+    pub fn send(&mut self) -> Result<()> {
+        self.outlet.send(std::mem::take(&mut self.note))
+    }
+}

@@ -1,0 +1,10 @@
+//! The solvers: the lane kernel, the scalar ones, and what picks between them for a worker.
+
+pub(super) mod candidates;
+mod lanes;
+pub(super) mod remove_clues;
+pub(super) mod scalar;
+mod searcher;
+
+pub use scalar::Method;
+pub(super) use searcher::{Searcher, Solutions, Workbench};
