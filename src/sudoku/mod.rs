@@ -14,8 +14,16 @@ mod grid;
 mod jobs;
 mod minlex;
 mod pipeline;
+#[allow(dead_code)]
+mod puzzle;
 mod read;
+#[allow(dead_code)]
+mod rules;
 mod search;
+#[allow(dead_code)]
+mod size;
+#[allow(dead_code)]
+mod symbols;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -33,7 +41,11 @@ pub use jobs::list::{Listed, write_list};
 pub use jobs::read::{Record, for_each_record};
 pub use jobs::solve::{Answer, Solver};
 pub use pipeline::write::Format;
+pub use puzzle::Puzzle;
 pub use read::{Input, InputFormat};
+pub use rules::{Regions, Rules, Variant};
 pub use search::Method;
+pub use size::Size;
+pub use symbols::Symbols;
 pub use units::Clash;
 pub use verdict::{Tally, Verdict, VerdictKind};
