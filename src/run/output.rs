@@ -269,6 +269,15 @@ impl Output<'_> {
         self.header = (!header.is_empty()).then(|| header.to_vec());
     }
 
+    /// Tells how the job is cut, if not in the one way that ledgers without this stand for. Only
+    /// shards with the same last `split` merge. Call it before the first place that depends on it.
+    #[allow(dead_code)]
+    pub(crate) fn set_split(&mut self, split: &str) {
+        if let Target::Long(journal, _) = &mut self.target {
+            journal.set_split(split);
+        }
+    }
+
     fn release_header(&mut self) -> Result<()> {
         match (self.header.take(), &mut self.target) {
             (Some(header), Target::Plain(destination, _)) => destination.stream.write(&header),

@@ -93,6 +93,10 @@ impl Journal {
         Part { shard: self.ledger.shard, place: self.ledger.place().cloned() }
     }
 
+    pub fn set_split(&mut self, split: &str) {
+        self.ledger.set_split(split);
+    }
+
     /// The faults of earlier runs, which this one counts on from.
     pub fn earlier_faults(&self) -> FaultLog {
         self.ledger.faults.clone()

@@ -17,7 +17,9 @@ use crate::{Error, Result};
 
 /// Raise this with any change to the fields, to a job's places, or to where a job cuts its shards,
 /// and add a sample to `tests/fixtures/long-runs`.
-pub(in crate::run) const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
+/// The format of a ledger without a `split`, which older versions can go on reading.
+pub(super) const PLAIN_FORMAT: u64 = 1;
 /// What stands between the text that is summed and its checksum.
 const SEAL: &str = ",\n  \"checksum\": ";
 
@@ -26,6 +28,9 @@ pub(in crate::run) struct Ledger {
     pub(in crate::run) format: u64,
     pub(in crate::run) job: Identity,
     pub(in crate::run) shard: Shard,
+    /// How the job was cut, where its options leave that open. Its shares may then be signed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::run) split: Option<String>,
     pub(in crate::run) output: Written,
     /// The time that all runs so far took to write that.
     pub seconds: f64,
@@ -101,6 +106,10 @@ impl Ledger {
             State::Finished(totals) => Some(totals),
             State::Unfinished { .. } => None,
         }
+    }
+
+    pub(super) fn set_split(&mut self, split: &str) {
+        (self.format, self.split) = (FORMAT, Some(split.to_owned()));
     }
 
     pub(in crate::run) fn place(&self) -> Option<&Value> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::checksum::Checksum;
 use super::files::{Claim, LEDGER, PARTIAL};
 use super::identity::{Identity, Inputs};
-use super::ledger::{FORMAT, State, Written};
+use super::ledger::{PLAIN_FORMAT, State, Written};
 use super::{Files, Journal, Ledger, Totals, Work};
 use crate::io::Codec;
 use crate::run::fault::FaultLog;
@@ -68,9 +68,10 @@ impl Request {
             refuse_unfinished(&files, stored.as_ref())?;
         }
         let fresh = Ledger {
-            format: FORMAT,
+            format: PLAIN_FORMAT,
             job: Identity { work, inputs: inputs.fingerprints(runner)? },
             shard: self.shard,
+            split: None,
             output: Written { compression: Codec::of(&self.output), ..Written::default() },
             seconds: 0.0,
             faults: FaultLog::default(),

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 
 use super::shards::{Member, Shards};
+use super::sum::Sum;
 use crate::io::Codec;
-use crate::run::long::Join;
 use crate::run::long::checksum::{Checksum, STEP_BYTES, Summed};
+use crate::run::long::{Join, Totals};
 use crate::run::{Flow, Job, Outlet, Output};
 use crate::{Error, Result, Runner};
 
@@ -15,14 +16,35 @@ const FRAME_BYTES: u64 = 1 << 20;
 
 impl Shards {
     /// Writes the whole. Each shard is compared with its checksum once it has been read.
-    pub fn join(&self, runner: &Runner, output: &mut Output) -> Result<()> {
+    pub fn join(&self, runner: &Runner, output: &mut Output) -> Result<Totals> {
         self.accept()?;
         runner.progress.begin("bytes merged", Some(self.bytes()));
-        match self.sound[0].ledger.job.work.join {
-            Join::Concatenate => (self.sound.iter().enumerate())
-                .try_for_each(|(i, member)| member.append(runner, i == 0, output)),
-            Join::Sum => output.write(sum(runner, &self.sound)?.as_bytes()),
+        let (totals, counts) = self.add_up(runner)?;
+        match counts {
+            Some(text) => output.write(text.as_bytes())?,
+            None => (self.sound.iter().enumerate())
+                .try_for_each(|(i, member)| member.append(runner, i == 0, output))?,
         }
+        Ok(totals)
+    }
+
+    /// What the unsharded run would have found and, if the shards hold shares, have written.
+    pub fn add_up(&self, runner: &Runner) -> Result<(Totals, Option<String>)> {
+        let (mut totals, first) = (Totals::default(), &self.sound[0].ledger);
+        self.sound.iter().filter_map(|member| member.ledger.totals()).for_each(|t| totals.add(t));
+        if first.job.work.join == Join::Concatenate {
+            return Ok((totals, None));
+        }
+        let mut sum = Sum::new(first.split.is_some());
+        for member in &self.sound {
+            let text =
+                member.read(runner, Reading { with_header: true, unpack: true }, |text| {
+                    io::read_to_string(text).map_err(|cause| member.unreadable(cause))
+                })?;
+            sum.add(&text).map_err(|cause| Error::input(member.path.display(), cause))?;
+        }
+        let (text, items) = sum.finish().map_err(Error::refused)?;
+        Ok((Totals { items, ..totals }, Some(text)))
     }
 }
 
@@ -102,45 +124,6 @@ impl Member {
     }
 }
 
-/// Adds up the numbers at the ends of the members' lines.
-fn sum(runner: &Runner, members: &[Member]) -> Result<String> {
-    let mut sums: Option<Vec<(String, u128)>> = None;
-    for member in members {
-        let text = member.read(runner, Reading { with_header: true, unpack: true }, |text| {
-            io::read_to_string(text).map_err(|cause| member.unreadable(cause))
-        })?;
-        sums = counts(&text).and_then(|counts| match sums {
-            Some(sums) => add(sums, &counts),
-            None => Some(counts),
-        });
-        if sums.is_none() {
-            return Err(Error::input(
-                member.path.display(),
-                "its counts do not line up with those of the other parts, or pass 2^128",
-            ));
-        }
-    }
-    Ok(sums.iter().flatten().map(|(label, count)| format!("{label}{count}\n")).collect())
-}
-
-/// Each line's number, and the text before it.
-fn counts(text: &str) -> Option<Vec<(String, u128)>> {
-    let split = |line: &str| {
-        let (label, count) = line.split_at(line.rfind(' ').map_or(0, |space| space + 1));
-        Some((label.to_owned(), count.parse().ok()?))
-    };
-    text.lines().map(split).collect()
-}
-
-fn add(sums: Vec<(String, u128)>, more: &[(String, u128)]) -> Option<Vec<(String, u128)>> {
-    if !sums.iter().map(|(label, _)| label).eq(more.iter().map(|(label, _)| label)) {
-        return None;
-    }
-    (sums.into_iter().zip(more))
-        .map(|((label, sum), (_, count))| Some((label, sum.checked_add(*count)?)))
-        .collect()
-}
-
 /// A file whose reading is the run's progress.
 struct Watched<'a> {
     file: File,
@@ -166,21 +149,5 @@ impl Job for Pass {
     fn work(&self, (): &mut (), text: Vec<u8>, outlet: &mut Outlet<'_, ()>) -> Result<()> {
         outlet.buffer().push(&text);
         outlet.send(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn counts_add_up_past_64_bits_and_only_under_equal_labels() {
-        let total = |a, b| add(counts(a)?, &counts(b)?);
-        let large = "7 18446744073709551615\n8 1\n";
-        assert_eq!(total(large, large), counts("7 36893488147419103230\n8 2\n"));
-        assert_eq!(total("3\n", "4\n"), Some(vec![(String::new(), 7)]));
-        assert_eq!(total("7 1\n", "8 1\n"), None);
-        assert_eq!(total("7 1\n", "7 1\n8 1\n"), None);
-        assert_eq!(total("1\n", &u128::MAX.to_string()), None);
     }
 }

@@ -2,6 +2,7 @@
 
 mod join;
 mod shards;
+mod sum;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -46,7 +47,9 @@ impl Merge {
     /// job's faults to `output`.
     pub fn verify(&mut self, runner: &Runner, output: &mut Output) -> Result<Totals> {
         self.name_every_problem(runner)?;
-        Ok(self.conclude(output))
+        let (totals, _) = self.shards.add_up(runner)?;
+        output.recall(self.shards.faults());
+        Ok(totals)
     }
 
     /// Writes the whole. Nothing wrong is ever seen in `output`.
@@ -55,11 +58,12 @@ impl Merge {
         if !output.is_draft() || self.shards.accept().is_err() {
             self.name_every_problem(runner)?;
         }
-        self.shards.join(runner, output).or_else(|error| match error {
+        let totals = self.shards.join(runner, output).or_else(|error| match error {
             Error::Cancelled | Error::Write { .. } => Err(error),
             _ => self.name_every_problem(runner).and(Err(error)),
         })?;
-        Ok(self.conclude(output))
+        output.recall(self.shards.faults());
+        Ok(totals)
     }
 
     /// Those that are quickly found are named at once.
@@ -71,12 +75,6 @@ impl Merge {
         self.shards.verify(runner)?;
         report(&mut self.shards);
         self.shards.accept()
-    }
-
-    fn conclude(&self, output: &mut Output) -> Totals {
-        let (totals, faults) = self.shards.outcome();
-        output.recall(faults);
-        totals
     }
 }
 

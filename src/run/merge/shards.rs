@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::run::fault::FaultLog;
 use crate::run::long::checksum::Checksum;
 use crate::run::long::files::{LEDGER, PARTIAL};
-use crate::run::long::{Files, Ledger, Totals};
+use crate::run::long::{Files, Ledger};
 use crate::{Error, Result, Runner};
 
 /// A shard's output, and its ledger.
@@ -144,14 +144,11 @@ impl Shards {
         self.sound.iter().map(|member| u128::from(member.ledger.output.all.bytes)).sum()
     }
 
-    /// What the unsharded run would have found.
-    pub fn outcome(&self) -> (Totals, FaultLog) {
-        let (mut totals, mut faults) = (Totals::default(), FaultLog::default());
-        for Member { ledger, .. } in &self.sound {
-            ledger.totals().inspect(|found| totals.add(found));
-            faults.add(&ledger.faults);
-        }
-        (totals, faults)
+    /// The faults that the unsharded run would have met.
+    pub fn faults(&self) -> FaultLog {
+        let mut faults = FaultLog::default();
+        self.sound.iter().for_each(|member| faults.add(&member.ledger.faults));
+        faults
     }
 }
 
@@ -176,7 +173,13 @@ impl Member {
     fn difference(&self, model: &Self) -> Option<String> {
         let (count, wanted) = (self.ledger.shard.count, model.ledger.shard.count);
         (self.ledger.job.difference(&model.ledger.job)).or_else(|| {
-            (count != wanted).then(|| format!("it is one of {count} parts, not of {wanted}"))
+            if count != wanted {
+                return Some(format!("it is one of {count} parts, not of {wanted}"));
+            }
+            // A run that has not finished may not have chosen yet.
+            let is_known = self.ledger.totals().is_some() && model.ledger.totals().is_some();
+            (is_known && self.ledger.split != model.ledger.split)
+                .then(|| "it was cut by another method or version".to_owned())
         })
     }
 
@@ -201,10 +204,12 @@ impl Member {
     }
 }
 
-/// The first member of the job that most members belong to.
+/// The first member, a finished one if there is one, of the job that most members belong to.
 fn commonest_job(members: &[Member]) -> Option<&Member> {
     let mut jobs: Vec<(&Member, usize)> = Vec::new();
-    for member in members {
+    let is_finished = |member: &&Member| member.ledger.totals().is_some();
+    let (finished, unfinished): (Vec<_>, Vec<_>) = members.iter().partition(is_finished);
+    for member in finished.into_iter().chain(unfinished) {
         match jobs.iter_mut().find(|(first, _)| member.difference(first).is_none()) {
             Some((_, size)) => *size += 1,
             None => jobs.push((member, 1)),
