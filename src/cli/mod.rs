@@ -3,6 +3,7 @@
 mod bar;
 mod compare;
 mod demo;
+mod exit;
 mod long;
 mod manual;
 mod merge;
@@ -21,9 +22,10 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use exit::Exit;
 use gridmill::Isa;
 use options::Common;
-use session::{Exit, Session};
+use session::Session;
 
 /// Exhaustive search on number grids: prime-sum fillings and sudoku in bulk.
 #[derive(Parser)]

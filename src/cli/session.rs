@@ -10,15 +10,7 @@ use super::bar::Bar;
 use super::options::{Common, When};
 use super::paths::{is_dash, same_file};
 use super::summary::{Summary, grouped};
-use super::{spelling, stop, terminal};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Exit {
-    Done = 0,
-    Faulty = 1,
-    Failed = 2,
-    Interrupted = 130,
-}
+use super::{Exit, spelling, stop, terminal};
 
 pub(super) struct Session {
     pub runner: Runner,

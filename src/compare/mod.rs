@@ -7,6 +7,7 @@
 mod entrant;
 mod heat;
 mod json;
+mod peer;
 mod plot;
 pub(crate) mod prime;
 mod process;
@@ -16,6 +17,6 @@ mod rules;
 pub(crate) mod sudoku;
 mod table;
 
-pub(crate) use process::Peer;
+pub(crate) use peer::Peer;
 pub(crate) use report::Report;
 pub(crate) use rules::Rules;

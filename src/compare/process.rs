@@ -3,10 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus};
-use std::str::FromStr;
 use std::time::Duration;
 
-use super::Rules;
+use super::{Peer, Rules};
 use super::entrant::{Entrant, Failure, Label, Lap, Limit, Pass, Run};
 use gridmill::text::grouped;
 use gridmill::text::printable;
@@ -16,39 +15,8 @@ use gridmill::{Cancel, Error, Result};
 pub(super) const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 /// A timed run that takes this many budgets has hung.
 const PATIENCE: u32 = 4;
-/// Longer names would not fit a table or a plot.
-const MAX_NAME_CHARS: usize = 32;
 /// How much of a failed program's last message is shown.
 const MESSAGE_BYTES: u64 = 200;
-
-/// An outside program.
-#[derive(Clone, Debug)]
-pub(crate) struct Peer {
-    pub name: String,
-    /// A line for `sh`.
-    pub command: String,
-}
-
-impl FromStr for Peer {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (name, command) = text.split_once('=').unwrap_or_default();
-        let name = printable(name.trim()).into_owned();
-        if name.is_empty() || command.trim().is_empty() {
-            return Err("write NAME=COMMAND, such as 'qqwing=qqwing --solve --one-line'".into());
-        }
-        if name.chars().count() > MAX_NAME_CHARS {
-            return Err(format!(
-                "the name before = is too long; use {MAX_NAME_CHARS} characters at most"
-            ));
-        }
-        if name.split([' ', ',']).next() == Some("gridmill") {
-            return Err("gridmill's own entrants have that name; use another".into());
-        }
-        Ok(Self { name, command: command.to_owned() })
-    }
-}
 
 /// What a job asks of a process.
 pub(super) trait Protocol {

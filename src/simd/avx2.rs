@@ -3,7 +3,6 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::avx512::Avx512;
 use super::vector::{majority_by_pairs, x86_bytes, x86_vector};
 use super::{Kernel, Simd, Vector, Vectors};
 
@@ -33,14 +32,17 @@ impl Avx2 {
 
 impl Simd for Avx2 {}
 
-/// Made only from an [`Avx2`], with `TERNARY` from an [`Avx512`], or from another of its kind.
+/// Made only from an [`Avx2`], with `TERNARY` where the CPU has AVX-512, or from another of its kind.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Vector256<const TERNARY: bool = false>(__m256i);
 
 impl Vector256<true> {
+    /// # Safety
+    ///
+    /// The CPU must have AVX-512 with its 256-bit forms.
     #[inline(always)]
-    pub fn zero(_: Avx512) -> Self {
+    pub unsafe fn zero() -> Self {
         Self(bytemuck::Zeroable::zeroed())
     }
 }

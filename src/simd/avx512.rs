@@ -52,7 +52,8 @@ impl Vectors for Avx512 {
 
     #[inline(always)]
     fn narrow_zero(self) -> Vector256<true> {
-        Vector256::zero(self)
+        // SAFETY: only `detect` builds `self`, so the CPU has those instructions.
+        unsafe { Vector256::zero() }
     }
 
     #[inline(always)]

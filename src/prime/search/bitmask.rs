@@ -1,5 +1,6 @@
 //! The bitmask search, for every board. It walks down to the last cells, and takes those together.
 
+use super::finish::Finish;
 use super::last_three::{LastThree, Scratch};
 use super::report::Report;
 use super::tail::CountTail;
@@ -8,19 +9,6 @@ use crate::prime::format::Style;
 use crate::prime::mask::{self, ANY};
 use crate::simd::{Kernel, Simd};
 use crate::{Isa, Result};
-
-/// What to do with a node that has only the last cells left.
-pub(super) trait Finish {
-    /// How many cells that is.
-    fn cells(&self) -> usize;
-
-    fn finish<S: Simd, const WORDS: usize>(
-        &mut self,
-        simd: S,
-        walk: &mut Walk<'_, WORDS>,
-        report: &mut Report,
-    ) -> Result<()>;
-}
 
 pub(super) fn search(
     plan: &Plan,

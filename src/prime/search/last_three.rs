@@ -4,8 +4,8 @@
 //! branch that costs more than its lines. So the text of every (h, i) is made once for all g. Each
 //! g then picks its [`Endings`] as a bit mask, and one loop writes their lines with two stores each.
 
-use super::bitmask::Finish;
 use super::endings::{Endings, PAGE, Text};
+use super::finish::Finish;
 use super::report::Report;
 use super::{Plan, Walk};
 use crate::Result;

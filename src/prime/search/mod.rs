@@ -2,9 +2,11 @@
 
 mod backtrack;
 mod bitmask;
+mod branch;
 mod domains;
 mod endings;
 mod estimate;
+mod finish;
 mod last_three;
 mod plan;
 mod report;
@@ -24,9 +26,10 @@ use super::format::Style;
 use crate::io::Block;
 use crate::run::{Flow, Job, Outlet, Route};
 use crate::{Isa, Result, Runner};
+use branch::Branch;
 use last_three::Scratch;
 use report::Report;
-use split::{Branch, Branches};
+use split::Branches;
 
 /// The nodes of an average task, with masks of one word: about a millisecond. Fewer spend more on
 /// handing tasks over; more leave cores idle at the end of a short run.

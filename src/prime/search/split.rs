@@ -1,11 +1,10 @@
 //! Cuts the search tree into tasks: by the first cell's number, and further by the next cells.
 
 use std::cmp::Ordering;
-use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Walk};
+use super::{Branch, Plan, Walk};
 use crate::prime::mask::{self, ANY};
 
 /// Steps that making one task may take. Workers wait meanwhile, and nothing can be cancelled.
@@ -18,34 +17,6 @@ pub(in crate::prime) struct Span {
     pub from: Vec<u32>,
     /// Not included.
     pub until: Option<Vec<u32>>,
-}
-
-/// A task: the fillings that start with `prefix`, and go on with a number in `next`.
-pub(in crate::prime) struct Branch {
-    prefix: Vec<u32>,
-    next: RangeInclusive<u32>,
-}
-
-impl Branch {
-    /// The numbers that each of the first levels may hold.
-    pub(super) fn ranges(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
-        self.prefix.iter().map(|&number| number..=number).chain([self.next.clone()])
-    }
-
-    /// The same for all levels, within the pins, for searches that go in row order without masks.
-    pub(super) fn pinned_ranges(&self, plan: &Plan) -> Vec<RangeInclusive<u32>> {
-        let mut ranges = vec![1..=plan.problem.max; plan.depth()];
-        for (&cell, &number) in &plan.problem.pins {
-            ranges[cell] = number..=number;
-        }
-        ranges.iter_mut().zip(self.ranges()).for_each(|(all, ours)| *all = ours);
-        ranges
-    }
-
-    /// The bound just past this branch.
-    pub(super) fn end(&self) -> Vec<u32> {
-        [&self.prefix[..], &[self.next.end() + 1]].concat()
-    }
 }
 
 /// The branches of a span, in order.

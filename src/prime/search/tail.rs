@@ -3,7 +3,7 @@
 //! One to three cells that need only differ can be filled in a number of ways that follows from the
 //! sizes of their candidate sets and of the overlaps, by inclusion and exclusion.
 
-use super::bitmask::Finish;
+use super::finish::Finish;
 use super::plan::MAX_TAIL;
 use super::report::Report;
 use super::{Plan, Walk};

@@ -1,28 +1,12 @@
 //! A corner joins or leaves: B gains or loses a column v.
 
 use super::gram::{LINE, TILE, sum_rows};
+use super::space::CornerSpace;
 use super::table::Table;
 use super::total::pair_term;
 use super::window::{Change, Window};
 use crate::simd::Numbers;
 use crate::{Cancel, Result};
-
-/// Buffers that are kept only to save allocating them.
-#[derive(Default)]
-pub(super) struct CornerSpace {
-    /// The sides next to the corner.
-    sides: Vec<usize>,
-    /// Their halves.
-    halves: Vec<u16>,
-    /// v, by side from the first: all ones or all zeros.
-    mask: Vec<i32>,
-    /// Likewise, what a row of M gains.
-    steps: Vec<i16>,
-    /// Likewise x = M v, in the end for M without the corner.
-    reach: Vec<i32>,
-    /// By other corner from the first: what P gains there at a side next to both.
-    gains: Vec<i32>,
-}
 
 impl Window {
     /// Adds or takes away `corner`, which is not among `self.corners`.

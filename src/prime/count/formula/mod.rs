@@ -7,6 +7,7 @@ pub(super) mod centres;
 mod corner;
 mod gram;
 mod side;
+mod space;
 mod table;
 mod total;
 mod window;

@@ -1,28 +1,10 @@
 //! A side joins or leaves: B gains or loses a row. C is the rest of B, in the columns of its ones.
 
 use super::gram::{Gram, LINE, TILE};
+use super::space::SideSpace;
 use super::table::Table;
 use super::window::{Change, Window};
 use crate::simd::Numbers;
-
-/// Buffers that are kept only to save allocating them.
-#[derive(Default)]
-pub(super) struct SideSpace {
-    /// The corners next to the side: the columns of C.
-    corners: Vec<u16>,
-    /// The columns of the ones in one row of C.
-    ones: Vec<u16>,
-    /// The side's row m of M, by other side from the first. A vector of zeros follows.
-    shared: Vec<i16>,
-    /// The side's row of U, likewise.
-    weighted: Vec<i32>,
-    /// The side's row of P, by column of C.
-    edge_walks: Vec<i32>,
-    /// C.
-    by_side: Gram,
-    /// Cᵀ.
-    by_corner: Gram,
-}
 
 impl Window {
     /// Adds or takes away `side`, which is not among `self.sides`. One that joins is above them.

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::corner::CornerSpace;
-use super::side::SideSpace;
+use super::space::{CornerSpace, SideSpace};
 use super::table::Table;
 use crate::simd::Numbers;
 use crate::{Cancel, Result};
