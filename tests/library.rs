@@ -15,9 +15,10 @@ fn runner() -> Runner {
 #[test]
 fn every_callback_can_stop_its_run_or_fail_it() {
     type Visit<'a> = &'a mut dyn FnMut() -> Result<Flow>;
+    type Job<'a> = &'a dyn Fn(Visit) -> Result<()>;
     let (runner, many) = (&runner(), &[Grid::EMPTY; 500]);
     let listing = Problem::new("3x3".parse().unwrap(), 1000).unwrap().listing();
-    let jobs: [&dyn Fn(Visit) -> Result<()>; 6] = [
+    let jobs: [Job; 6] = [
         &|visit| listing.try_for_each(runner, |_| visit()).map(|seen| assert_eq!(seen, 3)),
         &|visit| Solver::new().solve_each(runner, many, |_| visit()).map(drop),
         &|visit| Solver::new().try_stream(runner, Input::paths([HARD]), |_| visit()).map(drop),

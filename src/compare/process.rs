@@ -5,8 +5,8 @@ use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
-use super::{Peer, Rules};
 use super::entrant::{Entrant, Failure, Label, Lap, Limit, Pass, Run};
+use super::{Peer, Rules};
 use gridmill::text::grouped;
 use gridmill::text::printable;
 use gridmill::{Cancel, Error, Result};

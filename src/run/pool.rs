@@ -50,15 +50,15 @@ impl Seat<'_> {
 
 impl Pools {
     /// Runs `worker` on each of `threads` threads and `caller` on this one, and waits for all.
-    pub fn run<T>(
+    pub fn run(
         &self,
         threads: usize,
-        worker: impl Fn(Seat<'_>) + Sync,
-        caller: impl FnOnce() -> T,
-    ) -> Result<T> {
+        worker: &(dyn Fn(Seat<'_>) + Sync),
+        caller: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<()> {
         let Loan { pool, is_guest, .. } = &self.borrow(threads)?;
-        let (pool, worker) = (&**pool, &worker);
-        Ok(pool.rayon.in_place_scope(|scope| {
+        let pool = &**pool;
+        pool.rayon.in_place_scope(|scope| {
             if *is_guest {
                 pool.guests_waiting.fetch_add(threads, Ordering::SeqCst);
                 for index in 0..threads {
@@ -75,7 +75,7 @@ impl Pools {
                 });
             }
             caller()
-        }))
+        })
     }
 
     fn leases(&self) -> MutexGuard<'_, Vec<Lease>> {

@@ -21,14 +21,23 @@ impl Avx2 {
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
-        fn enter<K: Kernel>(simd: Avx2, kernel: K) -> K::Output {
-            kernel.run(simd)
-        }
         // SAFETY: only `detect` builds `self`, and it found every feature that `enter` enables.
-        unsafe { enter(self, kernel) }
+        unsafe { kernel.enter(self) }
     }
 }
+
+/// See [`Kernel`] for why this is a trait.
+trait Enter: Kernel + Sized {
+    /// # Safety
+    ///
+    /// The CPU must have these features.
+    #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
+    unsafe fn enter(self, simd: Avx2) -> Self::Output {
+        self.run(simd)
+    }
+}
+
+impl<K: Kernel> Enter for K {}
 
 impl Simd for Avx2 {}
 

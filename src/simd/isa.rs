@@ -62,7 +62,7 @@ impl Isa {
             (Self::Avx2, _, Some(simd)) => return simd.run(kernel),
             _ => {}
         }
-        kernel.run(Portable)
+        Portable.run(kernel)
     }
 }
 

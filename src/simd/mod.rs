@@ -23,6 +23,9 @@ pub(crate) use view::array_views;
 pub(crate) trait Simd: Vectors<Vector: Numbers> {}
 
 /// Code that is compiled once per instruction set. See [`Isa::run`].
+///
+/// Each back end enters it through a method of the kernel's own type. The compiler then builds each
+/// kernel apart: side by side, and not again when another one changes.
 pub(crate) trait Kernel {
     type Output;
 

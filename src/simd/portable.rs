@@ -3,10 +3,26 @@
 use bytemuck::cast;
 use wide::{i8x16, u8x16, u64x2};
 
-use super::{Simd, Vector, Vectors};
+use super::{Kernel, Simd, Vector, Vectors};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
+
+impl Portable {
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        kernel.enter(self)
+    }
+}
+
+/// See [`Kernel`] for why this is a trait.
+trait Enter: Kernel + Sized {
+    #[inline(never)]
+    fn enter(self, simd: Portable) -> Self::Output {
+        self.run(simd)
+    }
+}
+
+impl<K: Kernel> Enter for K {}
 
 impl Simd for Portable {}
 

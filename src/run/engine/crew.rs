@@ -17,8 +17,9 @@ use crate::{Cancel, Error, Result};
 /// stuck, and is far more than pile up between two of its looks.
 const NOTES_AHEAD: usize = 4096;
 
-/// A note, and its block unless a worker writes that.
-pub(super) type Message<N> = Result<(Option<Load>, N)>;
+/// Says that a note has had its turn, and brings its block unless a worker writes that. The note
+/// goes beside the channel, whose code would otherwise be compiled once for each job.
+pub(super) type Message = Result<Option<Load>>;
 
 pub(super) struct Crew<'a, J: Job, I> {
     job: &'a J,
@@ -35,7 +36,9 @@ struct Shared<I, N> {
     feed: Feed<I>,
     window: Window<N>,
     /// `None` once nothing more may follow.
-    to_caller: Option<Sender<Message<N>>>,
+    to_caller: Option<Sender<Message>>,
+    /// One for each message that the caller has not taken.
+    notes: VecDeque<N>,
     /// Blocks that have had their turn, each with its offset if the output has offsets.
     to_write: VecDeque<(Load, Option<u64>)>,
     /// A worker writes to an output without offsets, so that no other may.
@@ -62,12 +65,13 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
         route: Route,
         threads: usize,
         stop: Cancel,
-        to_caller: Sender<Message<J::Note>>,
+        to_caller: Sender<Message>,
     ) -> Self {
         let shared = Mutex::new(Shared {
             feed: Feed::Ready(tasks),
             window: Window::new(order),
             to_caller: Some(to_caller),
+            notes: VecDeque::new(),
             to_write: VecDeque::new(),
             is_writing: false,
             writes_under_way: 0,
@@ -134,8 +138,8 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
     }
 
     fn has_room(&self, shared: &Shared<I, J::Note>) -> bool {
-        let notes = shared.to_caller.as_ref().filter(|_| self.route.spout.is_some());
-        shared.window.len() < self.width && notes.is_none_or(|notes| notes.len() < NOTES_AHEAD)
+        shared.window.len() < self.width
+            && (self.route.spout.is_none() || shared.notes.len() < NOTES_AHEAD)
     }
 
     /// Sends a block on its way, and gives an empty one once the task may go on.
@@ -162,9 +166,13 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
                 (Ok((load, note)), Some(spout)) => {
                     let offset = spout.reserve(load.block.stored().len());
                     shared.to_write.push_back((load, offset));
-                    to_caller.send(Ok((None, note))).ok();
+                    shared.notes.push_back(note);
+                    to_caller.send(Ok(None)).ok();
                 }
-                (Ok((load, note)), None) => _ = to_caller.send(Ok((Some(load), note))),
+                (Ok((load, note)), None) => {
+                    shared.notes.push_back(note);
+                    to_caller.send(Ok(Some(load))).ok();
+                }
                 (Err(error), _) => self.fail(&mut shared, error),
             }
         }
@@ -209,6 +217,11 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
                 }
             }
         }
+    }
+
+    /// For the caller: the note of the message that it has just got.
+    pub fn take_note(&self) -> J::Note {
+        self.lock().notes.pop_front().expect("a note for each message")
     }
 
     /// For the caller: takes back the block that it has dealt with, if it got one.

@@ -21,7 +21,7 @@ use crossbeam_channel::{Receiver, Select, TryRecvError, unbounded};
 use super::Runner;
 use crate::io::{Block, Codec, Compressor};
 use crate::{Error, Result};
-use crew::{Crew, OnDrop};
+use crew::{Crew, Message, OnDrop};
 pub use job::Flow;
 pub(crate) use job::{Job, Outlet, Route};
 use window::Order;
@@ -30,6 +30,7 @@ use window::Order;
 /// worker's core about 15 µs; a longer wait would show in the bar and in the order of messages.
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
+type Tasks<'a, T> = &'a mut (dyn Iterator<Item = Result<T>> + Send);
 type Deliver<'a, N> = &'a mut dyn FnMut(&Block, N) -> Result<Flow>;
 
 impl Runner {
@@ -55,7 +56,7 @@ impl Runner {
         route: Route,
         mut deliver: impl FnMut(&Block, J::Note) -> Result<Flow>,
     ) -> Result<()> {
-        self.run_in(Order::OfTasks, job, tasks, route, &mut deliver)
+        self.run_in(Order::OfTasks, job, &mut { tasks }, route, &mut deliver)
     }
 
     /// Does all `tasks`, and calls `deliver` on this thread with each note as it comes. A slow task
@@ -66,14 +67,14 @@ impl Runner {
         tasks: impl Iterator<Item = Result<J::Task>> + Send,
         mut deliver: impl FnMut(J::Note) -> Result<Flow>,
     ) -> Result<()> {
-        self.run_in(Order::Any, job, tasks, Route::default(), &mut |_, note| deliver(note))
+        self.run_in(Order::Any, job, &mut { tasks }, Route::default(), &mut |_, note| deliver(note))
     }
 
     fn run_in<J: Job>(
         &self,
         order: Order,
         job: &J,
-        tasks: impl Iterator<Item = Result<J::Task>> + Send,
+        tasks: Tasks<'_, J::Task>,
         route: Route,
         deliver: Deliver<'_, J::Note>,
     ) -> Result<()> {
@@ -83,11 +84,11 @@ impl Runner {
         let (to_caller, messages) = unbounded();
         let (stop, workers_write) = (self.cancel.child(), route.spout.is_some());
         let crew = Crew::new(job, tasks, order, route, self.threads(), stop, to_caller);
-        let receive = || {
+        let mut receive = || {
             let _free_the_workers = OnDrop(|| crew.halt());
             let written = Block::default();
             while let Some(message) = next_message(&messages, workers_write) {
-                let (load, note) = message?;
+                let (load, note) = (message?, crew.take_note());
                 self.cancel.check()?;
                 if deliver(load.as_ref().map_or(&written, |load| &load.block), note)?
                     == Flow::Enough
@@ -100,14 +101,14 @@ impl Runner {
             }
             Ok(())
         };
-        self.pools.run(self.threads(), |seat| crew.serve(seat), receive)?
+        self.pools.run(self.threads(), &|seat| crew.serve(seat), &mut receive)
     }
 
     /// One worker needs no hand-over, and its output is still in the cache when it is written.
     fn run_here<J: Job>(
         &self,
         job: &J,
-        mut tasks: impl Iterator<Item = Result<J::Task>>,
+        mut tasks: Tasks<'_, J::Task>,
         codec: Option<Codec>,
         deliver: Deliver<'_, J::Note>,
     ) -> Result<()> {
@@ -123,7 +124,7 @@ impl Runner {
             ship: &mut ship,
         };
         let mut worker = job.worker();
-        let outcome = tasks.try_for_each(|task| {
+        let outcome = (&mut tasks).try_for_each(|task| {
             self.cancel.check()?;
             job.work(&mut worker, task?, &mut outlet)
         });
@@ -133,7 +134,7 @@ impl Runner {
 
 /// Like `recv`, but it sleeps at once. `recv` first yields a few times, and with a worker on every
 /// core each yield costs a whole time slice, in which the workers run out of room.
-fn next_message<T>(messages: &Receiver<T>, is_patient: bool) -> Option<T> {
+fn next_message(messages: &Receiver<Message>, is_patient: bool) -> Option<Message> {
     if !is_patient {
         let mut select = Select::new();
         select.recv(messages);

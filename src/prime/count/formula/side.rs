@@ -1,6 +1,6 @@
 //! A side joins or leaves: B gains or loses a row. C is the rest of B, in the columns of its ones.
 
-use super::gram::{Gram, LINE, TILE};
+use super::gram::{LINE, TILE};
 use super::space::SideSpace;
 use super::table::Table;
 use super::window::{Change, Window};
