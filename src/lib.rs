@@ -24,6 +24,7 @@
 //! neither clap nor indicatif. It never prints and never exits.
 
 mod cancel;
+mod dice;
 mod error;
 mod io;
 mod names;

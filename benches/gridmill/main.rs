@@ -42,6 +42,7 @@ fn main() {
     prime::back_ends(&mut criterion);
     prime::writers(&mut criterion);
     prime::formula(&mut criterion);
+    prime::merged(&mut criterion);
     prime::subsets(&mut criterion);
     criterion.final_summary();
 }

@@ -4,8 +4,8 @@ use std::io;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
-use gridmill::prime::{Format, Method, Problem};
-use gridmill::{Isa, Runner};
+use gridmill::prime::{Cell, Format, Method, Problem};
+use gridmill::{Flow, Isa, Runner};
 
 use crate::runner;
 
@@ -49,6 +49,36 @@ pub fn formula(criterion: &mut Criterion) {
             count(&mut group, &format!("{max}/{isa}"), &problem, &runner(isa));
         }
     }
+}
+
+/// Large N on small boards, on two cores. The targets are 10 s for a count of 3×3 or of the ring,
+/// 60 s for 3×4, 30 s for the skip, and a second for the samples.
+pub fn merged(criterion: &mut Criterion) {
+    let (runner, grid) = (Runner::new().with_threads(2).unwrap(), grid(1000));
+    let mut group = criterion.benchmark_group("prime/merged");
+    group.sampling_mode(SamplingMode::Flat);
+    for cell in [Cell::new(1, 1), Cell::new(1, 2)] {
+        group.bench_function(format!("by/{cell}"), |bencher| {
+            bencher.iter(|| grid.count_by(&runner, cell).unwrap());
+        });
+        count(
+            &mut group,
+            &format!("pin/{cell}"),
+            &grid.clone().with_pin(cell, 1).unwrap(),
+            &runner,
+        );
+    }
+    for (shape, max) in [("ring:10", 1000), ("3x4", 100)] {
+        count(&mut group, shape, &Problem::new(shape.parse().unwrap(), max).unwrap(), &runner);
+    }
+    let middle = grid.listing().with_skip(10_u128.pow(18)).with_limit(1);
+    group.bench_function("skip", |bencher| {
+        bencher.iter(|| middle.for_each(&runner, |_| ()).unwrap())
+    });
+    group.bench_function("sample", |bencher| {
+        bencher
+            .iter(|| grid.sampling(10_000, 1).try_for_each(&runner, |_| Ok(Flow::More)).unwrap());
+    });
 }
 
 pub fn subsets(criterion: &mut Criterion) {

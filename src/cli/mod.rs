@@ -7,6 +7,7 @@ mod exit;
 mod long;
 mod manual;
 mod merge;
+mod numbers;
 mod options;
 mod paths;
 mod prime;

@@ -8,6 +8,8 @@ use clap::{Args, ValueEnum};
 
 use gridmill::{Isa, Result, Runner};
 
+use super::numbers::parse_count;
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Common {
@@ -78,7 +80,9 @@ impl FromStr for Limit {
         if text == "none" {
             return Ok(Self(None));
         }
-        text.parse().map(|limit| Self(Some(limit))).map_err(|_| "write a whole number or `none`")
+        let limit =
+            parse_count(text).map_err(|_| "write a whole number or `none`, such as 50 or 1e9")?;
+        Ok(Self(Some(limit)))
     }
 }
 

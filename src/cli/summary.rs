@@ -11,6 +11,8 @@ pub(super) struct Summary {
     pub items: u128,
     /// What the items are, in the plural.
     pub unit: &'static str,
+    /// What the line says in place of the items and their rate, where their sum means nothing.
+    pub headline: Option<String>,
     /// A count per verdict. The line leaves out the zeros; the JSON keeps them.
     pub verdicts: Vec<(&'static str, u64)>,
     pub nodes: u128,
@@ -42,7 +44,13 @@ impl Summary {
 
     pub fn line(&self, runner: &Runner, seconds: f64) -> String {
         let unit = if self.items == 1 { self.unit.trim_end_matches('s') } else { self.unit };
-        let mut line = format!("{} {unit}", grouped(self.items));
+        let (mut line, rate) = match &self.headline {
+            Some(headline) => (headline.clone(), String::new()),
+            None => (
+                format!("{} {unit}", grouped(self.items)),
+                format!(" {}/s,", rounded(self.items as f64 / seconds)),
+            ),
+        };
         let given = self.verdicts.iter().filter(|(_, count)| *count > 0);
         let counts: Vec<_> =
             given.map(|&(name, count)| format!("{} {name}", grouped(count.into()))).collect();
@@ -52,9 +60,9 @@ impl Summary {
         if let Some(remark) = &self.remark {
             line += &format!("; {remark}");
         }
-        let (rate, threads) = (rounded(self.items as f64 / seconds), runner.threads());
+        let threads = runner.threads();
         let plural = if threads == 1 { "" } else { "s" };
-        format!("{line} ({}, {rate}/s, {threads} thread{plural}, {})", span(seconds), runner.isa())
+        format!("{line} ({},{rate} {threads} thread{plural}, {})", span(seconds), runner.isa())
     }
 
     /// Items and nodes can pass 2^53, so they are strings.

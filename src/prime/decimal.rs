@@ -1,24 +1,22 @@
 //! Counts in checkpoints.
 
-use std::num::ParseIntError;
+use std::fmt::Display;
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A count that JSON holds as a string, since it can pass 64 bits.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub(super) struct Decimal(pub u128);
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Decimal<T = u128>(pub T);
 
-impl From<Decimal> for String {
-    fn from(count: Decimal) -> Self {
-        count.0.to_string()
+impl<T: Display> Serialize for Decimal<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
     }
 }
 
-impl TryFrom<String> for Decimal {
-    type Error = ParseIntError;
-
-    fn try_from(digits: String) -> Result<Self, ParseIntError> {
-        digits.parse().map(Self)
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Decimal<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(de::Error::custom)
     }
 }

@@ -161,6 +161,14 @@ impl Style {
         at
     }
 
+    /// Adds a filling to `text`.
+    pub fn push(&self, filling: &[u32], text: &mut Vec<u8>) {
+        let start = text.len();
+        text.resize(start + self.room(), 0);
+        let written = self.put(filling, &mut text[start..]);
+        text.truncate(start + written);
+    }
+
     /// The first `count` fillings of `text`.
     pub fn first<'a>(&self, count: usize, text: &'a [u8]) -> &'a [u8] {
         let lines = match self.format {

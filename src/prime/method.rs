@@ -29,6 +29,8 @@ pub enum Method {
     Stack,
     /// Counts without searching: for 3×3 with prime sums and no pins. It cannot list.
     Formula,
+    /// Counts without searching, by merging cells: for a small board and a large N. It cannot list.
+    Merged,
 }
 
 names!(Method, "method");

@@ -1,6 +1,7 @@
 //! Fillings of a board with distinct numbers whose neighbours sum to a prime.
 //!
-//! A [`Problem`] names the board and the rules. It counts its fillings, and makes a [`Listing`].
+//! A [`Problem`] names the board and the rules. It counts its fillings, and makes a [`Listing`], a
+//! [`Sampling`] or a [`Checker`].
 //!
 //! ```
 //! use gridmill::Runner;
@@ -32,6 +33,7 @@
 //! # Ok::<(), gridmill::Error>(())
 //! ```
 
+mod check;
 mod count;
 mod decimal;
 mod format;
@@ -39,15 +41,18 @@ mod list;
 mod mask;
 mod method;
 mod problem;
+mod sample;
 mod search;
 mod shape;
 mod sums;
 
+pub use check::{Checked, Checker};
 pub use count::{Counting, Tally};
 pub use format::Format;
 pub use list::Listing;
 pub use method::Method;
 pub use problem::Problem;
+pub use sample::Sampling;
 pub use shape::{Cell, Shape};
 pub use sums::Sums;
 

@@ -53,6 +53,12 @@ impl Problem {
         Ok(Self { max, ..self.clone() })
     }
 
+    /// The same rules on another board and with another N. `None` if a pin does not fit them.
+    pub(super) fn on(&self, shape: Shape, max: u32) -> Option<Self> {
+        let bare = Self { shape, max, pins: BTreeMap::new(), ..self.clone() };
+        self.pins().try_fold(bare, |problem, (cell, number)| problem.with_pin(cell, number).ok())
+    }
+
     /// Sets the allowed sums.
     pub fn with_sums(self, sums: Sums) -> Self {
         Self { sums, ..self }
@@ -123,7 +129,7 @@ impl Problem {
 
     /// The symmetries that keep the pins. Numbers differ, so these leave each pinned cell in place,
     /// and each makes another filling of any one.
-    fn symmetries(&self) -> Vec<Vec<usize>> {
+    pub(super) fn symmetries(&self) -> Vec<Vec<usize>> {
         let mut all = self.shape.symmetries();
         all.retain(|source| self.pins.keys().all(|&cell| source[cell] == cell));
         all
@@ -132,6 +138,14 @@ impl Problem {
     /// How many fillings each one that is kept stands for.
     pub(super) fn fillings_per_kept(&self) -> u128 {
         if self.distinct { self.symmetries().len() as u128 } else { 1 }
+    }
+
+    /// The same, if that holds for each number of the cell `by` alone. `None` if not, or if the
+    /// problem orders its cells in a way of its own.
+    pub(super) fn fillings_per_kept_by(&self, by: Option<usize>) -> Option<u128> {
+        let stays = |cell: usize| self.symmetries().iter().all(|source| source[cell] == cell);
+        let is_even = self.rising.is_empty() && (!self.distinct || by.is_none_or(stays));
+        is_even.then(|| self.fillings_per_kept())
     }
 
     /// Pairs of cells, earlier one first, whose numbers must rise.
@@ -162,10 +176,9 @@ impl Problem {
         self.shape == Shape::THREE_BY_THREE && self.sums == Sums::Prime
     }
 
-    /// Writes the command's options, with a range of N if it goes `up_to` another.
-    pub(super) fn write_options(&self, f: &mut fmt::Formatter, up_to: Option<u32>) -> fmt::Result {
-        let range = up_to.map_or(String::new(), |last| format!("..{last}"));
-        write!(f, "--shape {} -n {}{range} --sums {}", self.shape, self.max, self.sums)?;
+    /// Writes the command's options that follow the shape and N.
+    pub(super) fn write_rules(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, " --sums {}", self.sums)?;
         for (&cell, number) in &self.pins {
             write!(f, " --fix {}={number}", self.shape.cell(cell))?;
         }
@@ -189,6 +202,7 @@ fn first_moves(symmetries: Vec<Vec<usize>>) -> Vec<(usize, usize)> {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_options(f, None)
+        write!(f, "--shape {} -n {}", self.shape, self.max)?;
+        self.write_rules(f)
     }
 }

@@ -22,11 +22,14 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The most cells that a board may have.
+    /// The most cells of a board whose fillings are listed, counted, sampled or ranked.
     pub const MAX_CELLS: usize = 256;
 
     /// The board of the classic puzzle.
     pub const THREE_BY_THREE: Self = Self { rows: 3, columns: 3, ring: false };
+
+    /// The most cells of any board: one for each number.
+    const LARGEST: usize = 65_535;
 
     /// A rectangle. One row makes a path.
     pub fn grid(rows: usize, columns: usize) -> Result<Self> {
@@ -39,13 +42,25 @@ impl Shape {
     }
 
     fn checked(self, fewest: usize) -> Result<Self> {
-        let most = Self::MAX_CELLS;
-        if !(fewest..=most).contains(&self.rows.saturating_mul(self.columns)) {
+        let (most, largest) = (Self::MAX_CELLS, Self::LARGEST);
+        if !(fewest..=largest).contains(&self.rows.saturating_mul(self.columns)) {
             return Err(Error::refused(format!(
-                "the shape {self} must have {fewest} to {most} cells, as 4x4 and ring:8 do"
+                "the shape {self} must have {fewest} to {most} cells, as 4x4 and ring:8 do, or up to \
+                 {largest} for a single filling"
             )));
         }
         Ok(self)
+    }
+
+    /// Refuses a board that is too large to go through all its fillings.
+    pub(super) fn check_searchable(self) -> Result<()> {
+        let most = Self::MAX_CELLS;
+        if self.cells() > most {
+            return Err(Error::refused(format!(
+                "the shape {self} must have 1 to {most} cells to be listed, counted, sampled or ranked"
+            )));
+        }
+        Ok(())
     }
 
     /// The number of cells.

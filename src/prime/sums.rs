@@ -7,7 +7,8 @@ use std::str::FromStr;
 use super::mask;
 use crate::{Error, Result};
 
-/// The sums that two neighbours may have. It reads and prints as `prime`, `square` or `3,5,9`.
+/// The sums that two neighbours may have. It reads and prints as a name, such as `prime`, or as a
+/// list, such as `3,5,9`.
 ///
 /// ```
 /// use gridmill::prime::Sums;
@@ -25,22 +26,37 @@ pub enum Sums {
     Square,
     /// Just these.
     Listed(BTreeSet<u32>),
+    /// Any of 1, 2, 3, 5, 8, 13 and so on.
+    Fibonacci,
+    /// Any of 1, 3, 6, 10, 15 and so on.
+    Triangular,
+    /// Any cube.
+    Cube,
 }
 
 impl Sums {
+    pub(super) const NAMED: [Self; 5] =
+        [Self::Prime, Self::Square, Self::Cube, Self::Triangular, Self::Fibonacci];
+
     /// The test without a table: trial division, for primes.
     pub(super) fn allow(&self, sum: u32) -> bool {
         match self {
             Self::Prime => {
                 sum > 1 && (2..).take_while(|d| d * d <= sum).all(|d| !sum.is_multiple_of(d))
             }
-            Self::Square => sum.isqrt().pow(2) == sum,
+            Self::Square => is_square(sum.into()),
+            Self::Cube => (f64::from(sum).cbrt().round() as u64).pow(3) == u64::from(sum),
+            Self::Triangular => is_square(8 * u64::from(sum) + 1),
+            Self::Fibonacci => {
+                let pairs = std::iter::successors(Some((1, 2_u64)), |&(a, b)| Some((b, a + b)));
+                pairs.map(|pair| pair.0).find(|&term| term >= sum.into()) == Some(sum.into())
+            }
             Self::Listed(sums) => sums.contains(&sum),
         }
     }
 
     /// The allowed sums that two different numbers up to `max` can have.
-    fn within_reach(&self, max: u32) -> Vec<u32> {
+    pub(super) fn within_reach(&self, max: u32) -> Vec<u32> {
         let reach = 3..2 * max;
         if *self != Self::Prime {
             return reach.filter(|&sum| self.allow(sum)).collect();
@@ -50,6 +66,10 @@ impl Sums {
     }
 }
 
+fn is_square(number: u64) -> bool {
+    number.isqrt().pow(2) == number
+}
+
 impl FromStr for Sums {
     type Err = Error;
 
@@ -57,14 +77,14 @@ impl FromStr for Sums {
         let sum = |item: &str| {
             item.trim().parse().map_err(|_| {
                 Error::refused(format!(
-                    "{item:?} is no sum; write prime, square or a list such as 3,5,9"
+                    "{item:?} is no sum; write prime, square, cube, triangular, fibonacci or a \
+                     list such as 3,5,9"
                 ))
             })
         };
-        match text {
-            "prime" => Ok(Self::Prime),
-            "square" => Ok(Self::Square),
-            list => list.split(',').map(sum).collect::<Result<_>>().map(Self::Listed),
+        match Self::NAMED.into_iter().find(|named| named.to_string().eq_ignore_ascii_case(text)) {
+            Some(named) => Ok(named),
+            None => text.split(',').map(sum).collect::<Result<_>>().map(Self::Listed),
         }
     }
 }
@@ -74,6 +94,9 @@ impl fmt::Display for Sums {
         match self {
             Self::Prime => f.write_str("prime"),
             Self::Square => f.write_str("square"),
+            Self::Cube => f.write_str("cube"),
+            Self::Triangular => f.write_str("triangular"),
+            Self::Fibonacci => f.write_str("fibonacci"),
             Self::Listed(sums) => {
                 f.write_str(&sums.iter().map(u32::to_string).collect::<Vec<_>>().join(","))
             }

@@ -271,7 +271,6 @@ impl Output<'_> {
 
     /// Tells how the job is cut, if not in the one way that ledgers without this stand for. Only
     /// shards with the same last `split` merge. Call it before the first place that depends on it.
-    #[allow(dead_code)]
     pub(crate) fn set_split(&mut self, split: &str) {
         if let Target::Long(journal, _) = &mut self.target {
             journal.set_split(split);

@@ -18,6 +18,9 @@ pub struct Status {
     pub total: Option<u128>,
     /// An estimate of the share of the work that is done, from 0 to 1, where there is no total.
     pub fraction: Option<f64>,
+    /// Whether the items differ so much in their cost that `done` tells nothing of the time. Any
+    /// `fraction` then weighs them.
+    pub is_uneven: bool,
 }
 
 impl Progress {

@@ -6,6 +6,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod floats;
 mod isa;
 mod numbers;
 mod portable;
@@ -14,13 +15,14 @@ mod tests;
 mod vector;
 mod view;
 
+pub(crate) use floats::{Float, Floats};
 pub use isa::Isa;
 pub(crate) use numbers::{MOST_WORDS, Numbers};
 pub(crate) use vector::{Vector, Vectors};
 pub(crate) use view::array_views;
 
 /// Proof that the CPU has an instruction set: only detection makes a value of these types.
-pub(crate) trait Simd: Vectors<Vector: Numbers> {}
+pub(crate) trait Simd: Vectors<Vector: Numbers + Floats> {}
 
 /// Code that is compiled once per instruction set. See [`Isa::run`].
 ///

@@ -11,13 +11,14 @@ use rustix::process::Signal;
 
 use crate::{Folder, HARD};
 
-const JOBS: [&str; 6] = [
+const JOBS: [&str; 7] = [
     "sudoku solve mixed.txt hard.txt mixed.txt --format csv",
     "sudoku count mixed.txt sparse.txt mixed.txt --limit none",
     "sudoku solve hard.txt mixed.txt --shard 2/2",
     "prime list -n 28 --format csv --skip 1000",
     "prime count -n 600..605 --by r2c2",
-    "prime count -n 64 --by r1c1 --shard 1/2",
+    "prime count -n 64 --by r1c1 --method bitmask --shard 1/2",
+    "prime count -n 140..141 --by r1c1 --shard 1/2",
 ];
 /// After so many blows a run is left to finish.
 const MOST_BLOWS: usize = 4;

@@ -65,6 +65,8 @@ fn prime_counts_merge_to_their_sums() {
         ("-n 12..14 --by r1c1", 4),
         ("-n 20 --by r2c2", 3),
         ("--shape ring:12", 3),
+        ("-n 80 --by r1c2", 3),
+        ("--shape ring:2..8 -n 60 --distinct", 4),
         ("--shape 2x3 -n 20 --sums square --method stack", 2),
     ] {
         assert_merges(&format!("prime count {job}"), count);

@@ -58,3 +58,20 @@ fn shards_of_format_1_merge_with_those_of_today() {
         );
     }
 }
+
+#[test]
+fn a_shard_of_format_1_is_refused_where_another_method_has_taken_over() {
+    let folder = samples("v1");
+    for i in [1, 3] {
+        folder.run(&format!("prime count -n 100 --by r1c1 --shard {i}/3 -o part{i}"));
+    }
+    folder.refuses("merge part1 searched-100-2of3 part3", &["searched-100-2of3", "--array=2"]);
+}
+
+#[test]
+fn a_count_of_format_2_resumes_and_merges() {
+    let (folder, job) = (samples("v2"), "prime count --shape 3x4 -n 60 --distinct");
+    let resumed = folder.run(&format!("{job} --shard 1/2 --resume -o merged-1of2"));
+    assert!(resumed.stderr.starts_with("resuming"), "{}", resumed.stderr);
+    assert_eq!(folder.run("merge merged-1of2 merged-2of2").stdout, "84622703663\n");
+}

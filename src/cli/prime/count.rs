@@ -2,19 +2,24 @@
 
 use std::str::FromStr;
 
-use super::board::{Board, parse_max};
+use gridmill::prime::{Cell, Counting};
+
+use super::board::{Board, How, parse_max};
 use super::summarize;
 use crate::cli::long::Long;
+use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
-use gridmill::prime::{Cell, Counting};
 
 /// Count the fillings exactly
 #[derive(clap::Args)]
 #[command(after_help = "\
+A range as the shape, ring:A..B or ROWSxA..B, gives a line per length.
+
 Examples:
   gridmill prime count -n 1000
   gridmill prime count -n 9..100 --distinct
   gridmill prime count -n 50 --by r1c1
+  gridmill prime count --shape ring:2..16 --distinct
   gridmill prime count --shape 1x25 --sums square")]
 pub(in crate::cli) struct Args {
     /// Use the numbers from 1 to N; A..B gives a line per N [default: 12 for 3x3, else the number of cells]
@@ -22,6 +27,8 @@ pub(in crate::cli) struct Args {
     max: Option<Maxima>,
     #[command(flatten)]
     board: Board,
+    #[command(flatten)]
+    how: How,
     /// A line for each number in this cell, such as r1c1
     #[arg(long, value_name = "CELL")]
     by: Option<Cell>,
@@ -54,13 +61,22 @@ impl FromStr for Maxima {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let problem = self.board.problem(self.max.map(|max| max.first))?;
-        let job = self
-            .max
-            .and_then(|max| max.last)
-            .into_iter()
-            .fold(problem.counting(), Counting::with_last_max);
-        let job = self.by.into_iter().fold(job, Counting::with_by);
-        self.long.run(session, &[], |output| Ok(summarize(&job.write_to(&session.runner, output)?)))
+        let largest = self.board.largest(self.max.map(|max| max.last.unwrap_or(max.first)))?;
+        let counting = largest.with_method(self.how.method).counting();
+        let counting = match (self.max, self.board.lengths()) {
+            (Some(Maxima { first, last: Some(last) }), _) => counting.with_maxima(first..=last),
+            (None, Some(_)) => counting.with_all_numbers(),
+            _ => counting,
+        };
+        let counting = self.board.lengths().into_iter().fold(counting, Counting::with_lengths);
+        let counting = self.by.into_iter().fold(counting, Counting::with_by);
+        self.long.run(session, &[], |output| {
+            let tally = counting.write_to(&session.runner, output)?;
+            let headline = match counting.counts() {
+                counts @ 2.. => Some(format!("{} counts", grouped(counts as u128))),
+                _ => tally.is_signed_share().then(|| "a share of the count's terms".to_owned()),
+            };
+            Ok(Summary { headline, ..summarize(&tally) })
+        })
     }
 }

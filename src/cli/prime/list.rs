@@ -2,14 +2,14 @@
 
 use std::io::{self, IsTerminal};
 
-use crate::cli::options::one_of;
+use gridmill::prime::Format;
 
-use super::board::{Board, parse_max};
+use super::board::{Board, How, Max};
 use super::summarize;
 use crate::cli::long::Long;
-use crate::cli::options::{Limit, When};
+use crate::cli::numbers::parse_count;
+use crate::cli::options::{Limit, When, one_of};
 use crate::cli::{Exit, Session};
-use gridmill::prime::Format;
 
 /// List every filling, in lexicographic order
 #[derive(clap::Args)]
@@ -17,17 +17,18 @@ use gridmill::prime::Format;
 Examples:
   gridmill prime list --format grid --limit 3
   gridmill prime list -n 40 -o fillings.txt.zst
-  gridmill prime list -n 100 --skip 50000000000 --limit 10
+  gridmill prime list -n 100 --skip 5e10 --limit 10
   gridmill prime list --shape ring:8 --fix r1c1=1")]
 pub(in crate::cli) struct Args {
-    /// Use the numbers from 1 to N [default: 12 for 3x3, else the number of cells]
-    #[arg(short = 'n', long, value_name = "N", value_parser = parse_max, allow_negative_numbers = true)]
-    max: Option<u32>,
+    #[command(flatten)]
+    max: Max,
     #[command(flatten)]
     board: Board,
+    #[command(flatten)]
+    how: How,
     /// Leave out the first K fillings; they are counted, not listed
     #[arg(long, value_name = "K", default_value = "0", hide_default_value = true,
-        value_parser = parse_skip, allow_negative_numbers = true)]
+        value_parser = parse_count::<u128>, allow_negative_numbers = true)]
     skip: u128,
     /// Stop after M fillings
     #[arg(long, value_name = "M", default_value = "none", allow_negative_numbers = true)]
@@ -40,13 +41,10 @@ pub(in crate::cli) struct Args {
     long: Long,
 }
 
-fn parse_skip(text: &str) -> Result<u128, &'static str> {
-    text.parse().map_err(|_| "write a whole number of up to 38 plain digits")
-}
-
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let listing = self.board.problem(self.max)?.listing().with_skip(self.skip);
+        let problem = self.board.problem(self.max.max)?.with_method(self.how.method);
+        let listing = problem.listing().with_skip(self.skip);
         let listing = match self.limit.0 {
             Some(limit) => listing.with_limit(limit),
             None => listing,

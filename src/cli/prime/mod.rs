@@ -1,8 +1,10 @@
 //! `gridmill prime`.
 
 mod board;
+mod check;
 mod count;
 mod list;
+mod sample;
 
 use super::summary::Summary;
 use super::{Exit, Session};
@@ -13,6 +15,8 @@ use gridmill::prime::Tally;
 pub(super) enum Command {
     List(list::Args),
     Count(count::Args),
+    Sample(sample::Args),
+    Check(check::Args),
 }
 
 impl Command {
@@ -20,10 +24,19 @@ impl Command {
         match self {
             Self::List(args) => args.run(session),
             Self::Count(args) => args.run(session),
+            Self::Sample(args) => args.run(session),
+            Self::Check(args) => args.run(session),
         }
     }
 }
 
 fn summarize(tally: &Tally) -> Summary {
-    Summary { items: tally.fillings, unit: "fillings", nodes: tally.nodes, ..Summary::default() }
+    let Tally { fillings: items, nodes, .. } = *tally;
+    let mut summary = Summary { items, unit: "fillings", nodes, ..Summary::default() };
+    if !tally.methods().is_empty() {
+        let methods = tally.methods().join(", ");
+        summary.remark = Some(format!("by {methods}"));
+        summary.details.insert("method".to_owned(), methods.into());
+    }
+    summary
 }

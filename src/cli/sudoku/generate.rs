@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
+use crate::cli::numbers::parse_count;
 use crate::cli::options::{Limit, one_of};
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
@@ -17,7 +18,7 @@ Examples:
   gridmill sudoku generate --count 1000000 --seed 7 --format csv -o train.csv.zst")]
 pub(in crate::cli) struct Args {
     /// How many puzzles
-    #[arg(long, value_name = "K", default_value = "1")]
+    #[arg(long, value_name = "K", default_value = "1", value_parser = parse_count::<u64>)]
     count: u64,
     /// The same seed and options give the same puzzles [default: drawn, and named in the summary]
     #[arg(long, value_name = "S")]

@@ -1,7 +1,9 @@
 //! Lists fillings in order: all of them, or any stretch.
 
+mod index;
 mod size;
 mod skip;
+mod steps;
 mod visitor;
 
 use std::fmt;
@@ -16,8 +18,9 @@ use super::{Format, Method, Problem, Tally};
 use crate::run::long::{Join, Work};
 use crate::run::{Flow, Part, Shard};
 use crate::{Error, Output, Result, Runner};
+pub(super) use index::Index;
 use skip::Landing;
-use visitor::Visitor;
+pub(super) use visitor::Visitor;
 
 /// A problem's fillings in lexicographic order, cells read row by row. It prints as the command's
 /// options.
@@ -150,8 +153,11 @@ impl Listing {
         output: &mut Output,
         tally: &mut Tally,
     ) -> Result<()> {
-        if self.problem.method == Method::Formula {
-            return Err(Error::refused("the formula only counts; list with `method` auto"));
+        self.problem.shape.check_searchable()?;
+        let method = self.problem.method;
+        if !matches!(method, Method::Auto | Method::Bitmask | Method::Backtrack | Method::Stack) {
+            let name = if method == Method::Formula { "the formula" } else { method.name() };
+            return Err(Error::refused(format!("{name} only counts; list with `method` auto")));
         }
         let (plan, style) = (Plan::in_rows(&self.problem), Style::new(&self.problem, format));
         let resumed = part.place()?;

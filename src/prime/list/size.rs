@@ -3,17 +3,17 @@
 use std::time::{Duration, Instant};
 
 use super::Listing;
-use crate::prime::count::Query;
+use crate::prime::count::{Choice, Query};
 use crate::prime::format::Style;
 use crate::prime::search::{Estimate, Plan};
 use crate::prime::{Method, Tally};
 use crate::run::{Flow, Shard};
 use crate::{Error, Result, Runner};
 
-/// The N up to which the formula, and subsets, answer before a person would notice.
-const INSTANT: (u32, u32) = (500, 20);
-/// The N up to which they take a few seconds, and little memory.
-const CHEAP: (u32, u32) = (3000, 24);
+/// The nanoseconds of a count that is over before a person would notice.
+const INSTANT: f64 = 5e7;
+/// Those of one that takes a few seconds.
+const CHEAP: f64 = 3e9;
 /// How long a listing that looks too large for its disk waits for the proof.
 const PROOF_TIME: Duration = Duration::from_millis(400);
 /// Search is not asked for a total beyond this. It would only take a core from the listing.
@@ -26,26 +26,31 @@ struct Length {
 }
 
 impl Listing {
-    /// Counts until `enough` says so of the fillings that are sure to be listed.
-    fn measure(
-        &self,
-        runner: &Runner,
-        (for_formula, for_subsets): (u32, u32),
-        enough: impl Fn(u128) -> bool,
-    ) -> Result<Length> {
+    /// Counts until `enough` says so of the fillings that are sure to be listed, unless the whole
+    /// count takes at `most` so many nanoseconds without a search.
+    fn measure(&self, runner: &Runner, most: f64, enough: impl Fn(u128) -> bool) -> Result<Length> {
         let problem = self.problem.clone().with_method(Method::Auto);
         let (query, limit) = (Query::whole(&problem), self.limit.unwrap_or(u128::MAX));
         let listed = |tally: &Tally| tally.fillings.saturating_sub(self.skip).min(limit);
         let (mut tally, mut is_exact) = (Tally::default(), true);
-        if query.has_shortcut(for_formula, for_subsets) {
-            problem.count_into(runner, &mut tally)?;
+        if let Some(choice) = shortcut(query, most, runner)? {
+            choice.run(runner, &mut tally, &mut |_| Ok(Flow::More))?;
         } else {
-            query.search(runner, &mut tally, &mut |tally| {
+            query.by_search().run(runner, &mut tally, &mut |tally| {
                 is_exact = listed(tally) == limit || !enough(listed(tally));
                 Ok(if listed(tally) == limit || !is_exact { Flow::Enough } else { Flow::More })
             })?;
         }
         Ok(Length { fillings: listed(&tally), is_exact })
+    }
+}
+
+/// A way to count in at `most` so many nanoseconds that is no search.
+fn shortcut<'a>(query: Query<'a>, most: f64, runner: &Runner) -> Result<Option<Choice<'a>>> {
+    match query.choose_within(most, &runner.cancel) {
+        // An N that is too large to count can still be listed.
+        Err(Error::Refused(_)) => Ok(None),
+        choice => Ok(choice?.filter(|choice| !choice.is_search())),
     }
 }
 
@@ -55,11 +60,12 @@ pub(super) fn total(listing: &Listing, runner: &Runner, plan: &Plan) -> Result<O
     let end = listing.limit.map_or(f64::INFINITY, |limit| limit as f64 + listing.skip as f64);
     let is_small = end.min(Estimate::rough(plan, &runner.cancel)?.fillings()) <= MOST_TO_SEARCH;
     let problem = listing.problem.clone().with_method(Method::Auto);
-    if !is_small && !Query::whole(&problem).has_shortcut(CHEAP.0, CHEAP.1) {
+    if !is_small && shortcut(Query::whole(&problem), CHEAP, &runner)?.is_none() {
         return Ok(None);
     }
-    let shortcuts = if end <= MOST_TO_SEARCH { (INSTANT.0, CHEAP.1) } else { CHEAP };
-    Ok(Some(listing.measure(&runner, shortcuts, |_| false)?.fillings))
+    // A search that can end early takes about a nanosecond a filling, or less.
+    let most = end.clamp(INSTANT, CHEAP);
+    Ok(Some(listing.measure(&runner, most, |_| false)?.fillings))
 }
 
 /// Refuses a listing that is proved to take more than `room` bytes.

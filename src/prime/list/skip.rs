@@ -1,16 +1,12 @@
 //! Finds the filling at any place in a listing, by counting those before it.
 
+use super::steps::{self, FEW};
 use crate::prime::count::Query;
 use crate::prime::mask::{self, ANY};
 use crate::prime::search::{Estimate, Plan, Search, Span, Walk};
 use crate::prime::{Method, Problem, Tally};
 use crate::run::{Flow, Route};
 use crate::{Result, Runner};
-
-/// Fewer fillings than this are passed in row order, in a few milliseconds.
-const FEW: u128 = 1 << 12;
-/// On larger boards a count in the best order gains too little to repeat it for every cell.
-const MOST_CELLS: usize = 12;
 
 pub(super) enum Landing {
     /// The bound with just so many fillings before it.
@@ -25,8 +21,8 @@ pub(super) fn find(runner: &Runner, problem: &Problem, skip: u128) -> Result<Lan
         return Ok(Landing::Bound(Vec::new()));
     }
     let problem = problem.clone().with_method(Method::Auto);
-    let (plan, whole) = (Plan::in_rows(&problem), Query::whole(&problem));
-    if whole.uses_formula().unwrap_or(false)
+    let plan = Plan::in_rows(&problem);
+    if Query::whole(&problem).is_for_formula()
         && skip >= FEW
         && skip as f64 > Estimate::rough(&plan, &runner.cancel)?.fillings() / 2.0
         && let total = problem.count(runner)?
@@ -34,15 +30,9 @@ pub(super) fn find(runner: &Runner, problem: &Problem, skip: u128) -> Result<Lan
     {
         return Ok(Landing::Only(total));
     }
-    runner.progress.begin("fillings skipped", Some(skip));
     let mut seeker = Seeker { runner, plan: &plan, skip, passed: 0, bound: Vec::new() };
-    let few = match plan.depth() {
-        ..=MOST_CELLS => FEW,
-        // A count over subsets costs about as much as passing so many.
-        cells if whole.is_chain() => 1 << (cells - 2),
-        _ => u128::MAX,
-    };
-    let found = seeker.settle_cells(few)? && seeker.pass_in_rows()?;
+    seeker.show_stage();
+    let found = seeker.settle_cells()? && seeker.pass_in_rows()?;
     Ok(if found { Landing::Bound(seeker.bound) } else { Landing::Only(seeker.passed) })
 }
 
@@ -56,6 +46,11 @@ struct Seeker<'a> {
 }
 
 impl Seeker<'_> {
+    fn show_stage(&self) {
+        self.runner.progress.begin("fillings skipped", Some(self.skip));
+        self.report(0);
+    }
+
     /// Shows that `more` fillings were counted past the bound, and tells whether that is too many.
     fn report(&self, more: u128) -> Flow {
         let counted = self.passed + more;
@@ -63,16 +58,18 @@ impl Seeker<'_> {
         if counted > self.skip { Flow::Enough } else { Flow::More }
     }
 
-    /// Finds the first cells one by one, from the count for each of a cell's numbers, until `few`
-    /// are left to pass. False if the fillings run out.
-    fn settle_cells(&mut self, few: u128) -> Result<bool> {
+    /// Finds the first cells one by one, from the count for each of a cell's numbers, while that is
+    /// quicker than passing the rest in rows. False if the fillings run out.
+    fn settle_cells(&mut self) -> Result<bool> {
         let (mut problem, mut walk) = (self.plan.problem.clone(), Walk::<ANY>::new(self.plan));
-        while self.skip - self.passed > few && self.bound.len() + 1 < self.plan.depth() {
+        while self.skip - self.passed > FEW && self.bound.len() + 1 < self.plan.depth() {
             let (cell, candidates) = (self.bound.len(), walk.jump(&self.bound));
-            let number = if mask::len(candidates) == 1 {
+            let number = if mask::len(candidates) <= 1 {
                 mask::numbers(candidates).next()
+            } else if let Some(counts) = self.counts(&problem, cell)? {
+                self.pass_numbers(counts)
             } else {
-                self.pass_numbers(&problem, cell)?
+                break;
             };
             let Some(next) = number.and_then(|number| problem.narrowed(cell, number)) else {
                 return Ok(false);
@@ -83,20 +80,39 @@ impl Seeker<'_> {
         Ok(true)
     }
 
-    /// Passes each number of `cell` whose fillings are all skipped, and gives the next.
-    fn pass_numbers(&mut self, problem: &Problem, cell: usize) -> Result<Option<u32>> {
-        let (query, mut tally) =
-            (Query { by: Some(cell), ..Query::whole(problem) }, Tally::default());
-        query.run(&self.runner.child(), &mut tally, &mut |so_far| {
-            Ok(self.report(so_far.fillings))
-        })?;
-        for (number, count) in (1..).zip(tally.by) {
+    /// The fillings with each number in `cell`, at least up to the one that is not skipped whole.
+    fn counts(&self, problem: &Problem, cell: usize) -> Result<Option<Vec<u128>>> {
+        let wanted = (self.skip - self.passed) as f64;
+        let portion = |estimate: &Estimate| wanted / estimate.fillings_or_guess();
+        let Some(choice) = steps::count_by(self.runner, problem, cell, portion)? else {
+            return Ok(None);
+        };
+        let mut tally = Tally::default();
+        if choice.is_search() {
+            let mut watcher = |so_far: &Tally| Ok(self.report(so_far.fillings));
+            choice.run(&self.runner.child(), &mut tally, &mut watcher)?;
+        } else {
+            // These have no count to show before their end, but progress of their own.
+            let is_past = |so_far: &Tally| self.passed + so_far.fillings > self.skip;
+            let flow = |so_far: &Tally| if is_past(so_far) { Flow::Enough } else { Flow::More };
+            let in_order = choice.counts_in_order();
+            choice.run(self.runner, &mut tally, &mut |so_far| {
+                Ok(if in_order { flow(so_far) } else { Flow::More })
+            })?;
+            self.show_stage();
+        }
+        Ok(Some(tally.by))
+    }
+
+    /// Passes each number whose fillings are all skipped, and gives the next.
+    fn pass_numbers(&mut self, counts: Vec<u128>) -> Option<u32> {
+        for (number, count) in (1..).zip(counts) {
             if self.passed + count > self.skip {
-                return Ok(Some(number));
+                return Some(number);
             }
             self.passed += count;
         }
-        Ok(None)
+        None
     }
 
     /// Counts on in the listing's own order, up to the very filling. False if they run out.

@@ -7,7 +7,7 @@ use crate::prime::format::packed_width;
 use crate::{Flow, Result};
 
 /// A writer that takes whole fillings.
-pub(super) struct Visitor<F> {
+pub(in crate::prime) struct Visitor<F> {
     visit: F,
     width: usize,
     numbers: Vec<u32>,

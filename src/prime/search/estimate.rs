@@ -56,6 +56,11 @@ impl Estimate {
     pub fn fillings(&self) -> f64 {
         self.branching.iter().rev().product()
     }
+
+    /// The same, but never 0. Where the whole sample has died out, each level is taken to halve it.
+    pub fn fillings_or_guess(&self) -> f64 {
+        self.branching.iter().map(|&children| if children > 0.0 { children } else { 0.5 }).product()
+    }
 }
 
 /// `size` of all the `children` of `parents`, evenly spaced.

@@ -34,6 +34,8 @@ use split::Branches;
 /// The nodes of an average task, with masks of one word: about a millisecond. Fewer spend more on
 /// handing tasks over; more leave cores idle at the end of a short run.
 const TASK_NODES: f64 = 200_000.0;
+/// About the nanoseconds of such a node.
+const NODE_COST: f64 = 8.0;
 /// A task that has gone through this many tasks' worth of nodes reports, and can be cancelled.
 const PATIENCE: f64 = 2.0;
 /// The output of all tasks in flight. More wakes the writer less often, which costs two workers on
@@ -91,6 +93,18 @@ impl Search<'_> {
     pub fn visited_depth(&self) -> usize {
         let counts_tail = self.style.is_none() && self.uses_masks();
         self.plan.depth() - if counts_tail { self.plan.tail } else { 0 }
+    }
+
+    /// About how long it takes on one core, if it only counts.
+    pub fn nanoseconds(&self, estimate: &Estimate) -> f64 {
+        let Plan { problem, words, tail, .. } = self.plan;
+        let (words, max) = (*words as f64, f64::from(problem.max));
+        let (node, leaf) = match self.uses_masks() {
+            true => (NODE_COST * (1.0 + words) / 2.0, NODE_COST * words * (*tail - 1) as f64 / 8.0),
+            false => (4.0 * max, 0.0),
+        };
+        let visited = estimate.branching[..self.visited_depth()].iter();
+        visited.rev().fold(leaf, |below, children| children * (node + below))
     }
 
     /// The tasks' worth of work under one number of each visited level.

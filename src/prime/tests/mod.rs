@@ -1,7 +1,7 @@
 //! Holds every way to list and count against brute force.
 
 mod parts;
-mod reference;
+pub(super) mod reference;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -12,27 +12,27 @@ use reference::Filling;
 
 const SEARCHES: [Method; 4] = [Method::Auto, Method::Bitmask, Method::Backtrack, Method::Stack];
 
-struct Dice(ChaCha8Rng);
+pub(super) struct Dice(ChaCha8Rng);
 
 impl Dice {
-    fn new(seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
 
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0.next_u64() as usize % bound
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 
-    fn runner(&mut self) -> Runner {
+    pub fn runner(&mut self) -> Runner {
         let isa = self.pick(&Isa::available().collect::<Vec<_>>());
         threads(self.pick(&[1, 1, 2, 7])).with_isa(isa).unwrap()
     }
 
-    fn problem(&mut self) -> Problem {
+    pub fn problem(&mut self) -> Problem {
         let shape = match self.below(5) {
             0 => Shape::ring(3 + self.below(8)),
             1 => Shape::grid(1, 1 + self.below(10)),
@@ -43,7 +43,7 @@ impl Dice {
         let max = (cells + self.pick(&[0, 1, 1, 1, 2, 3, 5, 6, 9, 70, 140]) - 1).max(1);
         let (step, gaps) = (self.pick(&[1, 1, 2]), self.pick(&[2, 3, 1 + max / 4]));
         let sums = match self.below(6) {
-            0 => Sums::Square,
+            0 => Sums::NAMED[1 + self.below(4)].clone(),
             1 | 2 => {
                 let all = (self.below(2) as u32..2 * max as u32 + 3).step_by(step);
                 Sums::Listed(all.filter(|_| self.below(gaps) == 0).collect())
@@ -59,11 +59,11 @@ impl Dice {
     }
 }
 
-fn threads(count: usize) -> Runner {
+pub(super) fn threads(count: usize) -> Runner {
     Runner::new().with_threads(count).unwrap()
 }
 
-fn board(shape: &str, max: u32, pins: &[(usize, usize, u32)]) -> Problem {
+pub(super) fn board(shape: &str, max: u32, pins: &[(usize, usize, u32)]) -> Problem {
     let problem = Problem::new(shape.parse().unwrap(), max).unwrap();
     let pin = |problem: Problem, &(r, c, number)| problem.with_pin(Cell::new(r, c), number);
     pins.iter().try_fold(problem, pin).unwrap()
@@ -89,6 +89,10 @@ fn check(problem: &Problem, all: &[Filling], dice: &mut Dice) {
     all.iter().for_each(|filling| by[filling[cell] as usize - 1] += 1);
     let cell = problem.shape.cell(cell);
     assert_eq!(problem.count_by(&runner, cell).unwrap(), by, "{case} --by {cell}");
+    let mut checker = problem.checker();
+    for rank in [skip, skip + 1, limit].into_iter().filter(|&rank| rank < all.len()) {
+        assert_eq!(checker.rank(&runner, &all[rank]).unwrap(), rank as u128, "{case}");
+    }
 }
 
 #[test]
@@ -169,12 +173,15 @@ fn long_skips_land_on_the_very_filling() {
         problem.listing().for_each(&threads(2), |filling| all.push(filling.to_vec())).unwrap();
         assert!(all.len() > 10_000, "{problem}");
         let second_start = all.partition_point(|filling| filling[..2] == all[0][..2]);
+        let mut checker = problem.checker();
         let edges = [second_start - 1, second_start, all.len() - 1, all.len(), 3 * all.len()];
         for skip in edges.into_iter().chain([0; 3].map(|_| dice.below(all.len()))) {
             let (listing, mut found) = (problem.listing().with_skip(skip as u128), None);
             let keep = |filling: &[u32]| found = Some(filling.to_vec());
             listing.with_limit(1).for_each(&dice.runner(), keep).unwrap();
             assert_eq!(found.as_ref(), all.get(skip), "{problem} --skip {skip}");
+            let rank = found.map(|filling| checker.rank(&dice.runner(), &filling).unwrap());
+            assert_eq!(rank, all.get(skip).map(|_| skip as u128), "{problem}");
         }
     }
 }

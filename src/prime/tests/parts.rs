@@ -54,7 +54,12 @@ fn list(listing: Listing) -> (String, Job) {
 }
 
 fn count(problem: Problem, up_to: Option<u32>, by: Option<Cell>) -> (String, Job) {
-    let counting = Counting { problem, up_to, by };
+    let counting = by.into_iter().fold(problem.counting(), Counting::with_by);
+    let counting = up_to.iter().fold(counting, |all, &last| all.with_maxima(problem.max..=last));
+    table(counting)
+}
+
+fn table(counting: Counting) -> (String, Job) {
     (counting.to_string(), rehearsed(move |runner, output| counting.write_to(runner, output)))
 }
 
@@ -85,6 +90,13 @@ fn counts() -> Vec<(String, Job)> {
         count(board("1x12", 12, &[]), Some(13), corner),
         count(board("1x25", 25, &[]).with_sums(Sums::Square), None, None),
         count(board("1x1", 3, &[]), None, corner),
+        count(board("3x3", 36, &[]).with_method(Method::Bitmask), None, corner),
+        count(board("2x8", 16, &[]).with_method(Method::Bitmask), None, corner),
+        count(board("3x3", 70, &[]).with_method(Method::Merged), Some(71), corner),
+        count(board("3x4", 24, &[]).with_distinct(true).with_method(Method::Merged), None, None),
+        table(
+            board("ring:9", 30, &[(1, 5, 29)]).counting().with_lengths(2..=9).with_maxima(28..=30),
+        ),
     ]
 }
 
@@ -111,8 +123,13 @@ fn the_shards_of_a_listing_join_to_the_whole() {
 
 #[test]
 fn the_shards_of_a_count_add_up_line_by_line() {
-    let table = |text: &Vec<u8>| -> Vec<Vec<u128>> {
-        let numbers = |line: &str| line.split(' ').map(|word| word.parse().unwrap()).collect();
+    let table = |text: &Vec<u8>| -> Vec<Vec<i128>> {
+        // In 24ths, so that every share is whole.
+        let number = |word: &str| {
+            let (sum, divisor) = word.split_once('/').unwrap_or((word, "1"));
+            sum.parse::<i128>().unwrap() * 24 / divisor.parse::<i128>().unwrap()
+        };
+        let numbers = |line: &str| line.split(' ').map(number).collect();
         str::from_utf8(text).unwrap().lines().map(numbers).collect()
     };
     let mut dice = Dice::new(8);

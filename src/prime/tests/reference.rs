@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use crate::prime::{Format, Problem, Shape, Sums};
 
-pub(super) type Filling = Vec<u32>;
+pub(in crate::prime) type Filling = Vec<u32>;
 
 /// All fillings in order, or `None` if they take more than `steps` to find.
-pub(super) fn fillings(problem: &Problem, mut steps: u64) -> Option<Vec<Filling>> {
+pub(in crate::prime) fn fillings(problem: &Problem, mut steps: u64) -> Option<Vec<Filling>> {
     let mut all = Vec::new();
     extend(problem, &mut Vec::new(), &mut all, &mut steps)?;
     if problem.distinct {
@@ -51,6 +51,9 @@ fn allows(sums: &Sums, sum: u32) -> bool {
     match sums {
         Sums::Prime => (2..=sum.isqrt()).all(|divisor| !sum.is_multiple_of(divisor)),
         Sums::Square => (1..=sum).any(|root| root * root == sum),
+        Sums::Cube => (1..=sum.min(60)).any(|root| root * root * root == sum),
+        Sums::Triangular => (1..=sum.min(600)).any(|rows| rows * (rows + 1) == 2 * sum),
+        Sums::Fibonacci => [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377].contains(&sum),
         Sums::Listed(sums) => sums.contains(&sum),
     }
 }

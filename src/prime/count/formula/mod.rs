@@ -12,6 +12,9 @@ mod table;
 mod total;
 mod window;
 
+use super::Query;
+use super::choose::{Offer, Way};
+use crate::prime::{Method, Problem};
 use crate::simd::{Kernel, Simd};
 use crate::{Cancel, Error, Isa, Result};
 use table::Table;
@@ -21,6 +24,39 @@ use window::Window;
 /// of U and P fit 31. The tightest is M², whose entries a test bounds below 2³¹ from the numbers of
 /// prime pairs. `docs/prime-formula.md` bounds every sum.
 pub(crate) const MAX_N: u32 = 25_000;
+
+/// The middle cell, in row order.
+const CENTRE: usize = 4;
+
+/// Why the formula cannot make a count at any N.
+fn obstacle(Query { problem, by, .. }: Query) -> Option<&'static str> {
+    if !problem.is_prime_grid() || !problem.pins.is_empty() {
+        return Some("the formula counts only 3x3 with prime sums and no pins");
+    }
+    by.filter(|&cell| cell != CENTRE).map(|_| "the formula splits its count only by r2c2")
+}
+
+pub(super) fn fits(query: Query) -> bool {
+    matches!(query.problem.method, Method::Auto | Method::Formula)
+        && obstacle(query).is_none()
+        && query.problem.max <= MAX_N
+}
+
+/// Refuses an N past its limit, where any other method would take years.
+pub(super) fn offer(query: Query, _: f64, _: &Cancel) -> Result<Offer> {
+    let Problem { max, method, .. } = *query.problem;
+    match obstacle(query) {
+        Some(why) if method == Method::Formula => Ok(Offer::Unfit(why.to_owned())),
+        Some(_) => Ok(Offer::Slower),
+        None if max > MAX_N => Err(Error::refused(format!(
+            "3x3 can be counted up to N = {MAX_N}, and {max} is past that; give a smaller `n`"
+        ))),
+        None => {
+            let max = f64::from(max);
+            Ok(Offer::Made(max * max * (30.0 + 0.035 * max), Way::Formula))
+        }
+    }
+}
 
 /// The formula for 3×3 grids of the numbers from 1 to some N.
 pub(crate) struct Formula {

@@ -60,8 +60,8 @@ pub(super) fn count<T: Entry>(runner: &Runner, chains: &[Chain], memory: u64) ->
     Ok(total.map_or(Outcome::TooNarrow, Outcome::Count))
 }
 
-/// Room for the layers of the even cells, and for those of the odd ones.
-fn reserve<T: Entry>(chains: &[Chain], memory: u64) -> Option<[Vec<T>; 2]> {
+/// The most entries in a layer of an even cell, and in that of an odd one.
+pub(super) fn lengths(chains: &[Chain]) -> [u128; 2] {
     let mut lengths = [0; 2];
     for chain in chains {
         for (at, cell) in chain.cells.iter().enumerate() {
@@ -69,6 +69,12 @@ fn reserve<T: Entry>(chains: &[Chain], memory: u64) -> Option<[Vec<T>; 2]> {
             lengths[at % 2] = length.max(lengths[at % 2]);
         }
     }
+    lengths
+}
+
+/// Room for those two layers.
+fn reserve<T: Entry>(chains: &[Chain], memory: u64) -> Option<[Vec<T>; 2]> {
+    let lengths = lengths(chains);
     if (lengths[0] + lengths[1]) * size_of::<T>() as u128 > memory.into() {
         return None;
     }

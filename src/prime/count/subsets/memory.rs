@@ -5,7 +5,7 @@ use std::path::Path;
 /// What is assumed where the system does not tell.
 const GUESS: u64 = 2 << 30;
 /// What small counts take without asking. With less than this to spare, nothing would run anyway.
-const TRIFLE: u64 = 1 << 20;
+pub(super) const TRIFLE: u64 = 1 << 20;
 /// The address space of a worker: its stack, and a heap that glibc reserves.
 const SPACE_PER_THREAD: u64 = 68 << 20;
 

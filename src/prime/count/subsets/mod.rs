@@ -32,6 +32,24 @@ pub(crate) fn count(
     count_chains(runner, &chains, memory::available(runner.threads()))
 }
 
+/// What a [`count`] takes.
+pub(super) struct Needs {
+    pub sets: f64,
+    /// With entries of 64 bits.
+    pub bytes: f64,
+}
+
+pub(super) fn needs(neighbours: &[u64], allowed: &[u64], ring: bool) -> Needs {
+    let chains = chain::split(neighbours, allowed, ring);
+    let entries: u128 = layers::lengths(&chains).iter().sum();
+    Needs { sets: chains.iter().map(Chain::sets).sum::<u128>() as f64, bytes: 8.0 * entries as f64 }
+}
+
+/// The memory that a count may take. The system is not asked about a `wanted` trifle.
+pub(super) fn free_bytes(wanted: f64) -> f64 {
+    if wanted < memory::TRIFLE as f64 { wanted } else { memory::available(1) as f64 }
+}
+
 /// Counts in 64 bits, and once more in 128 if those might overflow.
 fn count_chains(runner: &Runner, chains: &[Chain], memory: u64) -> Result<Option<u128>> {
     let mut outcome = layers::count::<u64>(runner, chains, memory)?;

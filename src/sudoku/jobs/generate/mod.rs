@@ -7,7 +7,6 @@
 //! Which puzzles a seed gives is promised within a major version: a change to the dice, or to the
 //! order in which they are thrown, breaks that, and the tests that reproduce `data/` with it.
 
-mod dice;
 mod needs;
 mod solution;
 mod symmetry;
@@ -17,6 +16,7 @@ use std::ops::{Range, RangeInclusive};
 
 use strum::{IntoStaticStr, VariantArray};
 
+use crate::dice::Dice;
 use crate::io::Buffer;
 use crate::io::figures::grouped;
 use crate::names::names;
@@ -24,7 +24,6 @@ use crate::run::{Job, Outlet};
 use crate::sudoku::Grid;
 use crate::sudoku::search::remove_clues::{ClueRemover, Draft};
 use crate::{Error, Flow, Isa, Notice, Output, Result, Runner};
-use dice::Dice;
 pub use needs::Needs;
 pub use symmetry::Symmetry;
 

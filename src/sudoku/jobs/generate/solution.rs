@@ -13,7 +13,7 @@
 //! So every grid has the same chance in a trial, and one trial in eleven ends in a grid. The digits
 //! are then relabelled at random.
 
-use super::dice::Dice;
+use crate::dice::Dice;
 use crate::sudoku::Grid;
 use crate::sudoku::search::candidates::{ALL_DIGITS, digit_of};
 

@@ -4,7 +4,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-pub(super) struct Dice(ChaCha8Rng);
+pub(crate) struct Dice(ChaCha8Rng);
 
 impl Dice {
     /// Each `stream` of a seed is independent of the others.
@@ -25,6 +25,18 @@ impl Dice {
             // 2^32 mod count draws would give some results one more chance than the others.
             if scaled as u32 >= count || scaled as u32 >= count.wrapping_neg() % count {
                 return (scaled >> 32) as usize;
+            }
+        }
+    }
+
+    /// The same for a count of up to 128 bits.
+    pub fn below_wide(&mut self, count: u128) -> u128 {
+        let bits = u128::MAX.unbounded_shr((count - 1).leading_zeros());
+        loop {
+            let drawn =
+                (u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64())) & bits;
+            if drawn < count {
+                return drawn;
             }
         }
     }

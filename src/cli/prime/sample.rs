@@ -1,0 +1,57 @@
+//! `gridmill prime sample`.
+
+use std::hash::{BuildHasher, RandomState};
+
+use gridmill::prime::Format;
+
+use super::board::{Board, Max};
+use super::summarize;
+use crate::cli::numbers::parse_count;
+use crate::cli::options::one_of;
+use crate::cli::summary::Summary;
+use crate::cli::{Exit, Session, terminal};
+
+/// Draw random fillings, each exactly as likely as any other
+#[derive(clap::Args)]
+#[command(after_help = "\
+The fillings are independent, so one may come twice.
+
+Examples:
+  gridmill prime sample -n 1000 --count 5 --format grid
+  gridmill prime sample -n 100 --count 10k --seed 7 --format csv -o train.csv
+  gridmill prime sample --shape 4x4 --count 3")]
+pub(in crate::cli) struct Args {
+    /// How many fillings
+    #[arg(long, value_name = "K", default_value = "1", value_parser = parse_count::<u64>,
+        allow_negative_numbers = true)]
+    count: u64,
+    /// The same seed and options give the same fillings [default: drawn, and named in the summary]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    max: Max,
+    #[command(flatten)]
+    board: Board,
+    /// How to write them
+    #[arg(long, default_value = "line", value_parser = one_of(Format::ALL))]
+    format: Format,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        // The standard library keys each hasher from the system's randomness.
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let sampling = self.board.problem(self.max.max)?.sampling(self.count, seed);
+        session.run(&[], |output| {
+            let mut summary =
+                summarize(&sampling.write_to(&session.runner, self.format, output)?);
+            let has_none = summary.items < self.count.into();
+            if has_none {
+                terminal::say("there is no filling to draw from");
+            }
+            summary.details.insert("seed".to_owned(), seed.to_string().into());
+            let remark = summary.remark.take().map(|method| format!("{method}, seed {seed}"));
+            Ok(Summary { remark, faulty: has_none, withheld: has_none, ..summary })
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Draws numbers cell by cell, and starts over at the first that does not suit.
+//!
+//! Each cell draws one of a fixed number of slots, whatever came before, and no two slots hold one
+//! number. So every try makes each filling with the same chance: one in the product of the slots.
+
+use std::ops::Range;
+
+use crate::dice::Dice;
+use crate::prime::search::{Estimate, Plan};
+use crate::prime::{Problem, mask};
+use crate::{Cancel, Result};
+
+/// About the nanoseconds of a try. Most end at their first closed square.
+const TRY_COST: f64 = 40.0;
+
+pub(super) struct Rejection {
+    /// About how long a sample takes.
+    pub nanoseconds: f64,
+    steps: Vec<Step>,
+    /// The allowed sums, rising.
+    sums: Vec<u32>,
+    /// By number: the places of the sums that it can make with another.
+    reach: Vec<Range<usize>>,
+    /// By sum: whether it is allowed.
+    allowed: Vec<bool>,
+    /// With `distinct`, the symmetries among whose images the smallest is taken.
+    symmetries: Vec<Vec<usize>>,
+}
+
+struct Step {
+    cell: usize,
+    slots: usize,
+    source: Source,
+    /// Earlier cells whose sum with this one is still to be checked.
+    beside: Vec<usize>,
+}
+
+enum Source {
+    /// Any of these numbers.
+    Among(Vec<u32>),
+    /// A partner of an earlier cell's number. Slots past its last partner are empty.
+    PartnerOf(usize),
+}
+
+impl Rejection {
+    /// `None` if no filling was met while estimating, since then there may be none.
+    pub fn new(problem: &Problem, cancel: &Cancel) -> Result<Option<Self>> {
+        let plan = Plan::in_rows(&problem.clone().with_distinct(false));
+        let fillings = Estimate::rough(&plan, cancel)?.fillings();
+        if fillings == 0.0 {
+            return Ok(None);
+        }
+        let (max, sums) = (problem.max, problem.sums.within_reach(problem.max));
+        let up_to = |most: u32| sums.partition_point(|&sum| sum <= most);
+        let reach: Vec<_> = (0..=max).map(|number| up_to(number)..up_to(number + max)).collect();
+        let steps = steps(&plan, reach.iter().map(Range::len).max().unwrap_or(0));
+        let tries = steps.iter().fold(fillings.recip(), |tries, step| tries * step.slots as f64);
+        let mut allowed = vec![false; 2 * max as usize + 1];
+        sums.iter().for_each(|&sum| allowed[sum as usize] = true);
+        let symmetries = if problem.distinct { problem.symmetries() } else { Vec::new() };
+        let nanoseconds = TRY_COST * (tries + steps.len() as f64);
+        let rejection = Self { nanoseconds, steps, sums, reach, allowed, symmetries };
+        Ok(Some(rejection).filter(|_| fillings.is_finite()))
+    }
+
+    pub fn draw(&self, dice: &mut Dice, cancel: &Cancel) -> Result<Vec<u32>> {
+        let mut drawn = vec![0; self.steps.len()];
+        let mut filling = drawn.clone();
+        while self.try_once(dice, &mut drawn, &mut filling).is_none() {
+            cancel.check()?;
+        }
+        // Every class has as many fillings, so its smallest is as likely as any other's.
+        let image = |source: &Vec<usize>| source.iter().map(|&cell| filling[cell]).collect();
+        Ok(self.symmetries.iter().map(image).min().unwrap_or(filling))
+    }
+
+    /// Fills `drawn` in the order of the steps, and `filling` in that of the cells.
+    fn try_once(&self, dice: &mut Dice, drawn: &mut [u32], filling: &mut [u32]) -> Option<()> {
+        for (nth, Step { cell, slots, source, beside }) in self.steps.iter().enumerate() {
+            let slot = dice.below(*slots);
+            let number = match source {
+                Source::Among(numbers) => numbers[slot],
+                Source::PartnerOf(other) => {
+                    let partner = filling[*other];
+                    self.sums[self.reach[partner as usize].clone()].get(slot)? - partner
+                }
+            };
+            let suits = |&other: &usize| self.allowed[(filling[other] + number) as usize];
+            if !beside.iter().all(suits) || drawn[..nth].contains(&number) {
+                return None;
+            }
+            (drawn[nth], filling[*cell]) = (number, number);
+        }
+        Some(())
+    }
+}
+
+/// The pins, and then always the cell with the most neighbours so far, so that bad tries end early.
+fn steps(plan: &Plan, most_partners: usize) -> Vec<Step> {
+    let Problem { shape, pins, .. } = &plan.problem;
+    let (mut steps, mut is_placed) = (Vec::new(), vec![false; shape.cells()]);
+    loop {
+        let placed_beside = |cell| shape.neighbours(cell).filter(|&other| is_placed[other]);
+        let open = (0..shape.cells()).rev().filter(|&cell| !is_placed[cell]);
+        let urgency = |cell: &usize| (pins.contains_key(cell), placed_beside(*cell).count());
+        let Some(cell) = open.max_by_key(urgency) else { return steps };
+        let mut beside: Vec<_> = placed_beside(cell).collect();
+        let numbers: Vec<_> =
+            mask::numbers(&plan.domains[cell * plan.words..][..plan.words]).collect();
+        let is_narrow = pins.contains_key(&cell) || numbers.len() <= most_partners;
+        let (slots, source) = match beside.pop_if(|_| !is_narrow) {
+            Some(other) => (most_partners, Source::PartnerOf(other)),
+            None => (numbers.len(), Source::Among(numbers)),
+        };
+        steps.push(Step { cell, slots, source, beside });
+        is_placed[cell] = true;
+    }
+}
