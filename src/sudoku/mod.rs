@@ -12,6 +12,8 @@
 mod enumerate;
 mod grid;
 mod jobs;
+#[allow(dead_code)]
+mod logic;
 mod minlex;
 mod pipeline;
 #[allow(dead_code)]
@@ -40,6 +42,7 @@ pub use jobs::generate::{Effort, Generated, Generator, Needs, PuzzleFormat, Symm
 pub use jobs::list::{Listed, write_list};
 pub use jobs::read::{Record, for_each_record};
 pub use jobs::solve::{Answer, Solver};
+pub use logic::{Grade, Rating, Step, Technique};
 pub use pipeline::write::Format;
 pub use puzzle::Puzzle;
 pub use read::{Input, InputFormat};

@@ -7,5 +7,6 @@ pub(super) mod dedupe;
 pub(super) mod euler;
 pub(super) mod generate;
 pub(super) mod list;
+pub(super) mod rate;
 pub(super) mod read;
 pub(super) mod solve;

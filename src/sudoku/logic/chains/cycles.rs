@@ -1,0 +1,122 @@
+//! Cycles: chains that come back to their assumption, so that every other candidate on them is
+//! true, one way round or the other. A digit that sees one of each kind is false.
+
+use super::trace::Trace;
+use super::web::{ByCell, Web};
+use super::{Fact, Rules};
+use crate::sudoku::logic::groups::{Candidate, Cells, SEEN_BY, cells};
+use crate::sudoku::logic::position::Position;
+
+pub(super) struct Cycle {
+    pub ring: Vec<Candidate>,
+    pub victims: Vec<Candidate>,
+}
+
+/// The smallest cycle with a victim and `most_links` at most; of equals, that with the first start.
+pub(super) fn smallest<const WORDS: usize>(
+    web: &mut Web<WORDS>,
+    rules: Rules,
+    most_links: usize,
+) -> Option<Cycle> {
+    let starts = likely_starts(web, most_links);
+    if starts.is_empty() {
+        return None;
+    }
+    let position = web.census.position;
+    let mut trace = Trace::new(position, rules);
+    let (mut size_limit, mut best) = (2 * most_links, None);
+    for start in starts {
+        if let Some(cycle) = first_from(position, &mut trace, rules, start, size_limit) {
+            size_limit = cycle.ring.len() - 2;
+            best = Some(cycle);
+        }
+    }
+    best
+}
+
+/// All candidates on such cycles, in order, and a few others.
+fn likely_starts<const WORDS: usize>(web: &mut Web<WORDS>, most_links: usize) -> Vec<Candidate> {
+    while web.depth < most_links && web.deepen() {}
+    let mut forced: ByCell<Cells> = std::array::from_fn(|cell| 1 << cell);
+    for _ in 1..most_links {
+        let before = forced;
+        for link in &web.links {
+            for striker in link.strikers {
+                forced[usize::from(striker)] |= before[usize::from(link.cell)];
+            }
+        }
+        if forced == before {
+            break;
+        }
+    }
+    let mut on_cycles: Cells = 0;
+    for link in &web.links {
+        let cell = usize::from(link.cell);
+        let closes = link.strikers.iter().any(|&to| to != link.cell && forced[cell] >> to & 1 != 0);
+        let victims = || web.census.rivals(link.number.into(), Rules::OneDigit) & web.struck[cell];
+        if closes && !victims().is_empty() {
+            let returning = cells(forced[cell]).filter(|&other| forced[other] >> cell & 1 != 0);
+            on_cycles = returning.fold(on_cycles, |set, other| set | 1 << other);
+        }
+    }
+    let links = web.links.iter().filter(|link| on_cycles >> link.cell & 1 != 0);
+    let mut starts: Vec<_> = links.map(|link| web.census.wrong[usize::from(link.number)]).collect();
+    starts.extend(cells(on_cycles).map(|cell| web.census.position.answer(cell)));
+    starts.sort_unstable();
+    starts.dedup();
+    starts
+}
+
+/// Only the first chain to each true candidate is tried, so some cycles are never seen.
+fn first_from(
+    position: &Position,
+    trace: &mut Trace,
+    rules: Rules,
+    start: Candidate,
+    size_limit: usize,
+) -> Option<Cycle> {
+    let linked =
+        start.seats()[rules.forcing_seats()].iter().filter(|seat| position.size(seat.0) == 2);
+    let partners: Vec<_> =
+        linked.flat_map(|&(group, bit)| group.members(position.options[group] & !bit)).collect();
+    trace.follow(Fact::new(start, true), size_limit.saturating_sub(1));
+    let ends = trace.nodes.iter().enumerate().skip(1);
+    for (at, end) in ends.filter(|(_, end)| end.fact.holds() && usize::from(end.size) < size_limit)
+    {
+        for &(group, bit) in &end.fact.candidate().seats()[rules.striking_seats()] {
+            for last in group.members(position.options[group] & !bit) {
+                if !partners.contains(&last) {
+                    continue;
+                }
+                let back = std::iter::successors(Some(at), |&at| trace.previous(at));
+                let mut ring: Vec<_> = back.map(|at| trace.nodes[at].fact.candidate()).collect();
+                if ring.contains(&last) {
+                    continue;
+                }
+                ring.reverse();
+                ring.push(last);
+                let victims = victims(position, &ring);
+                if !victims.is_empty() {
+                    return Some(Cycle { ring, victims });
+                }
+            }
+        }
+    }
+    None
+}
+
+/// The scale counts no victim in a cell of the ring.
+fn victims(position: &Position, ring: &[Candidate]) -> Vec<Candidate> {
+    let (mut seeing, mut own) = ([[0; 2]; 9], 0 as Cells);
+    for (at, candidate) in ring.iter().enumerate() {
+        seeing[candidate.digit()][at % 2] |= SEEN_BY[candidate.cell()];
+        own |= 1 << candidate.cell();
+    }
+    let of_digit = |(digit, [even, odd]): (usize, [Cells; 2])| {
+        cells(even & odd & !own & position.planes[digit])
+            .map(move |cell| Candidate::new(cell, digit))
+    };
+    let mut victims: Vec<_> = seeing.into_iter().enumerate().flat_map(of_digit).collect();
+    victims.sort_unstable();
+    victims
+}

@@ -1,0 +1,75 @@
+//! Solves a 9×9 puzzle as a person does, and rates it on the scale of Sudoku Explainer 1.2.1.
+//!
+//! `ladder` has the table of techniques and the main loop. Ratings agree with the scale's only if
+//! the same step is taken among equals, so the order of each search is part of its result.
+
+mod chains;
+mod deduction;
+mod exclusion;
+mod fish;
+mod groups;
+mod intersections;
+mod ladder;
+mod lock;
+mod position;
+mod rating;
+mod singles;
+mod step;
+mod subsets;
+mod technique;
+mod unique;
+mod wings;
+mod words;
+
+use self::ladder::Climb;
+use self::position::Position;
+pub use self::rating::{Grade, Rating};
+pub use self::step::Step;
+pub use self::technique::Technique;
+use crate::sudoku::grid::Grid;
+use crate::{Cancel, Result};
+
+/// A puzzle with one solution, and the steps taken in it so far.
+pub(crate) struct Player(Climb);
+
+impl Player {
+    /// `solution` is the only one.
+    pub fn of_clues(puzzle: &Grid, solution: &Grid) -> Self {
+        Self::of_marks(
+            &puzzle.0.map(|clue| if clue == 0 { 0x1ff } else { 1 << (clue - 1) }),
+            solution,
+        )
+    }
+
+    /// Bit `d - 1` of a cell says that it may hold `d`. A cell with one mark counts as filled.
+    pub fn of_marks(marks: &[u16; 81], solution: &Grid) -> Self {
+        Self(Climb::new(Position::new(marks, &solution.0)))
+    }
+
+    /// The puzzle's rating, or `None` as soon as it is known to be above `most_tenths`.
+    pub fn rate_up_to(mut self, most_tenths: u8, cancel: &Cancel) -> Result<Option<Rating>> {
+        while !self.0.is_over() && self.0.rating.tenths <= most_tenths {
+            cancel.check()?;
+            self.0.step(|_, _| {});
+        }
+        Ok(Some(self.0.rating).filter(|rating| rating.tenths <= most_tenths))
+    }
+
+    pub fn rate(self, cancel: &Cancel) -> Result<Rating> {
+        Ok(self.rate_up_to(u8::MAX, cancel)?.expect("no rating is higher"))
+    }
+
+    /// Takes the next step, unless the grid is full or no technique applies.
+    pub fn next_step(&mut self) -> Option<Step> {
+        let mut told = None;
+        if !self.0.is_over() {
+            self.0.step(|position, step| told = Some(Step::new(position, step)));
+        }
+        told
+    }
+
+    /// The puzzle's rating, once there are no more steps.
+    pub fn final_rating(&self) -> Option<Rating> {
+        self.0.is_over().then_some(self.0.rating)
+    }
+}

@@ -1,0 +1,76 @@
+//! How hard a puzzle is.
+
+use std::fmt;
+
+use strum::{IntoStaticStr, VariantArray};
+
+use super::technique::Technique;
+use crate::names::names;
+
+/// How hard a puzzle or a step is, on the scale of Sudoku Explainer 1.2.1.
+///
+/// It prints as `4.2`, or as `9.5+` if it is a lower bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rating {
+    pub(super) tenths: u8,
+    pub(super) technique: Technique,
+}
+
+/// A band of ratings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Grade {
+    /// Below 1.5.
+    Easy,
+    /// From 1.5 to 2.4.
+    Medium,
+    /// From 2.5 to 4.9.
+    Hard,
+    /// From 5.0.
+    Diabolical,
+}
+
+names!(Grade, "grade");
+
+impl Rating {
+    /// That of a full grid.
+    pub(super) const ZERO: Self = Self { tenths: 0, technique: Technique::Filled };
+
+    /// The rating, such as 4.2.
+    pub fn value(self) -> f64 {
+        f64::from(self.tenths) / 10.0
+    }
+
+    /// The rating times ten, such as 42.
+    pub fn tenths(self) -> u8 {
+        self.tenths
+    }
+
+    /// Whether the puzzle needs more than the techniques that are built, and may rate higher.
+    pub fn is_lower_bound(self) -> bool {
+        self.technique == Technique::NestedChains
+    }
+
+    /// Its band.
+    pub fn grade(self) -> Grade {
+        match self.tenths {
+            ..15 => Grade::Easy,
+            15..25 => Grade::Medium,
+            25..50 => Grade::Hard,
+            50.. => Grade::Diabolical,
+        }
+    }
+
+    /// The technique of the first step that is this hard.
+    pub fn technique(self) -> Technique {
+        self.technique
+    }
+}
+
+impl fmt::Display for Rating {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plus = if self.is_lower_bound() { "+" } else { "" };
+        f.pad(&format!("{}.{}{plus}", self.tenths / 10, self.tenths % 10))
+    }
+}
