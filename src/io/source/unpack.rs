@@ -11,6 +11,9 @@ use super::Reader;
 /// The bytes at the start that tell how text is stored.
 pub(super) const MAGIC_BYTES: usize = 4;
 
+/// The largest window that `zstd --long` writes. A stream takes only the one that it asks for.
+const MAX_ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
+
 /// Whether [`unpack`] is sure to leave text with this start as it is. Each mark that it looks for
 /// has a control code or a byte outside ASCII.
 #[cfg(unix)]
@@ -26,7 +29,9 @@ pub(super) fn unpack(reader: Reader) -> io::Result<Reader> {
         [0x1f, 0x8b, ..] => peek(Box::new(Packed("gzip", MultiGzDecoder::new(reader))))?,
         // The second is a skippable frame, which parallel compressors put first.
         [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-            peek(Box::new(Packed("zstd", zstd::Decoder::new(reader)?)))?
+            let mut decoder = zstd::Decoder::new(reader)?;
+            decoder.window_log_max(MAX_ZSTD_WINDOW_LOG)?;
+            peek(Box::new(Packed("zstd", decoder)))?
         }
         _ => (start, reader),
     };

@@ -164,7 +164,7 @@ impl RecordJob for Auditing<'_> {
     const LEAST_SHARE: usize = super::solve::PUZZLES_WORTH_A_TASK;
 
     fn plan(&self) -> Plan {
-        Plan { details: true, ..Plan::default() }
+        Plan { details: true, solutions: true, ..Plan::default() }
     }
 
     fn worker(&self, isa: Isa) -> Desk {
@@ -231,7 +231,7 @@ fn first_difference(a: &Grid, b: &Grid) -> Option<usize> {
 #[inline]
 fn solution_fault(puzzle: &Grid, verdict: &Verdict, given: &Solution) -> Option<String> {
     match (given, verdict) {
-        (Solution::Absent, _) => None,
+        (Solution::Absent | Solution::Cells(_), _) => None,
         (Solution::Damaged(cause), _) => Some(cause.clone()),
         (Solution::Grid(given), Verdict::Unique(right)) => {
             let cell = first_difference(given, right)?;

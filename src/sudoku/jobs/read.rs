@@ -56,7 +56,7 @@ impl RecordJob for Reading {
     type Extra = Vec<Result<Record, Fault>>;
 
     fn plan(&self) -> Plan {
-        Plan { details: true, ..Plan::default() }
+        Plan { details: true, solutions: true, ..Plan::default() }
     }
 
     fn worker(&self, _: Isa) {}

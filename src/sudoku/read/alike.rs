@@ -1,9 +1,10 @@
-//! Reads lines that are laid out like the one before, without splitting them into words.
+//! Reads 9×9 lines that are laid out like the one before, without splitting them into words.
 
-use super::cells::{self, is_cell, is_delimiter};
-use super::find::{self, MIN_GRID_LIKE, Pairing};
+use super::characters::is_delimiter;
+use super::find::{self, Pairing};
+use super::notation::Notation;
 use super::quick::{self, Fill};
-use super::{Records, Solution};
+use super::records::{Records, Solution};
 use crate::simd::{Kernel, Simd, Vector};
 
 /// Where the grids of a line start. All text around them is too short to hide another.
@@ -21,15 +22,16 @@ pub(super) enum Pattern {
 
 impl Pattern {
     /// The pattern of a line in a file with this pairing, if it has one.
-    pub fn of(line: &[u8], pairing: Pairing) -> Option<Self> {
+    pub fn of(line: &[u8], pairing: Pairing, notation: &Notation) -> Option<Self> {
         if line.len() == 81 && pairing == Pairing::Alone {
             let blank = line.iter().copied().find(|byte| !byte.is_ascii_digit()).unwrap_or(b'.');
-            return is_cell(blank).then_some(Self::Bare { blank });
+            return notation.is_cell(blank).then_some(Self::Bare { blank });
         }
         let next_grid = |from: usize| {
-            (from..from + MIN_GRID_LIKE).find(|&at| {
-                word_at(line, at)
-                    .is_some_and(|word| is_cell(word[0]) && cells::grid(word).is_some())
+            (from..from + notation.min_grid_like()).find(|&at| {
+                word_at(line, at).is_some_and(|word| {
+                    notation.is_cell(word[0]) && notation.packed(word).is_some()
+                })
             })
         };
         let first = next_grid(0)?;
@@ -56,7 +58,7 @@ pub(super) struct Alike<'a, 'r> {
     pub pattern: Pattern,
     pub text: &'a [u8],
     pub line: u64,
-    pub details: bool,
+    pub notation: &'r Notation,
     pub records: &'r mut Records,
 }
 
@@ -69,7 +71,9 @@ impl<'a> Kernel for Alike<'a, '_> {
         match self.pattern {
             Pattern::Bare { blank } => while self.bare(any, blank).is_some() {},
             Pattern::Dressed { puzzle, solution } => {
-                while self.dressed(any, puzzle, solution).is_some() {}
+                let longest =
+                    puzzle.max(solution.unwrap_or(0)) + 81 + self.notation.min_grid_like();
+                while self.dressed(any, puzzle, solution, longest).is_some() {}
             }
         }
         (self.text, self.line)
@@ -86,15 +90,19 @@ impl Alike<'_, '_> {
         };
         quick::check(any, raw, [blank])?;
         quick::convert(any, raw, self.records.push_empty(self.line));
-        if self.details {
-            self.records.describe(&[], raw, Solution::Absent);
-        }
+        self.records.describe(|| (&[], raw, Solution::Absent));
         (self.text, self.line) = (rest, self.line + 1);
         Some(())
     }
 
     #[inline(always)]
-    fn dressed<V: Vector>(&mut self, any: V, puzzle: usize, solution: Option<usize>) -> Option<()> {
+    fn dressed<V: Vector>(
+        &mut self,
+        any: V,
+        puzzle: usize,
+        solution: Option<usize>,
+        longest: usize,
+    ) -> Option<()> {
         let other = solution.unwrap_or(puzzle);
         let end = quick::next_stop(any, self.text, 0, [b'\n'])?;
         let (raw, [b'\n', rest @ ..]) = self.text.split_at(end) else { return None };
@@ -102,17 +110,17 @@ impl Alike<'_, '_> {
         let cells = word_at(raw, puzzle)?;
         let partner = word_at(raw, other)?;
         let fits = quick::starts_record(raw[0])
-            && raw.len() <= puzzle.max(other) + 81 + MIN_GRID_LIKE
+            && raw.len() <= longest
             && quick::check(any, cells, [b'.'])? == Fill::Open
             && (solution.is_none() || quick::check(any, partner, [])? == Fill::Full);
         if !fits {
             return None;
         }
         quick::convert(any, cells, self.records.push_empty(self.line));
-        if self.details {
-            let given = if solution.is_some() { find::solution(partner) } else { Solution::Absent };
-            self.records.describe(find::name(&raw[..puzzle.min(other)]), raw, given);
-        }
+        self.records.describe(|| {
+            let given = solution.map(|_| find::solution(partner, false, self.notation));
+            (find::name(&raw[..puzzle.min(other)]), raw, given.unwrap_or_default())
+        });
         (self.text, self.line) = (rest, self.line + 1);
         Some(())
     }

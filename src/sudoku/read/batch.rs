@@ -1,27 +1,14 @@
 //! A run of whole records from one file.
 
-use std::sync::{Arc, OnceLock};
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::Records;
-use super::scan::Entry;
-use crate::Isa;
-use crate::io::source::Chunk;
-
-/// A format whose text can be cut between records without reading them.
-pub(super) trait Rows: Send + Sync {
-    /// The length of the whole records at the start of `text`, which goes on after its end.
-    fn cut(&self, text: &[u8]) -> usize {
-        whole_lines(text).len()
-    }
-
-    /// Adds the records of `text`, which starts on `line`.
-    fn parse(&self, text: &[u8], line: u64, details: bool, isa: Isa, records: &mut Records);
-}
-
-/// `text` up to its last line end.
-pub(super) fn whole_lines(text: &[u8]) -> &[u8] {
-    &text[..memchr::memrchr(b'\n', text).map_or(0, |end| end + 1)]
-}
+use super::family::{Columns, LayoutKind};
+use super::notation::Notation;
+use super::records::Records;
+use super::settings::Plan;
+use crate::sudoku::puzzle::Kind;
+use crate::{Isa, Result};
 
 /// How a file's records are written. Two layouts are equal if their rows can go into one file.
 #[derive(Clone, Debug)]
@@ -37,50 +24,39 @@ impl PartialEq for Layout {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum LayoutKind {
-    Lines,
-    /// The header is as the file has it, without its line end.
-    Table {
-        header: Option<Vec<u8>>,
-        separator: u8,
-    },
-    /// Records that have no [`raw`](Records::raw) text.
-    Other,
-}
-
 /// What the batches of one file share.
 pub(super) struct About {
     pub name: Arc<str>,
     pub layout: Layout,
-    pub details: bool,
+    pub columns: Option<Columns>,
+    pub notation: Arc<Notation>,
+    pub plan: Plan,
 }
 
-/// Whole records that are yet to be parsed.
-pub(super) struct Passage {
-    pub rows: Arc<dyn Rows>,
-    pub text: Chunk,
-    pub line: u64,
-    /// The number of its records, once it has been parsed.
-    pub records: OnceLock<usize>,
+/// The records of a batch, in whatever form they reach a worker.
+pub(super) trait Content: Send + Sync {
+    fn parse(&self, isa: Isa, records: &mut Records);
 }
 
-impl Passage {
-    pub fn parse(&self, details: bool, isa: Isa, records: &mut Records) {
-        self.rows.parse(&self.text, self.line, details, isa, records);
-        self.records.get_or_init(|| records.len());
+/// Some of the records that were finished before they were cut into batches.
+pub(super) struct Finished(pub Arc<Records>, pub Range<usize>);
+
+impl Content for Finished {
+    fn parse(&self, _: Isa, records: &mut Records) {
+        records.append(&self.0, self.1.clone());
     }
 }
 
-pub(super) enum Content {
-    Text(Arc<Passage>),
-    Entries(Vec<Entry>),
+/// An open file.
+pub(super) trait Batcher: Send {
+    /// The next batch, of about `records` records.
+    fn next(&mut self, records: usize) -> Result<Option<Batch>>;
 }
 
 /// One worker's task: whole records from one file, possibly none.
 pub(crate) struct Batch {
     pub(super) about: Arc<About>,
-    pub(super) content: Content,
+    pub(super) content: Arc<dyn Content>,
     /// The size of its text.
     pub(super) bytes: usize,
     pub(super) bytes_as_lines: usize,
@@ -91,12 +67,40 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
+    /// A batch of about so many `records`.
+    pub(super) fn new(
+        about: Arc<About>,
+        content: Arc<dyn Content>,
+        records: usize,
+        stored_end: f64,
+    ) -> Self {
+        let bytes_as_lines = records * crate::sudoku::grid::LINE_BYTES;
+        Self {
+            about,
+            content,
+            bytes: bytes_as_lines,
+            bytes_as_lines,
+            stored_end,
+            fraction: None,
+            file_fault: None,
+        }
+    }
+
     /// The file as it was named, or `-` for standard input.
     pub fn file(&self) -> &Arc<str> {
         &self.about.name
     }
 
-    /// Its size if its puzzles were plain lines, by which it was cut.
+    /// The size, the symbols and the rules of the file's puzzles.
+    pub fn kind(&self) -> &Kind {
+        &self.about.notation.kind
+    }
+
+    pub fn has_marks(&self) -> bool {
+        self.about.notation.has_marks
+    }
+
+    /// Its size if its puzzles were plain lines of 9×9, by which it was cut.
     pub fn bytes_as_lines(&self) -> usize {
         self.bytes_as_lines
     }
@@ -115,15 +119,17 @@ impl Batch {
         &self.about.layout
     }
 
+    /// The file's columns, if it is a table.
+    pub fn columns(&self) -> Option<&Columns> {
+        self.about.columns.as_ref()
+    }
+
     /// Replaces `records` with this batch's.
     pub fn parse(&self, isa: Isa, records: &mut Records) {
-        records.clear();
-        let details = self.about.details;
-        match &self.content {
-            Content::Text(passage) => passage.parse(details, isa, records),
-            Content::Entries(entries) => {
-                entries.iter().for_each(|entry| entry.add_to(records, details));
-            }
+        records.reset(&self.about.notation, self.about.plan);
+        self.content.parse(isa, records);
+        if !self.kind().is_classic_nine() || self.has_marks() {
+            records.flatten_grids();
         }
     }
 }

@@ -1,10 +1,12 @@
 //! The batches of a whole run, file after file.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use super::file::FileReader;
-use super::sniff::Hints;
-use super::{Batch, Records};
+use super::batch::{Batch, Batcher};
+use super::file::TextFile;
+use super::records::Records;
+use super::settings::{Plan, Settings};
 use crate::io::source::Origin;
 use crate::io::text::printable;
 use crate::sudoku::grid::LINE_BYTES;
@@ -21,31 +23,14 @@ const TRIAL_RECORDS: usize = 1000;
 /// Or none in this much text, which is held until one is found.
 const TRIAL_BYTES: usize = 16 << 20;
 
-/// What a command needs of its batches.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Plan {
-    /// Whether records keep their names, solutions and text.
-    pub details: bool,
-    /// The size to which batches of plain lines grow; other batches get about as many records.
-    /// Smaller ones cost more hand-overs on easy puzzles; larger
-    /// ones fall out of the L2 cache between reading, parsing and writing.
-    pub max_batch_bytes: usize,
-}
-
-impl Default for Plan {
-    fn default() -> Self {
-        Self { details: false, max_batch_bytes: 128 << 10 }
-    }
-}
-
 /// The tasks of a run. It ends after its first error.
 pub(crate) struct Batches {
     /// The files not yet opened, with their sizes.
     waiting: VecDeque<(Origin, Option<u64>)>,
-    open: Option<FileReader>,
+    open: Option<Box<dyn Batcher>>,
     /// Batches that were read in search of the open file's first readable record.
     held: VecDeque<Batch>,
-    hints: Hints,
+    settings: Arc<Settings>,
     plan: Plan,
     cancel: Cancel,
     /// The size of all batches so far.
@@ -75,7 +60,7 @@ impl Gauge {
 impl Batches {
     pub(super) fn new(
         origins: Vec<Origin>,
-        hints: Hints,
+        settings: Settings,
         plan: Plan,
         cancel: &Cancel,
     ) -> Result<Self> {
@@ -85,7 +70,7 @@ impl Batches {
             waiting: origins.into_iter().zip(sizes).collect(),
             open: None,
             held: VecDeque::new(),
-            hints,
+            settings: Arc::new(settings),
             plan,
             cancel: cancel.clone(),
             text_bytes: 0,
@@ -118,11 +103,17 @@ impl Batches {
             self.gauge.closed_files += self.gauge.open_file;
             self.gauge.open_file = size.unwrap_or(0);
             let name = origin.name().into_owned();
-            self.open = Some(FileReader::open(origin, &self.hints, self.plan, &self.cancel)?);
+            self.open = Some(self.open(origin)?);
             if let Some(cause) = self.hold_until_readable()? {
                 return Err(Error::input(name, printable(&cause)));
             }
         }
+    }
+
+    fn open(&self, origin: Origin) -> Result<Box<dyn Batcher>> {
+        let name: Arc<str> = origin.name().into();
+        let source = origin.open(&self.cancel).map_err(|cause| Error::read(&name, cause))?;
+        Ok(Box::new(TextFile::new(source, name, self.settings.clone(), self.plan)))
     }
 
     /// It follows from the input alone, since a shard relies on two readings cutting alike.
@@ -138,7 +129,7 @@ impl Batches {
     fn read(&mut self) -> Result<Option<Batch>> {
         let size = self.next_size();
         let Some(file) = &mut self.open else { return Ok(None) };
-        let Some(mut batch) = file.next(size)? else {
+        let Some(mut batch) = file.next((size / LINE_BYTES).max(1))? else {
             self.open = None;
             return Ok(None);
         };
@@ -159,7 +150,7 @@ impl Batches {
             }
             bytes += batch.bytes;
             self.held.push_back(batch);
-            if records.first_readable().is_some_and(|index| seen + index < TRIAL_RECORDS) {
+            if (0..records.len().min(TRIAL_RECORDS - seen)).any(|at| records.get(at).is_ok()) {
                 return Ok(None);
             }
             seen += records.len();

@@ -1,250 +1,392 @@
-//! Cuts one file into batches.
+//! Cuts one file of text into batches.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::batch::{About, Content, Passage, Rows};
-use super::counter::Counter;
-use super::scan::{Queue, Scanner, Supply};
-use super::sniff::{self, Family, Head, Hints, Sniffed};
-use super::{Batch, Layout, MAX_LINE_BYTES, Plan};
-use crate::io::source::{Origin, Source};
+use super::batch::{About, Batch, Batcher, Content, Finished, Layout};
+use super::characters::{MAX_LINE_BYTES, count_lines};
+use super::detect::detect;
+use super::early::Early;
+use super::family::{Family, Reading, Rows, Supply};
+use super::notation::Notation;
+use super::passage::{Counter, Passage};
+use super::records::Records;
+use super::settings::{Plan, Settings};
+use super::sizes::Attempt;
+use crate::io::source::Source;
 use crate::io::text::printable;
-use crate::sudoku::grid::LINE_BYTES;
-use crate::{Cancel, Error, Result};
+use crate::{Error, Result};
 
 /// The text from which a format is found, if it holds a puzzle, and the step of a scanner. More
 /// would cost start-up time; less would let a few damaged records decide.
 const HEAD_BYTES: usize = 32 << 10;
-/// How long a stream may take to fill a batch. It is the delay of each answer in a dialogue.
+/// How long a stream may take to fill a batch. It is the delay of each answer to a line.
 const BATCH_PATIENCE: Duration = Duration::from_millis(1);
-/// A stream that is silent this long is read as far as it goes, without the benefit of what follows.
+/// A stream that is silent this long gets [early](Early) answers. With less, a pause within a record
+/// would more often end a run.
 const STALL: Duration = Duration::from_millis(100);
 
-pub(super) struct FileReader {
+pub(super) struct TextFile {
     source: Source,
+    name: Arc<str>,
+    settings: Arc<Settings>,
+    plan: Plan,
+    early: Early,
+    /// How long to wait for the rest of the head, before answering what there is.
+    patience: Duration,
+    /// Known once the head has come.
+    body: Option<Body>,
+}
+
+impl TextFile {
+    pub fn new(source: Source, name: Arc<str>, settings: Arc<Settings>, plan: Plan) -> Self {
+        Self { source, name, settings, plan, early: Early::default(), patience: STALL, body: None }
+    }
+
+    /// Reads as much as it takes to know the format, unless there are early answers to give first.
+    fn read_head(&mut self) -> Result<Option<Batch>> {
+        let mut size = HEAD_BYTES;
+        loop {
+            let supply = fill(&mut self.source, size, self.patience)?;
+            let (source, text) = (&self.source, self.source.text());
+            let text = &text[..text.len().min(size)];
+            let is_rest = text.len() < size && source.has_ended();
+            let is_final = is_rest || size > MAX_LINE_BYTES && text.len() == size;
+            let found = detect(text, is_rest && source.is_complete(), is_final, &self.settings);
+            match (found, is_rest || text.len() == size) {
+                (Ok(Some(found)), true) => break Ok(self.start(found)),
+                (Ok(None), true) => size = (size * 4).min(MAX_LINE_BYTES + 1),
+                (Err(cause), true) => {
+                    break Err(failure(&mut self.source, &self.name)
+                        .unwrap_or_else(|| fault(&self.name, &cause)));
+                }
+                (Ok(Some(Attempt { reading, notation, .. })), false) => {
+                    let about = self.about(&reading, notation);
+                    let (above, text) = text.split_at(reading.start);
+                    let line = 1 + count_lines(above);
+                    if let Some(batch) =
+                        preview(&reading.family, (text, line, supply), &about, &mut self.early)?
+                    {
+                        self.patience = if matches!(reading.family, Family::Rows(_)) {
+                            BATCH_PATIENCE
+                        } else {
+                            STALL
+                        };
+                        break Ok(Some(batch));
+                    }
+                }
+                (_, false) => {}
+            }
+            if supply == Supply::Stalled {
+                self.source.wait()?;
+            }
+        }
+    }
+
+    fn about(&self, reading: &Reading, notation: Arc<Notation>) -> Arc<About> {
+        let layout = Layout { kind: reading.layout.clone(), line_end: self.source.line_end() };
+        Arc::new(About {
+            name: self.name.clone(),
+            layout,
+            columns: reading.columns.clone(),
+            notation,
+            plan: self.plan,
+        })
+    }
+
+    fn start(&mut self, Attempt { reading, notation, .. }: Attempt<Reading>) -> Option<Batch> {
+        let line = 1 + count_lines(&self.source.text()[..reading.start]);
+        self.source.skip(reading.start);
+        self.body = Some(Body {
+            record_bytes: notation.packed_len() + 1,
+            about: self.about(&reading, notation),
+            family: reading.family,
+            line,
+            finished: Finished(Arc::default(), 0..0),
+            reached: 0,
+            count_on_top: reading.count_on_top,
+            counter: Counter::default(),
+            ending: None,
+        });
+        None
+    }
+}
+
+impl Batcher for TextFile {
+    fn next(&mut self, records: usize) -> Result<Option<Batch>> {
+        if self.body.is_none()
+            && let Some(batch) = self.read_head()?
+        {
+            return Ok(Some(batch));
+        }
+        self.body
+            .as_mut()
+            .map_or(Ok(None), |body| body.next(records, &mut self.source, &mut self.early))
+    }
+}
+
+/// The part of a file that follows its titles and its header.
+struct Body {
     about: Arc<About>,
     family: Family,
-    /// The line on which the source's window starts. A scanner keeps its own count.
+    /// The line on which the source's window starts.
     line: u64,
     /// The room that the next batch gives to each record.
     record_bytes: usize,
-    queue: Queue,
+    /// Records that wait for their batch.
+    finished: Finished,
     /// Where the last batch ended in the text.
     reached: u64,
     count_on_top: Option<u64>,
-    /// Text is only counted if there is a count on top.
     counter: Counter,
     /// Set once nothing more is to be read, with the error that follows the last batch.
     ending: Option<Result<()>>,
 }
 
-impl FileReader {
-    pub fn open(origin: Origin, hints: &Hints, plan: Plan, cancel: &Cancel) -> Result<Self> {
-        let name: Arc<str> = origin.name().into();
-        let mut source = origin.open(cancel).map_err(|cause| Error::read(&name, cause))?;
-        let Sniffed { family, kind, start, count_on_top } = sniff_head(&mut source, &name, hints)?;
-        let line = 1 + count_lines(&source.text()[..start]);
-        source.skip(start);
-        let layout = Layout { kind, line_end: source.line_end() };
-        Ok(Self {
-            source,
-            about: Arc::new(About { name, layout, details: plan.details }),
-            family,
-            line,
-            record_bytes: LINE_BYTES,
-            queue: Queue { details: plan.details, ..Queue::default() },
-            reached: 0,
-            count_on_top,
-            counter: Counter::default(),
-            ending: None,
-        })
-    }
-
-    /// The next batch, of about `size` bytes if its puzzles were lines.
-    pub fn next(&mut self, size: usize) -> Result<Option<Batch>> {
-        if self.is_drained() {
+impl Body {
+    fn next(
+        &mut self,
+        records: usize,
+        source: &mut Source,
+        early: &mut Early,
+    ) -> Result<Option<Batch>> {
+        let records = self.about.notation.batch_records(records);
+        if self.finished.1.is_empty() && self.ending.is_some() {
             return self.ending.replace(Ok(())).transpose().map(|_| None);
         }
-        let record_bytes = self.record_bytes;
-        let (content, end) = match &self.family {
-            Family::Rows(rows) => {
-                self.cut(Arc::clone(rows), (size * record_bytes).div_ceil(LINE_BYTES))?
+        let mut passage = None;
+        if self.finished.1.is_empty() {
+            passage = self.cut(records, source)?;
+            let read = match &passage {
+                Some(_) if early.len() == 0 => None,
+                Some(passage) => Some(passage.read(&self.about)),
+                None => match self.scan(records, source, early)? {
+                    Ok(read) => Some(read),
+                    Err(early_batch) => return Ok(Some(early_batch)),
+                },
+            };
+            if let Some(read) = read {
+                let first = early
+                    .confirm(&read, &self.about.notation)
+                    .map_err(|cause| fault(&self.about.name, &cause))?;
+                self.counter.records += read.len() as u64;
+                (self.finished, passage) = (Finished(Arc::default(), first..read.len()), None);
+                self.finished.0 = Arc::new(read);
             }
-            Family::Scanned(_) => self.scan(size.div_ceil(LINE_BYTES))?,
+        }
+        let left = self.finished.1.len();
+        let (content, count, end): (Arc<dyn Content>, _, _) = match passage {
+            Some(passage) => {
+                if self.count_on_top.is_some() {
+                    self.counter.add_later(&passage, &self.about);
+                }
+                let count = passage.text.len() / self.record_bytes;
+                self.learn_record_bytes(&passage.text);
+                (passage, count, source.offset())
+            }
+            None => {
+                let own = take_first(&mut self.finished.1, records);
+                let share =
+                    (source.offset() - self.reached) * own.len().max(1) as u64 / left.max(1) as u64;
+                (
+                    Arc::new(Finished(self.finished.0.clone(), own.clone())),
+                    own.len(),
+                    self.reached + share,
+                )
+            }
         };
-        let is_last = self.is_drained() && matches!(self.ending, Some(Ok(())));
-        let end = if is_last { self.source.offset() } else { end }.max(self.reached);
-        let bytes = (end - std::mem::replace(&mut self.reached, end)) as usize;
-        let file_fault = self.count_on_top.filter(|_| is_last).and_then(|count| {
-            let held = self.counter.total();
-            (count != held)
-                .then(|| format!("the top line says {count} puzzles, but the file holds {held}"))
-        });
-        let (about, stored_end) = (Arc::clone(&self.about), self.source.stored_before(end));
-        let bytes_as_lines = match &content {
-            Content::Text(_) => bytes * LINE_BYTES / record_bytes,
-            Content::Entries(entries) => entries.len() * LINE_BYTES,
-        };
-        Ok(Some(Batch {
-            about,
-            content,
-            bytes,
-            bytes_as_lines,
-            stored_end,
-            fraction: None,
-            file_fault,
-        }))
+        let mut batch = Batch::new(self.about.clone(), content, count, source.stored_before(end));
+        batch.bytes = (end - std::mem::replace(&mut self.reached, end)) as usize;
+        if self.finished.1.is_empty() && matches!(self.ending, Some(Ok(()))) {
+            early.finish().map_err(|cause| fault(&self.about.name, &cause))?;
+            batch.file_fault = self.wrong_count();
+        }
+        Ok(Some(batch))
     }
 
-    fn is_drained(&self) -> bool {
-        self.ending.is_some() && self.queue.entries.is_empty()
+    fn wrong_count(&mut self) -> Option<String> {
+        let (count, size) = (self.count_on_top?, self.about.notation.kind.size);
+        let held = self.counter.total(&self.about);
+        let is_size = held == 1
+            && size.boxes().is_some_and(|(rows, columns)| {
+                [size.side(), rows, columns].contains(&(count as usize))
+            });
+        (count != held && !is_size)
+            .then(|| format!("the top line says {count} puzzles, but the file holds {held}"))
     }
 
-    /// Takes whole records without reading them.
-    fn cut(&mut self, rows: Arc<dyn Rows>, mut size: usize) -> Result<(Content, u64)> {
-        let length = loop {
-            self.source.fill(size, BATCH_PATIENCE)?;
-            let text = self.source.text();
-            if text.len() <= size && self.source.has_ended() {
-                let length = if self.source.is_complete() { text.len() } else { rows.cut(text) };
-                self.end(Ok(()));
-                break length;
+    fn learn_record_bytes(&mut self, text: &[u8]) {
+        /// Shorter lines are mostly faults, whose messages take far more memory than they do.
+        const MIN_BYTES: usize = 16;
+        /// Beyond so many times a bare grid, a batch would fall out of the cache.
+        const MAX_GRIDS: usize = 3;
+        let (lines, bare) = (count_lines(text), self.about.notation.packed_len() + 1);
+        self.line += lines;
+        self.record_bytes = match text.len() / (lines as usize).max(1) {
+            ..MIN_BYTES => MIN_BYTES,
+            mean => mean.clamp(bare, MAX_GRIDS * bare),
+        };
+    }
+
+    /// Takes whole records without reading them, if the format allows.
+    fn cut(&mut self, records: usize, source: &mut Source) -> Result<Option<Arc<Passage>>> {
+        let (length, rows) = match &mut self.family {
+            Family::Rows(rows) => {
+                let rows = rows.clone();
+                (self.whole_rows(&*rows, records * self.record_bytes, source)?, rows)
+            }
+            Family::Scanned(scanner) => {
+                let Some(bytes) = scanner.regular_bytes() else { return Ok(None) };
+                // The last record in the window is left behind, and the one after it is cut.
+                let size = (records + 2) * bytes;
+                self.record_bytes = bytes;
+                source.fill(size, BATCH_PATIENCE)?;
+                let Some(run) =
+                    scanner.skip_regular(&source.text()[..size.min(source.text().len())])
+                else {
+                    return Ok(None);
+                };
+                run
+            }
+        };
+        Ok(Some(Arc::new(Passage {
+            rows,
+            text: source.take(length),
+            line: self.line,
+            records: OnceLock::new(),
+        })))
+    }
+
+    /// The length of the whole rows in the next `size` bytes, or of the first if it is longer.
+    fn whole_rows(
+        &mut self,
+        rows: &dyn Rows,
+        mut size: usize,
+        source: &mut Source,
+    ) -> Result<usize> {
+        loop {
+            source.fill(size, BATCH_PATIENCE)?;
+            let text = source.text();
+            if text.len() <= size && source.has_ended() {
+                let length = if source.is_complete() { text.len() } else { rows.cut(text) };
+                self.end(Ok(()), source);
+                return Ok(length);
             }
             match rows.cut(&text[..size.min(text.len())]) {
-                0 if text.len() < size => self.source.wait()?,
-                0 => size = self.widen(size, self.line)?,
-                length => break length,
+                0 if text.len() < size => source.wait()?,
+                0 => size = self.widen(size)?,
+                length => return Ok(length),
             }
-        };
-        let (text, line) = (self.source.take(length), self.line);
-        let lines = count_lines(&text);
-        self.line += lines;
-        self.record_bytes = match length / (lines as usize).max(1) {
-            // Lines so short are mostly faults, whose messages take far more memory than they do.
-            ..16 => 16,
-            mean => mean.clamp(LINE_BYTES, 3 * LINE_BYTES),
-        };
-        let passage = Arc::new(Passage { rows, text, line, records: OnceLock::new() });
-        if self.count_on_top.is_some() {
-            self.counter.add_later(&passage);
         }
-        Ok((Content::Text(passage), self.source.offset()))
     }
 
-    /// Reads up to `count` records.
-    fn scan(&mut self, count: usize) -> Result<(Content, u64)> {
-        let mut size = HEAD_BYTES;
-        while self.queue.entries.len() < count && self.ending.is_none() {
-            self.source.fill(size, BATCH_PATIENCE)?;
-            let length = self.source.text().len();
-            let is_rest = length <= size && self.source.has_ended();
+    /// Reads `count` records or more, or those that a stream has for now; or else gives early answers.
+    fn scan(
+        &mut self,
+        count: usize,
+        source: &mut Source,
+        early: &mut Early,
+    ) -> Result<Result<Records, Batch>> {
+        let (mut records, mut size) =
+            (Records::new(&self.about.notation, self.about.plan), HEAD_BYTES);
+        while records.len() < count && self.ending.is_none() {
+            let Family::Scanned(scanner) = &mut self.family else { break };
+            source.fill(size, BATCH_PATIENCE)?;
+            let text = &source.text()[..size.min(source.text().len())];
+            let (length, is_rest) = (text.len(), source.text().len() <= size && source.has_ended());
             let supply = match is_rest {
-                true if self.source.is_complete() => Supply::End,
+                true if source.is_complete() => Supply::End,
                 true => Supply::Stalled,
                 false => Supply::More,
             };
-            let used = self.step(length.min(size), supply);
-            if is_rest || self.ending.is_some() {
-                self.end(Ok(()));
-            } else if length < size && !self.wait_unless_answerable()? {
+            let outcome = scanner.scan(text, self.line, supply, &mut records);
+            let (used, is_regular) =
+                (*outcome.as_ref().unwrap_or(&0), scanner.regular_bytes().is_some());
+            self.count_on_top = scanner.count_on_top();
+            self.line += count_lines(&text[..used]);
+            source.skip(used);
+            if is_rest || outcome.is_err() {
+                self.end(
+                    outcome.map(drop).map_err(|cause| fault(&self.about.name, &cause)),
+                    source,
+                );
+            } else if is_regular || length < size && !records.is_empty() {
                 break;
-            } else if length >= size && used == 0 {
-                match self.widen(size, self.line) {
-                    Ok(wider) => size = wider,
-                    Err(error) => self.end(Err(error)),
+            } else if length < size && is_silent(source, STALL)? {
+                let ahead = (source.text(), self.line, Supply::Stalled);
+                match preview(&self.family, ahead, &self.about, early)? {
+                    Some(batch) => return Ok(Err(batch)),
+                    None => source.wait()?,
                 }
+            } else if length == size && used == 0 {
+                self.widen(size)
+                    .map_or_else(|error| self.end(Err(error), source), |wider| size = wider);
             }
         }
-        let count = count.min(self.queue.entries.len());
-        let entries: Vec<_> = self.queue.entries.drain(..count).collect();
-        self.counter.add(count);
-        let end = entries.last().map_or(self.reached, |entry| entry.end);
-        Ok((Content::Entries(entries), end))
-    }
-
-    /// For a stream that has run dry: waits for more, or gives false if there are records to answer.
-    fn wait_unless_answerable(&mut self) -> Result<bool> {
-        if !self.queue.entries.is_empty() {
-            return Ok(false);
-        }
-        let length = self.source.text().len();
-        self.source.fill(length + 1, STALL)?;
-        if self.source.text().len() == length && !self.source.has_ended() {
-            self.step(length, Supply::Stalled);
-            if !self.queue.entries.is_empty() || self.ending.is_some() {
-                return Ok(false);
-            }
-            self.source.wait()?;
-        }
-        Ok(true)
-    }
-
-    /// Shows the scanner `length` bytes, and drops those that it is done with.
-    fn step(&mut self, length: usize, supply: Supply) -> usize {
-        let Family::Scanned(scanner) = &mut self.family else { return 0 };
-        let text = &self.source.text()[..length];
-        self.queue.offset = self.source.offset();
-        let outcome = Scanner::scan(&mut **scanner, text, supply, &mut self.queue);
-        self.count_on_top = scanner.count_on_top();
-        let used = *outcome.as_ref().unwrap_or(&0);
-        self.line += count_lines(&text[..used]);
-        self.source.skip(used);
-        if let Err(cause) = outcome {
-            self.end(Err(Error::input(&self.about.name, printable(&cause))));
-        }
-        used
+        Ok(Ok(records))
     }
 
     /// Stops reading. A failure of the source comes first, as it explains any other.
-    fn end(&mut self, outcome: Result<()>) {
-        if self.ending.is_none() {
-            let failure = self.source.take_failure();
-            let failure = failure.map(|cause| Err(Error::read(&self.about.name, cause)));
-            self.ending = Some(failure.unwrap_or(outcome));
-        }
+    fn end(&mut self, outcome: Result<()>, source: &mut Source) {
+        self.ending = Some(failure(source, &self.about.name).map_or(outcome, Err));
     }
 
     /// A larger window, for a record that does not fit into `size` bytes.
-    fn widen(&self, size: usize, line: u64) -> Result<usize> {
-        if size > MAX_LINE_BYTES {
-            let cause = format!(
-                "line {line} is longer than the limit of {} MiB; put each puzzle on its own line",
-                MAX_LINE_BYTES >> 20
-            );
-            return Err(Error::input(&self.about.name, cause));
+    fn widen(&self, size: usize) -> Result<usize> {
+        if size <= MAX_LINE_BYTES {
+            return Ok((size * 2).min(MAX_LINE_BYTES + 1));
         }
-        Ok((size * 2).min(MAX_LINE_BYTES + 1))
+        let (line, limit) = (self.line, MAX_LINE_BYTES >> 20);
+        let cause = format!(
+            "line {line} is longer than the limit of {limit} MiB; put each puzzle on its own line"
+        );
+        Err(fault(&self.about.name, &cause))
     }
 }
 
-/// Reads as much as it takes to know the format.
-fn sniff_head(source: &mut Source, name: &str, hints: &Hints) -> Result<Sniffed> {
-    let mut size = HEAD_BYTES;
-    loop {
-        source.wait()?;
-        source.fill(size, STALL)?;
-        let text = source.text();
-        let supply = match text.len() < size {
-            _ if source.is_complete() => Supply::End,
-            true => Supply::Stalled,
-            false => Supply::More,
-        };
-        let is_final = source.has_ended() || text.len() > MAX_LINE_BYTES;
-        match sniff::sniff(&Head { text, supply, is_final }, hints) {
-            Ok(Some(sniffed)) => return Ok(sniffed),
-            Ok(None) if supply == Supply::More => size *= 4,
-            Ok(None) => {}
-            Err(cause) => {
-                return Err(match source.take_failure() {
-                    Some(failure) => Error::read(name, failure),
-                    None => Error::input(name, printable(&cause)),
-                });
-            }
-        }
-    }
+/// The records that look whole in some text on some line, and that have not been answered yet.
+fn preview(
+    family: &Family,
+    (text, line, supply): (&[u8], u64, Supply),
+    about: &Arc<About>,
+    early: &mut Early,
+) -> Result<Option<Batch>> {
+    let mut records = Records::new(&about.notation, about.plan);
+    // A fault may be mended by what follows; if not, the reader will meet it.
+    family.preview(text, line, supply, &mut records).ok();
+    let new = early.extend(&records, &about.notation).map_err(|cause| fault(&about.name, &cause))?
+        ..records.len();
+    let count = new.len();
+    Ok((count > 0)
+        .then(|| Batch::new(about.clone(), Arc::new(Finished(Arc::new(records), new)), count, 0.0)))
 }
 
-fn count_lines(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
+/// Fills the window towards `size` bytes. A stream has stalled if it then stays silent for `patience`.
+fn fill(source: &mut Source, size: usize, patience: Duration) -> Result<Supply> {
+    source.fill(size, BATCH_PATIENCE)?;
+    if source.text().len() < size && is_silent(source, patience)? {
+        return Ok(Supply::Stalled);
+    }
+    source.fill(size, patience).map(|()| Supply::More)
+}
+
+fn is_silent(source: &mut Source, patience: Duration) -> Result<bool> {
+    let length = source.text().len();
+    source.fill(length + 1, patience)?;
+    Ok(source.text().len() == length && !source.has_ended())
+}
+
+fn take_first(range: &mut Range<usize>, count: usize) -> Range<usize> {
+    let first = range.start..range.end.min(range.start + count);
+    range.start = first.end;
+    first
+}
+
+fn fault(name: &str, cause: &str) -> Error {
+    Error::input(name, printable(cause))
+}
+
+fn failure(source: &mut Source, name: &str) -> Option<Error> {
+    source.take_failure().map(|cause| Error::read(name, cause))
 }

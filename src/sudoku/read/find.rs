@@ -1,21 +1,16 @@
 //! Finds the puzzle in a line, a field or a string that may hold other things too.
 //!
 //! The text is split into words at white space and punctuation. A word of exactly 81 cells is a
-//! grid. Nothing is ever cut from a longer word or added to a shorter one.
+//! 9×9 grid. Nothing is ever cut from a longer word or added to a shorter one.
 
-use super::Solution;
-use super::cells::{self, count_cells, is_delimiter, is_full, words};
-use super::damage::{diagnose, has_scientific_number};
-use super::prose;
-use crate::sudoku::Grid;
-
-/// A shorter word is taken for an id or a note, however many digits it has.
-pub(super) const MIN_GRID_LIKE: usize = 25;
+use super::characters::{is_delimiter, lines, plain, trim, words};
+use super::damage::{LOST_PUZZLE, diagnose};
+use super::notation::{Cells, Notation};
+use super::prose::{self, has_scientific_number};
+use super::records::Solution;
 
 pub(super) const TWO_PUZZLES: &str =
     "holds more than one puzzle; give each its own line, or choose one with --column";
-
-pub(super) const LOST_PUZZLE: &str = "has a solution but no puzzle beside it";
 
 /// Whether the lines of a file carry solutions, and on which side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,114 +22,91 @@ pub(super) enum Pairing {
 }
 
 pub(super) struct Found<'a> {
-    pub puzzle: Grid,
+    pub puzzle: Cells,
     /// The text before the first grid.
-    before: &'a [u8],
+    pub before: &'a [u8],
     /// The word that is or was the solution.
-    partner: &'a [u8],
+    pub partner: &'a [u8],
     pub pairing: Pairing,
 }
 
 impl<'a> Found<'a> {
-    pub fn name(&self) -> &'a [u8] {
-        name(self.before)
-    }
-
-    pub fn is_lone_solution(&self) -> bool {
-        self.partner.is_empty() && is_full(&self.puzzle)
-    }
-
-    pub fn solution(&self) -> Solution {
-        solution(self.partner)
+    fn alone(puzzle: Cells, before: &'a [u8]) -> Self {
+        Self { puzzle, before, partner: &[], pairing: Pairing::Alone }
     }
 }
 
 /// The id in the text before a puzzle. The start of a link is none.
 pub(super) fn name(before: &[u8]) -> &[u8] {
-    let is_link = before.len() > 8 && before.windows(3).any(|three| three == b"://");
-    if is_link { &[] } else { prose::trim(before) }
+    if before.windows(3).any(|three| three == b"://") { &[] } else { trim(before) }
 }
 
-/// The solution in a field or a word of its own.
+/// The solution in a field or a word of its own. If it is required, none is a wrong one.
 #[inline]
-pub(super) fn solution(text: &[u8]) -> Solution {
-    if let Some(grid) = cells::grid(text) {
-        return Solution::Grid(grid);
-    }
-    if text.trim_ascii().is_empty() || prose::is_verdict(text) {
-        return Solution::Absent;
-    }
-    match grid_in(text) {
-        Ok(grid) => Solution::Grid(grid),
-        Err(cause) => damaged_solution(&cause),
-    }
-}
-
-pub(super) fn damaged_solution(cause: &str) -> Solution {
-    Solution::Damaged(crate::io::text::printable(&format!("the solution {cause}")).into_owned())
-}
-
-/// The puzzle in a field or a string, which need not be plain.
-#[inline]
-pub(super) fn grid_in(text: &[u8]) -> Result<Grid, String> {
-    match cells::grid(text) {
-        Some(grid) => Ok(grid),
-        None => find(cells::plain(text, &mut Vec::new()), Pairing::Alone).map(|found| found.puzzle),
-    }
-}
-
-/// Whether `word` is a grid or what is left of one.
-fn is_grid_like(word: &[u8]) -> bool {
-    word.len() >= MIN_GRID_LIKE && {
-        let cells = count_cells(word);
-        let clues = word.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
-        // Hexadecimal checksums are mostly digits too.
-        let is_checksum = matches!(word.len(), 32 | 40 | 64)
-            && cells < word.len()
-            && word.iter().all(u8::is_ascii_hexdigit);
-        let is_uuid = word.len() == 36 && [8, 13, 18, 23].iter().all(|&at| word[at] == b'-');
-        cells * 10 >= word.len() * 8 && (clues >= 4 || cells == 81) && !is_checksum && !is_uuid
-    }
-}
-
-pub(super) fn has_grid_like(text: &[u8]) -> bool {
-    text.len() >= MIN_GRID_LIKE && words(text).any(is_grid_like)
-}
-
-/// A word that is a grid, or was one.
-#[derive(Clone, Copy)]
-struct Candidate<'a> {
-    start: usize,
-    word: &'a [u8],
-    grid: Option<Grid>,
-}
-
-impl Candidate<'_> {
-    fn blanks(&self) -> usize {
-        match &self.grid {
-            Some(grid) => 81 - grid.clues(),
-            None => self.word.iter().filter(|&&byte| cells::cell(byte) == Some(0)).count(),
+pub(super) fn solution(text: &[u8], is_required: bool, notation: &Notation) -> Solution {
+    match notation.packed(text) {
+        Some(grid) => Solution::of(Ok(&grid.values)),
+        None if !is_required && (text.trim_ascii().is_empty() || prose::is_verdict(text)) => {
+            Solution::Absent
+        }
+        None => {
+            let mut scratch = Vec::new();
+            let text = plain(text, &mut scratch);
+            let grid = find(text, Pairing::Alone, notation).and_then(|found| match found.partner {
+                [] => Ok(found.puzzle),
+                // An answer may quote its puzzle.
+                answer => grid_in(answer, notation),
+            });
+            Solution::of(grid.as_ref().map(|grid| &grid.values[..]).map_err(String::as_str))
         }
     }
 }
 
-fn candidates(text: &[u8]) -> impl Iterator<Item = Candidate<'_>> {
-    let mut at = 0;
+/// The puzzle in a field or a string, which need not be plain.
+#[inline]
+pub(super) fn grid_in(text: &[u8], notation: &Notation) -> Result<Cells, String> {
+    notation.packed(text).map_or_else(
+        || Ok(find(plain(text, &mut Vec::new()), Pairing::Alone, notation)?.puzzle),
+        Ok,
+    )
+}
+
+/// Whether a field or a string holds a grid, or plainly did.
+pub(super) fn is_grid_like(text: &[u8], notation: &Notation) -> bool {
+    let is_cell = |word: &&[u8]| notation.field_cell(word).is_some();
+    let is_spaced = || {
+        let count = words(text).count();
+        count * 8 >= notation.len * 7 && words(text).filter(is_cell).count() + 2 >= count
+    };
+    has_scientific_number(text)
+        || notation.has_grid_like(text)
+        || (text.len() >= notation.len || !text.is_ascii())
+            && (is_spaced() || grid_in(text, notation).is_ok())
+}
+
+/// A word that is a grid, or was one.
+struct Candidate<'a> {
+    start: usize,
+    word: &'a [u8],
+    grid: Option<Cells>,
+    blanks: usize,
+}
+
+fn candidates<'a>(text: &'a [u8], notation: &Notation) -> impl Iterator<Item = Candidate<'a>> {
+    let (mut at, least) = (0, notation.min_grid_like());
     std::iter::from_fn(move || {
-        while text.len() - at >= MIN_GRID_LIKE {
+        while text.len() - at >= least {
             let (start, rest) = (at, &text[at..]);
-            let is_link = text[..start].ends_with(b"/");
-            let ends_at_81 =
-                !is_link && rest.len() >= 81 && rest.get(81).is_none_or(|&byte| is_delimiter(byte));
-            if let Some(grid) = if ends_at_81 { cells::grid(&rest[..81]) } else { None } {
-                at += 81;
-                return Some(Candidate { start, word: &rest[..81], grid: Some(grid) });
-            }
             let length = rest.iter().position(|&byte| is_delimiter(byte)).unwrap_or(rest.len());
             at = text.len().min(at + length + 1);
+            let is_link = text[..start].ends_with(b"/");
             let word = if is_link { in_link(&rest[..length]) } else { &rest[..length] };
-            if is_grid_like(word) {
-                return Some(Candidate { start, word, grid: cells::grid(word) });
+            let grid =
+                notation.packed(word).filter(|_| notation.is_plain || !prose::is_ruler(word));
+            if grid.is_some() || notation.is_grid_like(word) {
+                let written = || notation.count_cells(word) - notation.count_clues(word);
+                let blanks = grid.as_ref().map_or_else(written, Cells::blanks);
+                return Some(Candidate { start, word, grid, blanks });
             }
         }
         None
@@ -150,66 +122,101 @@ fn in_link(word: &[u8]) -> &[u8] {
 
 /// The puzzle in plain `text`, or why there is none. `usual` is how the file's other lines are.
 #[inline]
-pub(super) fn find(text: &[u8], usual: Pairing) -> Result<Found<'_>, String> {
-    let mut candidates = candidates(text);
-    let Some(first) = candidates.next() else {
-        return spaced(text).ok_or_else(|| diagnose(text));
+pub(super) fn find<'a>(
+    text: &'a [u8],
+    usual: Pairing,
+    notation: &Notation,
+) -> Result<Found<'a>, String> {
+    let found = match notation.packed(text) {
+        Some(puzzle) => Found::alone(puzzle, &[]),
+        None => among_words(text, usual, notation).or_else(|damaged| {
+            let found = spaced(text, notation).or_else(|| without_moves(text, notation));
+            found.ok_or_else(|| damaged.map_or(TWO_PUZZLES.into(), |text| diagnose(text, notation)))
+        })?,
     };
-    let before = &text[..first.start];
-    let Some(second) = candidates.next() else {
-        let damaged = if first.word.len() < 81 { first.word } else { text };
-        let puzzle = first.grid.ok_or_else(|| diagnose(damaged))?;
-        if is_full(&puzzle) && has_scientific_number(text) {
-            return Err(diagnose(text));
-        }
-        if usual != Pairing::Alone && is_full(&puzzle) {
-            return Err(LOST_PUZZLE.into());
-        }
-        return Ok(Found { puzzle, before, partner: &[], pairing: Pairing::Alone });
-    };
-    // More solutions may follow, as from a solver that lists them.
-    if candidates.any(|more| more.blanks() > 0) {
-        return Err(TWO_PUZZLES.into());
+    match found.partner {
+        [] if !found.puzzle.is_full() => Ok(found),
+        [] if has_scientific_number(text) => Err(diagnose(text, notation)),
+        [] if usual != Pairing::Alone => Err(LOST_PUZZLE.into()),
+        _ => Ok(found),
     }
-    let pairing = pair(&first, &second, usual).ok_or(TWO_PUZZLES)?;
-    let (puzzle, partner) =
-        if pairing == Pairing::SolutionFirst { (second, first) } else { (first, second) };
-    let puzzle = puzzle.grid.ok_or_else(|| diagnose(puzzle.word))?;
-    Ok(Found { puzzle, before, partner: partner.word, pairing })
 }
 
-/// Which of two words is the puzzle, unless both are.
-fn pair(first: &Candidate, second: &Candidate, usual: Pairing) -> Option<Pairing> {
-    /// A word with more blanks is a puzzle of its own, and not a damaged solution.
-    const MAX_SOLUTION_BLANKS: usize = 8;
-    let (a, b) = (first.blanks(), second.blanks());
-    let both_intact = first.grid.is_some() && second.grid.is_some();
+/// The word that is the puzzle; or else the text that is damaged, unless there are two puzzles.
+fn among_words<'a>(
+    text: &'a [u8],
+    usual: Pairing,
+    notation: &Notation,
+) -> Result<Found<'a>, Option<&'a [u8]>> {
+    let mut candidates = candidates(text, notation);
+    let first = candidates.next().ok_or(text)?;
+    let before = &text[..first.start];
+    let Some(second) = candidates.next() else {
+        let damaged = if first.word.len() < notation.len { first.word } else { text };
+        return Ok(Found::alone(first.grid.ok_or(damaged)?, before));
+    };
+    // More solutions may follow, as from a solver that lists them.
+    if candidates.any(|more| more.blanks > 0) {
+        return Err(None);
+    }
+    let pairing = pair(&first, &second, usual, notation).ok_or(None)?;
+    let (puzzle, partner) =
+        if pairing == Pairing::SolutionFirst { (second, first) } else { (first, second) };
+    Ok(Found { puzzle: puzzle.grid.ok_or(puzzle.word)?, before, partner: partner.word, pairing })
+}
+
+/// Which of two words is the puzzle, unless both are. One with a row's worth of blanks is a puzzle
+/// of its own, and not an unfinished solution.
+fn pair(a: &Candidate, b: &Candidate, usual: Pairing, notation: &Notation) -> Option<Pairing> {
+    let both_intact = a.grid.is_some() && b.grid.is_some();
+    let (fewer, more) = (a.blanks.min(b.blanks), a.blanks.max(b.blanks));
     match usual {
-        _ if both_intact && first.grid == second.grid => Some(Pairing::PuzzleFirst),
-        _ if a.min(b) > MAX_SOLUTION_BLANKS => None,
-        Pairing::Alone if both_intact && (a > 0) == (b > 0) => None,
-        _ if a > b => Some(Pairing::PuzzleFirst),
-        _ if a < b => Some(Pairing::SolutionFirst),
-        Pairing::Alone if first.grid.is_some() => Some(Pairing::SolutionFirst),
+        _ if both_intact && a.grid == b.grid => Some(Pairing::PuzzleFirst),
+        _ if fewer >= notation.side => None,
+        Pairing::Alone if both_intact && more < notation.side && (fewer > 0) == (more > 0) => None,
+        _ if a.blanks > b.blanks => Some(Pairing::PuzzleFirst),
+        _ if a.blanks < b.blanks => Some(Pairing::SolutionFirst),
+        Pairing::Alone if a.grid.is_some() => Some(Pairing::SolutionFirst),
         Pairing::Alone => Some(Pairing::PuzzleFirst),
         usual => Some(usual),
     }
 }
 
-/// A puzzle written cell by cell, or in groups of 3, 9 or 27, up to a `#` note.
-fn spaced(text: &[u8]) -> Option<Found<'_>> {
-    let text = text.split(|&byte| byte == b'#').next()?;
-    let is_cells = |word: &&[u8]| count_cells(word) == word.len();
+/// A puzzle written cell by cell or in even groups, up to a `#` note; or as rows amid other lines.
+fn spaced<'a>(text: &'a [u8], notation: &Notation) -> Option<Found<'a>> {
+    let text = text.split(|&byte| byte == b'#').next().filter(|text| text.len() > notation.len)?;
+    let is_cells = |word: &&[u8]| {
+        notation.field_cell(word).is_some()
+            || notation.count_cells(word) == word.len() && !notation.is_wordy(word)
+    };
     // A number beside the cells could make up for a lost one, so only words may stand there.
-    let groups = words(text).skip_while(|word| !is_cells(word));
-    let width = groups.clone().next().map(<[u8]>::len).filter(|width| 27 % width == 0)?;
-    let (mut puzzle, mut rest) = (Grid::EMPTY, groups);
-    for cells in puzzle.0.chunks_mut(width) {
-        let group = rest.next().filter(|group| group.len() == width)?;
-        for (cell, &byte) in cells.iter_mut().zip(group) {
-            *cell = cells::cell(byte)?;
+    let run = words(text).skip_while(|word| !is_cells(word));
+    let before = &text[..run.clone().next()?.as_ptr().addr() - text.as_ptr().addr()];
+    let on_one_line = || {
+        let is_alone = !run.clone().skip_while(is_cells).any(|word| is_cells(&word));
+        let cells = run.clone().take_while(is_cells);
+        (is_alone && cells.clone().nth(1).is_some())
+            .then(|| notation.groups(cells, notation.len))?
+    };
+    let as_rows = || {
+        let rows = lines(text).filter(|(line, _)| !prose::is_ruler(line));
+        let mut grid = Cells::default();
+        for row in rows.filter_map(|(line, _)| notation.groups(words(line), notation.side)) {
+            grid.append(&row);
         }
+        (grid.len() == notation.len).then_some(grid)
+    };
+    Some(Found::alone(on_one_line().or_else(as_rows)?, before))
+}
+
+/// The clues of a game in HoDoKu's notation, where `+` marks each digit that the player has placed.
+fn without_moves<'a>(text: &'a [u8], notation: &Notation) -> Option<Found<'a>> {
+    let is_game = |word: &&[u8]| word.len() > notation.len && word.contains(&b'+');
+    let mut games = text.split(|&byte| is_delimiter(byte) && byte != b'+').filter(is_game);
+    let (mut bytes, mut clues) = (games.next()?.iter().copied(), Vec::new());
+    while let Some(byte) = bytes.next() {
+        let is_move = byte == b'+' && notation.cell(bytes.next()?)? > 0;
+        clues.push(if is_move { b'.' } else { byte });
     }
-    let found = Found { puzzle, before: &[], partner: &[], pairing: Pairing::Alone };
-    (!rest.any(|word| is_cells(&word))).then_some(found)
+    Some(Found::alone(notation.packed(&clues).filter(|_| games.next().is_none())?, &[]))
 }

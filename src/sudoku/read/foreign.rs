@@ -34,15 +34,15 @@ const SIGNATURES: [(usize, &[u8], &str); 24] = [
     (0, b"SQLite format", DATA),
 ];
 
-/// What the file that starts with `head` is, if it is known to hold no puzzle text.
-pub(super) fn recognise(head: &[u8]) -> Option<String> {
+/// Refuses the file that starts with `head`, if it is known to hold no puzzle text.
+pub(super) fn check(head: &[u8]) -> Result<(), String> {
     let start = head.trim_ascii_start();
     let opens_with =
         |tag: &str| start.get(..tag.len()).is_some_and(|s| s.eq_ignore_ascii_case(tag.as_bytes()));
     if opens_with("<!doctype html") || opens_with("<html") {
-        return Some("this is a web page; download the raw file instead".into());
+        return Err("this is a web page; download the raw file instead".into());
     }
     let is_there = |at: usize, bytes| head.get(at..).is_some_and(|rest| rest.starts_with(bytes));
-    let (.., what) = SIGNATURES.iter().find(|(at, bytes, _)| is_there(*at, bytes))?;
-    Some(format!("this is {what}"))
+    let known = SIGNATURES.iter().find(|(at, bytes, _)| is_there(*at, bytes));
+    known.map_or(Ok(()), |(.., what)| Err(format!("this is {what}")))
 }

@@ -5,18 +5,19 @@ use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use strum::{IntoStaticStr, VariantArray};
-
-use super::sniff::Hints;
-use super::{Batches, Plan};
+use super::batches::Batches;
+use super::detect::is_puzzle;
+use super::settings::{InputFormat, Plan, Settings};
 use crate::io::is_dash;
 use crate::io::source::Origin;
-use crate::names::names;
+use crate::sudoku::rules::Rules;
+use crate::sudoku::size::Size;
+use crate::sudoku::symbols::Symbols;
 use crate::{Cancel, Error, Result};
 
 /// Puzzles to read, from files, a stream or memory.
 ///
-/// Each file's format, compression and encoding are found from its content.
+/// Each file's format, size, compression and encoding are found from its content.
 ///
 /// ```
 /// use gridmill::sudoku::{Input, InputFormat};
@@ -28,7 +29,7 @@ use crate::{Cancel, Error, Result};
 /// ```
 pub struct Input {
     origins: Vec<Origin>,
-    hints: Hints,
+    settings: Settings,
 }
 
 impl Input {
@@ -38,6 +39,19 @@ impl Input {
             |path: &Path| if is_dash(path) { Origin::Stdin } else { Origin::Path(path.into()) };
         let origins: Vec<_> = paths.into_iter().map(|path| origin(path.as_ref())).collect();
         Self::of(if origins.is_empty() { vec![Origin::Stdin] } else { origins })
+    }
+
+    /// As [`files`](Self::files), but an argument that names no file and is a puzzle is read as one.
+    pub fn arguments(arguments: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let mut input = Self::files(arguments);
+        for (origin, number) in input.origins.iter_mut().zip(1..) {
+            if let Origin::Path(path) = origin
+                && let Some(text) = path.to_str().filter(|text| !path.exists() && is_puzzle(text))
+            {
+                *origin = Origin::Bytes(format!("argument {number}"), Vec::from(text).into());
+            }
+        }
+        input
     }
 
     /// Just these files, in order. It never reads standard input: `-` is a file's name, and no
@@ -57,29 +71,73 @@ impl Input {
     }
 
     fn of(origins: Vec<Origin>) -> Self {
-        Self { origins, hints: Hints::default() }
+        Self { origins, settings: Settings::default() }
     }
 
     /// Sets the format of every file.
     pub fn with_format(mut self, format: InputFormat) -> Self {
-        self.hints.format = format;
+        self.settings.format = format;
         self
     }
 
     /// Says where the puzzles are: a column's name or its number from 1, or a JSON key.
     pub fn with_column(mut self, column: &str) -> Self {
-        self.hints.column = Some(column.into());
+        self.settings.column = Some(column.into());
+        self
+    }
+
+    /// Says where the answers are, in the same way. One that is missing there is a wrong one.
+    pub fn with_solution_column(mut self, column: &str) -> Self {
+        self.settings.solution_column = Some(column.into());
+        self
+    }
+
+    /// Sets the size of every puzzle, and the shape of its boxes.
+    pub fn with_size(mut self, size: Size) -> Self {
+        self.settings.size = Some(size);
+        self
+    }
+
+    /// Sets how the values of cells are written.
+    pub fn with_symbols(mut self, symbols: Symbols) -> Self {
+        self.settings.symbols = Some(symbols);
+        self
+    }
+
+    /// Sets the rules of every puzzle. Regions imply the size.
+    pub fn with_rules(mut self, rules: Rules) -> Self {
+        self.settings.rules = rules;
         self
     }
 
     /// The format of every file.
     pub fn format(&self) -> InputFormat {
-        self.hints.format
+        self.settings.format
     }
 
     /// Where the puzzles are, if that was set.
     pub fn column(&self) -> Option<&str> {
-        self.hints.column.as_deref()
+        self.settings.column.as_deref()
+    }
+
+    /// Where the answers are, if that was set.
+    pub fn solution_column(&self) -> Option<&str> {
+        self.settings.solution_column.as_deref()
+    }
+
+    /// The size of every puzzle, if that was set.
+    pub fn size(&self) -> Option<Size> {
+        self.settings.size
+    }
+
+    /// How the values of cells are written, if that was set.
+    pub fn symbols(&self) -> Option<Symbols> {
+        self.settings.symbols
+    }
+
+    /// The rules of every puzzle.
+    pub fn rules(&self) -> &Rules {
+        &self.settings.rules
     }
 
     /// What results and errors call each file.
@@ -102,7 +160,7 @@ impl Input {
 
     /// The same files, to be read in the same way once more.
     pub(crate) fn reopened(&self) -> Result<Self> {
-        Ok(Self { hints: self.hints.clone(), ..Self::paths(self.paths_to_reread()?) })
+        Ok(Self { settings: self.settings.clone(), ..Self::paths(self.paths_to_reread()?) })
     }
 
     /// Each of the first files that can be read twice, as an input of its own. Refuses if any file
@@ -111,7 +169,7 @@ impl Input {
         self.origins.iter().try_for_each(|origin| origin.check().map(drop))?;
         let preview = |origin: &Origin| match origin {
             Origin::Path(path) if path.is_file() && !path.starts_with("/dev") => {
-                Some(Self { hints: self.hints.clone(), ..Self::paths([path]) })
+                Some(Self { settings: self.settings.clone(), ..Self::paths([path]) })
             }
             _ => None,
         };
@@ -120,45 +178,13 @@ impl Input {
 
     /// Checks that every file can be read, and then reads them batch by batch.
     pub(crate) fn batches(self, plan: Plan, cancel: &Cancel) -> Result<Batches> {
-        Batches::new(self.origins, self.hints, plan, cancel)
+        Batches::new(self.origins, self.settings, plan, cancel)
     }
 }
 
 impl fmt::Debug for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<_> = self.origins.iter().map(Origin::name).collect();
-        f.debug_struct("Input").field("names", &names).field("hints", &self.hints).finish()
+        f.debug_struct("Input").field("names", &names).field("settings", &self.settings).finish()
     }
 }
-
-/// A family of file formats.
-///
-/// ```
-/// use gridmill::sudoku::InputFormat;
-///
-/// assert_eq!("blocks".parse::<InputFormat>()?, InputFormat::Blocks);
-/// assert_eq!(InputFormat::default().to_string(), "auto");
-/// # Ok::<(), gridmill::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum InputFormat {
-    /// Found from each file's content.
-    #[default]
-    Auto,
-    /// A puzzle on each line.
-    Lines,
-    /// CSV, TSV and the like, with a puzzle in each row.
-    Table,
-    /// Nine rows for each puzzle. A row of empty cells is part of a puzzle.
-    Blocks,
-    /// Nine rows for each puzzle, then a row of empty cells that only separates.
-    SeparatedBlocks,
-    /// JSON, JSON Lines or Python lists.
-    Json,
-    /// OpenSudoku XML.
-    Xml,
-}
-
-names!(InputFormat, "input format");

@@ -1,44 +1,59 @@
 //! Reads puzzle files as people save them. `docs/formats.md` has the rules.
 //!
 //! ```text
-//! Input ─▶ Batches ─▶ per file: sniff the head ─┬─▶ cut at a line end ─▶ Batch ─▶ parse ─▶ Records
-//!                                               │   (lines, tables, JSON Lines)  (on a worker)
-//!                                               └─▶ scan in order ─────▶ Batch of finished records
-//!                                                   (blocks, JSON, XML)
+//! Input ─▶ Batches ─▶ per file: detect ─┬─▶ cut between records ─▶ Batch ─▶ parse ─▶ Records
+//!                                       │   (lines, tables, JSON Lines,    (on a worker)
+//!                                       │    regular blocks)
+//!                                       └─▶ scan in order ───────▶ Batch of finished records
+//!                                           (free text, JSON, XML)
 //! ```
+//!
+//! Each group of modules imports only from itself and from those below it.
 
-mod alike;
+// Files to batches.
 mod batch;
 mod batches;
-mod blocks;
-mod cells;
-mod columns;
-mod counter;
-mod damage;
+mod early;
 mod file;
-mod find;
-mod foreign;
 mod input;
-mod json;
+mod passage;
+
+// What a file is.
+mod detect;
+mod foreign;
+mod sizes;
+
+// The families of formats.
+mod alike;
 mod lines;
-#[cfg(any(test, fuzzing))]
-mod outcome;
+mod table;
+mod text;
+mod value;
+mod xml;
+
+// What every family shares.
+mod characters;
+mod damage;
+mod family;
+mod find;
+mod labels;
+mod notation;
+mod pairs;
 mod prose;
 mod quick;
 mod records;
-mod scan;
-mod sniff;
-mod table;
+mod settings;
+
+#[cfg(any(test, fuzzing))]
+mod outcome;
 #[cfg(test)]
 mod tests;
-mod xml;
 
-pub use input::{Input, InputFormat};
 pub(crate) use {
-    batch::{Batch, Layout, LayoutKind},
-    batches::{Batches, Plan},
+    batch::{Batch, Layout},
+    batches::Batches,
+    family::LayoutKind,
     records::{Records, Solution},
+    settings::Plan,
 };
-
-/// The longest line, table row, JSON string or XML tag. It bounds what is held of a file.
-const MAX_LINE_BYTES: usize = 1 << 20;
+pub use {input::Input, settings::InputFormat};

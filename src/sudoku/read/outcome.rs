@@ -8,6 +8,11 @@ use crate::{Cancel, Isa};
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Outcome {
     pub records: Vec<Result<Grid, String>>,
+    /// The side, the symbols, and `marks` if it has them.
+    pub notation: String,
+    /// Of a size other than 9×9. `records` then has empty grids.
+    pub cells: Vec<Vec<u8>>,
+    pub marks: Vec<u32>,
     pub lines: Vec<u64>,
     pub names: Vec<Option<String>>,
     pub solutions: Vec<Solution>,
@@ -23,11 +28,16 @@ pub(super) fn read_by_plan(input: Input, plan: Plan, isa: Isa) -> Outcome {
         };
         batch.parse(isa, &mut records);
         let start = outcome.records.len();
+        let (kind, marks) = (batch.kind(), if batch.has_marks() { " marks" } else { "" });
+        outcome.notation = format!("{} {}{marks}", kind.size, kind.symbols);
         outcome.records.extend(records.grids().iter().copied().map(Ok));
+        outcome.records.resize(start + records.len(), Ok(Grid::EMPTY));
         for (index, cause) in records.unreadable() {
             outcome.records[start + index] = Err(cause.clone());
         }
         for index in 0..records.len() {
+            outcome.cells.extend(records.grids().is_empty().then(|| records.cells(index).into()));
+            outcome.marks.extend(records.marks(index).unwrap_or_default());
             outcome.lines.push(records.line(index));
             outcome.names.push(records.name(index).map(String::from));
             outcome.solutions.push(records.solution(index).clone());
@@ -50,7 +60,7 @@ impl Input {
         let read = |details, max_batch_bytes, isa| {
             let input = Self::bytes("test", bytes.to_vec()).with_format(format);
             let input = column.into_iter().fold(input, Self::with_column);
-            read_by_plan(input, Plan { details, max_batch_bytes }, isa)
+            read_by_plan(input, Plan { details, max_batch_bytes, ..Plan::default() }, isa)
         };
         let large = Plan::default().max_batch_bytes;
         let (whole, text) = (read(true, large, Isa::auto()), String::from_utf8_lossy(bytes));

@@ -2,8 +2,8 @@
 //!
 //! All text here is plain, and has no line end.
 
-use super::cells::{count_cells, is_cell, is_delimiter, words};
-use super::{damage, find};
+use super::characters::{is_delimiter, parse_number, trim, words};
+use super::notation::Notation;
 
 /// How a solver's line starts when it has no solution to print.
 const VERDICTS: [&str; 14] = [
@@ -23,31 +23,51 @@ const VERDICTS: [&str; 14] = [
     "puzzle is not possible",
 ];
 
-/// How the lines start that qqwing prints about the puzzle above them.
-const REMARKS: [&str; 6] = [
+/// How the lines start that qqwing prints about the puzzle above them, after any number.
+const REMARKS: [&str; 11] = [
     "Number of ",
     "Difficulty: ",
     "Time: ",
     "The solution to the puzzle is unique",
     "There are no solutions to the puzzle",
     "No solve instructions",
+    ". Round: ",
+    " puzzle generated",
+    " puzzles generated",
+    " puzzle solved",
+    " puzzles solved",
 ];
 
-/// Whether `line` has nothing but white space, quoting and the separators of an empty row.
+/// Whether `line` has nothing but white space, quoting, markup and the separators of an empty row.
 pub(super) fn is_empty(line: &[u8]) -> bool {
     line.iter().all(|byte| matches!(byte, b',' | b';' | b'"' | b'>' | b' ' | 9..=13 | 0x1a))
+        || is_markup(line.trim_ascii())
 }
 
-pub(super) fn is_comment(line: &[u8]) -> bool {
+/// Whether `line` opens or closes a quotation in Markdown, a forum or HTML.
+fn is_markup(line: &[u8]) -> bool {
+    let ([b'[', inner @ .., b']'] | [b'<', inner @ .., b'>']) = line else {
+        return line.starts_with(b"```") && !line[3..].contains(&b'`');
+    };
+    let is_tag = |tag: &[u8]| {
+        let name = words(tag).next().unwrap_or_default();
+        let mut names = "code quote pre spoiler font size tt".split(' ');
+        names.any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
+    };
+    let has_text = |tag: &[u8]| tag.iter().rev().skip(1).any(|byte| b"]>".contains(byte));
+    inner.split(|byte| b"[<".contains(byte)).all(|tag| is_tag(tag) && !has_text(tag))
+}
+
+pub(super) fn is_comment(line: &[u8], notation: &Notation) -> bool {
     match line.trim_ascii_start() {
         [b'/', b'/', ..] | [b'%', ..] => true,
         line @ [b'#', rest @ ..] => {
             // In `#12 <puzzle>` the sign belongs to an id.
             let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
             let after = rest[digits..].strip_prefix(b".").unwrap_or(&rest[digits..]);
-            let is_id = (1..10).contains(&digits)
+            let is_id = (1..=MAX_NUMBER_DIGITS + 1).contains(&digits)
                 && after.first().is_some_and(|&byte| is_delimiter(byte))
-                && find::has_grid_like(after);
+                && notation.has_grid_like(after);
             !is_id && !is_spreadsheet_error(line)
         }
         _ => false,
@@ -75,101 +95,93 @@ pub(super) fn is_ruler(line: &[u8]) -> bool {
 }
 
 /// Whether `line` is one of qqwing's statistics or steps.
-pub(super) fn is_remark(line: &[u8]) -> bool {
+pub(super) fn is_remark(line: &[u8], notation: &Notation) -> bool {
     let after_number = &line[line.iter().take_while(|byte| byte.is_ascii_digit()).count()..];
-    let starts = |text: &[u8], start: &str| text.starts_with(start.as_bytes());
-    let counted = [
-        ". Round: ",
-        " puzzle generated",
-        " puzzles generated",
-        " puzzle solved",
-        " puzzles solved",
-    ];
-    let is_known = REMARKS.iter().any(|start| starts(line, start))
-        || counted.iter().any(|start| starts(after_number, start))
-        || starts(line, "There are ") && line.ends_with(b" solutions to the puzzle.");
-    is_known && !find::has_grid_like(line)
+    let is_known = REMARKS.into_iter().any(|start| after_number.starts_with(start.as_bytes()))
+        || line.starts_with(b"There are ") && line.ends_with(b" solutions to the puzzle.");
+    is_known && !notation.has_grid_like(line)
 }
 
 /// Whether a file of lines or a table has no record on `line`.
-pub(super) fn is_skipped(line: &[u8]) -> bool {
+pub(super) fn is_skipped(line: &[u8], notation: &Notation) -> bool {
     is_empty(line)
-        || is_comment(line)
-        || is_ruler(line) && count_cells(line) != 81
-        || line.starts_with(b"```")
-        || is_remark(line)
+        || is_comment(line, notation)
+        || is_ruler(line) && !(notation.is_plain && notation.count_cells(line) == notation.len)
+        || is_remark(line, notation)
 }
 
 /// Whether `line` stands in the place of a solution.
 pub(super) fn is_verdict(line: &[u8]) -> bool {
     let text = trim(line);
-    is_spreadsheet_error(line)
-        || VERDICTS.iter().any(|verdict| {
-            text.split_at_checked(verdict.len()).is_some_and(|(start, rest)| {
-                start.eq_ignore_ascii_case(verdict.as_bytes())
-                    && matches!(rest, [] | [b':' | b'.' | b'!' | b',', ..])
-            })
+    let starts_with = |verdict: &str| {
+        text.split_at_checked(verdict.len()).is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(verdict.as_bytes())
+                && matches!(rest, [] | [b':' | b'.' | b'!' | b',', ..])
         })
+    };
+    is_spreadsheet_error(line) || VERDICTS.into_iter().any(starts_with)
 }
+
+/// The digits of the longest count or id. One more could be a row.
+pub(super) const MAX_NUMBER_DIGITS: usize = 8;
 
 /// The number that is all of `line`, if it is short enough to count puzzles.
 pub(super) fn number(line: &[u8]) -> Option<u64> {
-    match trim(line) {
-        digits @ ([b'1'..=b'9', ..] | b"0") if digits.len() <= 8 => {
-            str::from_utf8(digits).ok()?.parse().ok()
-        }
-        _ => None,
-    }
+    let digits = trim(line);
+    let is_count = matches!(digits, [b'1'..=b'9', ..] | b"0") && digits.len() <= MAX_NUMBER_DIGITS;
+    is_count.then(|| parse_number(digits))?
 }
 
 pub(super) fn is_date(line: &[u8]) -> bool {
-    let parts = trim(line).split(|byte| b"-./".contains(byte));
     let digits = |part: &[u8]| if part.iter().all(u8::is_ascii_digit) { part.len() } else { 0 };
-    matches!(parts.take(4).map(digits).collect::<Vec<_>>()[..], [4, 2, 2] | [1 | 2, 1 | 2, 4])
+    let mut parts = trim(line).split(|byte| b"-./".contains(byte)).map(digits);
+    let lengths: [_; 4] = std::array::from_fn(|_| parts.next());
+    matches!(lengths, [Some(4), Some(2), Some(2), None] | [Some(1 | 2), Some(1 | 2), Some(4), None])
 }
 
 /// Whether `line`, above the first record, is words and not what is left of a puzzle.
-pub(super) fn is_title(line: &[u8]) -> bool {
-    let is_wordy = |word: &[u8]| count_cells(word) * 2 < word.len();
-    let loose_cells = words(line).filter(|word| word.iter().all(|&byte| is_cell(byte)));
-    let mut runs = line.split(|&byte| !is_cell(byte) && byte != b' ');
+pub(super) fn is_title(line: &[u8], notation: &Notation) -> bool {
+    let is_loose =
+        |word: &&[u8]| !notation.is_wordy(word) && notation.count_cells(word) == word.len();
+    // A puzzle with spaces for blanks has most of a grid's length, and two clues in most rows.
+    let is_spaced_out = |run: &[u8]| {
+        run.len() * 7 >= notation.len * 6 && notation.count_clues(run) >= 2 * notation.side - 1
+    };
     is_date(line)
-        || words(line).any(is_wordy)
-            && !words(line).any(is_remnant)
-            && loose_cells.map(<[u8]>::len).sum::<usize>() < 40
-            && !runs.any(|run| run.len() >= 70 && clues(run) >= 17)
-            && !find::has_grid_like(line)
-            && !damage::has_scientific_number(line)
+        || words(line).any(|word| notation.is_wordy(word))
+            && !words(line).any(|word| is_remnant(word, notation))
+            && words(line).filter(is_loose).map(<[u8]>::len).sum::<usize>() < notation.len / 2
+            && !line.split(|&byte| !notation.is_cell(byte) && byte != b' ').any(is_spaced_out)
+            && !notation.has_grid_like(line)
+            && !has_scientific_number(line)
             && !is_verdict(line)
 }
 
-fn clues(text: &[u8]) -> usize {
-    text.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count()
-}
-
 /// Whether `word` is a mangled puzzle or a piece of one, and no date, time or version.
-pub(super) fn is_remnant(word: &[u8]) -> bool {
-    let is_blank = |byte: u8| is_cell(byte) && !byte.is_ascii_digit() || b"oO".contains(&byte);
+pub(super) fn is_remnant(word: &[u8], notation: &Notation) -> bool {
+    /// A time stamp has 14 digits, and a date 10 characters.
+    const MIN_DIGITS: usize = 15;
+    const MIN_PIECE: usize = 12;
+    let is_blank = |byte: u8| notation.cell(byte) == Some(0) && byte != b'0' || byte | 0x20 == b'o';
     let has_blanks = || word.windows(2).any(|pair| pair[0] == pair[1] && is_blank(pair[0]));
-    let is_cells = || word.iter().all(|&byte| is_cell(byte) || is_blank(byte));
-    let is_long_number = || word.len() >= 15 && word.iter().all(u8::is_ascii_digit);
-    word.len() >= 60 && count_cells(word) >= 17
-        || word.len() >= 12 && is_cells() && clues(word) >= 3 && (has_blanks() || is_long_number())
+    let is_number = || word.len() >= MIN_DIGITS && word.iter().all(u8::is_ascii_digit);
+    word.len() * 4 >= notation.len * 3 && notation.count_cells(word) >= 2 * notation.side - 1
+        || word.len() >= MIN_PIECE
+            && word.iter().all(|&byte| notation.is_cell(byte) || is_blank(byte))
+            && notation.count_clues(word) >= 3
+            && (has_blanks() || is_number())
 }
 
-/// Whether two titles differ in their numbers alone, as `Grid 01` and `Grid 02` do.
-pub(super) fn in_one_series(a: &[u8], b: &[u8]) -> bool {
-    let is_stem = |byte: &&u8| !byte.is_ascii_digit();
-    a != b
-        && !a.is_empty()
-        && !b.is_empty()
-        && a.iter().filter(is_stem).eq(b.iter().filter(is_stem))
-}
-
-/// `text` without the white space, quotes and separators around it.
-pub(super) fn trim(text: &[u8]) -> &[u8] {
-    let is_kept = |&byte: &u8| !is_delimiter(byte) || b"()[]<>#@=+$%!".contains(&byte);
-    let start = text.iter().position(is_kept).unwrap_or(text.len());
-    let end = text.iter().rposition(is_kept).map_or(start, |last| last + 1);
-    &text[start..end]
+/// Whether `text` has a number such as `4.3E+80`, `4,3E+080` or `4.3E80`.
+pub(super) fn has_scientific_number(text: &[u8]) -> bool {
+    memchr::memchr2_iter(b'E', b'e', text).any(|at| {
+        let digits = text[..at].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        let exponent = match &text[at + 1..] {
+            [b'+', b'0', rest @ ..] | [b'+', rest @ ..] => rest,
+            // Without a sign or a point it could be part of a checksum.
+            rest if matches!(text[..at - digits], [.., b'1'..=b'9', b'.']) => rest,
+            _ => &[],
+        };
+        digits > 0 && matches!(exponent, [b'4'..=b'8', b'0'..=b'9', ..])
+    })
 }

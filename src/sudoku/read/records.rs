@@ -2,54 +2,97 @@
 
 use std::ops::Range;
 
+use super::notation::{Cells, Notation};
+use super::settings::Plan;
 use crate::io::source::decode;
 use crate::io::text::printable;
-use crate::sudoku::Grid;
+use crate::sudoku::grid::Grid;
 
 /// Longer names are cut: they are for people, and each is written out again.
 const MAX_NAME_CHARS: usize = 200;
 
-/// The solution that a file gives beside a puzzle.
+/// The solution that a file gives for a puzzle. Its cells may be wrong or blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Solution {
     #[default]
     Absent,
-    /// 81 cells, which may be wrong or blank.
     Grid(Grid),
+    /// In a size other than 9×9.
+    Cells(Vec<u8>),
     /// What is wrong with it, as in "the solution has 80 cells; …".
     Damaged(String),
+}
+
+impl Solution {
+    /// From cells, or from what is wrong with them, as in "has 80 cells".
+    pub fn of(cells: Result<&[u8], &str>) -> Self {
+        match cells {
+            Ok(cells) => cells
+                .try_into()
+                .map_or_else(|_| Self::Cells(cells.into()), |nine| Self::Grid(Grid(nine))),
+            Err(cause) => Self::Damaged(printable(&format!("the solution {cause}")).into_owned()),
+        }
+    }
 }
 
 /// What [`Batch::parse`](super::Batch::parse) found. A worker keeps one, and so its memory.
 #[derive(Debug, Default)]
 pub(crate) struct Records {
+    pub(super) plan: Plan,
+    /// The cells of a grid.
+    width: usize,
+    has_marks: bool,
     grids: Vec<Grid>,
+    cells: Vec<u8>,
+    marks: Vec<u32>,
     lines: Vec<u64>,
     unreadable: Vec<(usize, String)>,
     details: Vec<Detail>,
     names: String,
-    raw: Vec<u8>,
+    /// Each record's raw text, and then its fields.
+    text: Vec<u8>,
+    fields: Vec<Range<usize>>,
 }
 
 #[derive(Debug)]
 struct Detail {
     name: Range<usize>,
     raw: Range<usize>,
+    fields: Range<usize>,
     solution: Solution,
 }
 
 impl Records {
     pub fn len(&self) -> usize {
-        self.grids.len()
+        self.lines.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.grids.is_empty()
+        self.lines.is_empty()
     }
 
-    /// One for each record. An unreadable one has [`Grid::EMPTY`].
+    /// One for each record of a 9×9 file, and else none. An unreadable one has [`Grid::EMPTY`].
     pub fn grids(&self) -> &[Grid] {
         &self.grids
+    }
+
+    /// The record's cells, in any size. Those of an unreadable one are blank.
+    pub fn cells(&self, index: usize) -> &[u8] {
+        match self.grids.get(index) {
+            Some(grid) => &grid.0,
+            None => &self.cells[index * self.width..][..self.width],
+        }
+    }
+
+    /// The cells of all records, one after another, unless they are just [`grids`](Self::grids):
+    /// classic 9×9 without pencil marks.
+    pub fn all_cells(&self) -> &[u8] {
+        &self.cells
+    }
+
+    /// The candidates of each cell, in a file of pencil marks.
+    pub fn marks(&self, index: usize) -> Option<&[u32]> {
+        self.marks.get(index * self.width..(index + 1) * self.width)
     }
 
     /// The index and the cause of each unreadable record, in order. A cause is safe to print.
@@ -62,67 +105,147 @@ impl Records {
         self.lines[index]
     }
 
-    /// The record's title or id, as the file has it. Needs [`Plan::details`](super::Plan).
+    /// The record's title or id, as the file has it. Needs [`Plan::details`].
     pub fn name(&self, index: usize) -> Option<&str> {
         Some(&self.names[self.details.get(index)?.name.clone()]).filter(|name| !name.is_empty())
     }
 
-    /// Needs [`Plan::details`](super::Plan).
+    /// Needs [`Plan::details`].
     pub fn solution(&self, index: usize) -> &Solution {
         self.details.get(index).map_or(&Solution::Absent, |detail| &detail.solution)
     }
 
-    /// The line or table row, without its line end. Needs [`Plan::details`](super::Plan).
+    /// The line or the table row, without its line end. Needs [`Plan::details`].
     pub fn raw(&self, index: usize) -> Option<&[u8]> {
-        Some(&self.raw[self.details.get(index)?.raw.clone()]).filter(|raw| !raw.is_empty())
+        Some(&self.text[self.details.get(index)?.raw.clone()]).filter(|raw| !raw.is_empty())
     }
 
-    /// The index of the first record that is not unreadable.
-    pub(super) fn first_readable(&self) -> Option<usize> {
-        let leading = self.unreadable.iter().enumerate().take_while(|(at, (index, _))| at == index);
-        Some(leading.count()).filter(|&index| index < self.len())
+    /// The fields of a table's row, without their quotes. Needs [`Plan::fields`].
+    pub fn fields(&self, index: usize) -> impl Iterator<Item = &[u8]> {
+        let own = self.details.get(index).map_or(0..0, |detail| detail.fields.clone());
+        self.fields[own].iter().map(|field| &self.text[field.clone()])
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(super) fn new(notation: &Notation, plan: Plan) -> Self {
+        Self { plan, width: notation.len, has_marks: notation.has_marks, ..Self::default() }
+    }
+
+    pub(super) fn reset(&mut self, notation: &Notation, plan: Plan) {
+        (self.plan, self.width, self.has_marks) = (plan, notation.len, notation.has_marks);
         self.grids.clear();
+        self.cells.clear();
+        self.marks.clear();
         self.lines.clear();
         self.unreadable.clear();
         self.details.clear();
         self.names.clear();
-        self.raw.clear();
+        self.text.clear();
+        self.fields.clear();
+    }
+
+    /// Makes [`all_cells`](Self::all_cells) whole.
+    pub(super) fn flatten_grids(&mut self) {
+        self.cells.extend(self.grids.iter().flat_map(|grid| grid.0));
+    }
+
+    /// The record's cells, or why it has none.
+    pub(super) fn get(&self, index: usize) -> Result<Cells, &str> {
+        if let Ok(at) = self.unreadable.binary_search_by_key(&index, |(index, _)| *index) {
+            return Err(&self.unreadable[at].1);
+        }
+        let marks = self.marks(index).unwrap_or_default().into();
+        Ok(Cells { marks, ..Cells::of(self.cells(index)) })
+    }
+
+    /// The records that are not unreadable.
+    pub(super) fn readable(&self) -> impl Iterator<Item = Cells> {
+        (0..self.len()).filter_map(|index| self.get(index).ok())
+    }
+
+    /// Adds a record, or why it is unreadable. [`describe`](Self::describe) must follow.
+    #[inline]
+    pub(super) fn push(&mut self, line: u64, record: Result<&Cells, &str>) {
+        match record {
+            Ok(cells) => self.push_values(line, &cells.values, &cells.marks),
+            Err(cause) => {
+                self.unreadable.push((self.len(), printable(cause).into_owned()));
+                let marks = vec![0; if self.has_marks { self.width } else { 0 }];
+                self.push_values(line, &vec![0; self.width], &marks);
+            }
+        }
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, line: u64, grid: Grid) {
-        self.grids.push(grid);
+    fn push_values(&mut self, line: u64, values: &[u8], marks: &[u32]) {
+        match values.try_into() {
+            Ok(nine) => self.grids.push(Grid(nine)),
+            Err(_) => self.cells.extend_from_slice(values),
+        }
+        self.marks.extend_from_slice(marks);
         self.lines.push(line);
     }
 
-    /// Adds a record whose grid is then filled in its place, which saves a copy.
+    /// Adds a 9×9 record whose grid is then filled in its place, which saves a copy.
     #[inline(always)]
     pub(super) fn push_empty(&mut self, line: u64) -> &mut Grid {
         let index = self.len();
-        self.push(line, Grid::EMPTY);
+        self.grids.push(Grid::EMPTY);
+        self.lines.push(line);
         &mut self.grids[index]
     }
 
-    #[cold]
-    pub(super) fn push_unreadable(&mut self, line: u64, cause: &str) {
-        self.unreadable.push((self.len(), printable(cause).into_owned()));
-        self.push(line, Grid::EMPTY);
+    /// Adds the details of the last record, if they are wanted.
+    #[inline(always)]
+    pub(super) fn describe<'a>(
+        &mut self,
+        details: impl FnOnce() -> (&'a [u8], &'a [u8], Solution),
+    ) {
+        if self.plan.details {
+            let (name, raw, solution) = details();
+            self.add_details(name, raw, solution);
+        }
     }
 
-    /// Adds the details of the last record. A batch does so for all its records or for none.
-    #[inline]
-    pub(super) fn describe(&mut self, name: &[u8], raw: &[u8], solution: Solution) {
-        let (name_start, raw_start) = (self.names.len(), self.raw.len());
+    fn add_details(&mut self, name: &[u8], raw: &[u8], solution: Solution) {
+        let (name_start, raw_start) = (self.names.len(), self.text.len());
         match name.len() {
             0 => {}
             1..=MAX_NAME_CHARS => self.names.push_str(&decode(name)),
             _ => self.names.extend(decode(name).chars().take(MAX_NAME_CHARS)),
         }
-        self.raw.extend_from_slice(raw);
-        let (name, raw) = (name_start..self.names.len(), raw_start..self.raw.len());
-        self.details.push(Detail { name, raw, solution });
+        self.text.extend_from_slice(raw);
+        let (name, raw) = (name_start..self.names.len(), raw_start..self.text.len());
+        let fields = self.fields.len()..self.fields.len();
+        self.details.push(Detail { name, raw, fields, solution });
+    }
+
+    /// Sets the text of the last record, if it has details.
+    pub(super) fn set_raw(&mut self, raw: &[u8]) {
+        if let Some(detail) = self.details.last_mut() {
+            detail.raw = self.text.len()..self.text.len() + raw.len();
+            self.text.extend_from_slice(raw);
+        }
+    }
+
+    /// Adds the fields of the last record after its details, if they are wanted.
+    pub(super) fn keep_fields<'a>(&mut self, fields: impl Iterator<Item = &'a [u8]>) {
+        let Some(detail) = self.details.last_mut().filter(|_| self.plan.fields) else { return };
+        for field in fields {
+            self.fields.push(self.text.len()..self.text.len() + field.len());
+            self.text.extend_from_slice(field);
+        }
+        detail.fields.end = self.fields.len();
+    }
+
+    /// Adds some records of `other`.
+    pub(super) fn append(&mut self, other: &Self, range: Range<usize>) {
+        for index in range {
+            self.push(other.line(index), other.get(index).as_ref().map_err(|cause| *cause));
+            self.describe(|| {
+                let name = other.name(index).unwrap_or_default().as_bytes();
+                (name, other.raw(index).unwrap_or_default(), other.solution(index).clone())
+            });
+            self.keep_fields(other.fields(index));
+        }
     }
 }

@@ -1,102 +1,192 @@
-//! OpenSudoku collections: `<game data="…"/>` elements inside `<opensudoku>`.
-//!
-//! The text is split at each `<`, which no attribute may hold, so a broken tag costs one record.
+//! XML, cut by quick-xml: OpenSudoku's `<game data="…"/>`, or grids under any other names.
+
+use std::sync::Arc;
 
 use memchr::{memchr, memmem};
-use quick_xml::events::attributes::Attributes;
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
 
-use super::find::grid_in;
-use super::scan::{Queue, Scanner, Supply};
-use crate::io::source::decode;
-use crate::sudoku::Grid;
+use super::characters::{count_lines, lines, plain};
+use super::family::{Head, Reading, Scanner, Supply};
+use super::find::{grid_in, is_grid_like};
+use super::labels::Role;
+use super::notation::{Cells, Notation};
+use super::pairs::{Pairs, Sighting};
+use super::prose;
+use super::records::Records;
+use super::settings::Settings;
 
 pub(super) fn is_xml(head: &[u8]) -> bool {
-    let start = head.trim_ascii_start();
-    ["<?xml", "<opensudoku", "<game ", "<!--"].iter().any(|tag| start.starts_with(tag.as_bytes()))
-        && (start.starts_with(b"<?xml") || memmem::find(head, b"<game").is_some())
+    let starts = |tag: &str| head.trim_ascii_start().starts_with(tag.as_bytes());
+    ["<?xml", "<opensudoku", "<game "].into_iter().any(starts)
+        || starts("<!--") && memmem::find(head, b"<game").is_some()
 }
 
-#[derive(Default)]
-pub(super) struct OpenSudoku {
-    line_ends: u64,
-    is_open: bool,
+pub(super) fn reading(head: &Head) -> Reading {
+    let (notation, settings) = (head.notation.clone(), head.settings.clone());
+    Reading::scanned(Xml {
+        notation,
+        settings,
+        pairs: Pairs::default(),
+        root: None,
+        element: Vec::new(),
+    })
 }
 
-impl Scanner for OpenSudoku {
-    fn scan(&mut self, text: &[u8], supply: Supply, queue: &mut Queue) -> Result<usize, String> {
-        let mut at = 0;
-        while let Some(piece) = first_piece(&text[at..], supply) {
-            at += piece.len();
-            queue.at = at;
-            self.read(piece, queue);
-            self.line_ends += memchr::memchr_iter(b'\n', piece).count() as u64;
+#[derive(Clone)]
+struct Xml {
+    notation: Arc<Notation>,
+    settings: Arc<Settings>,
+    pairs: Pairs,
+    /// The outermost element, while it is open.
+    root: Option<Vec<u8>>,
+    /// The element that the last tag opened.
+    element: Vec<u8>,
+}
+
+impl Scanner for Xml {
+    fn scan(
+        &mut self,
+        text: &[u8],
+        mut line: u64,
+        supply: Supply,
+        records: &mut Records,
+    ) -> Result<usize, String> {
+        let (mut at, mut found) = (0, Vec::new());
+        while let Some(length) = self.read(&text[at..], line, supply, &mut found) {
+            found.drain(..).try_for_each(|seen| self.pairs.add(seen, records))?;
+            line += count_lines(&text[at..at + length]);
+            at += length;
         }
-        if supply == Supply::End && (self.is_open || at < text.len()) {
-            return Err("the XML ends before </opensudoku>, so the file was cut short".into());
+        if supply != Supply::More {
+            self.pairs.finish(supply, records);
+        }
+        if supply == Supply::End && (self.root.is_some() || at < text.len()) {
+            return Err("the XML ends before its last tag, so the file was cut short".into());
         }
         Ok(at)
     }
+
+    fn fork(&self) -> Box<dyn Scanner> {
+        Box::new(self.clone())
+    }
 }
 
-impl OpenSudoku {
-    fn read(&mut self, piece: &[u8], queue: &mut Queue) {
-        let blank = piece.len() - piece.trim_ascii_start().len();
-        let line = self.line_ends + 1 + memchr::memchr_iter(b'\n', &piece[..blank]).count() as u64;
-        let name = piece.split(|byte| byte.is_ascii_whitespace() || *byte == b'>').next();
-        let puzzle = match name.unwrap_or_default() {
-            b"<game" | b"<game/" => game(piece),
-            root @ (b"<opensudoku" | b"</opensudoku") => return self.is_open = root[1] != b'/',
-            [b'<', b'!' | b'?', ..] => return,
-            _ if memmem::find(piece, b"data=").is_some() => Err("has a broken <game> tag".into()),
-            _ => return,
+impl Xml {
+    /// Reads the tag or the text at the start of `text` once it is whole, and gives its length.
+    fn read(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        supply: Supply,
+        found: &mut Vec<Sighting>,
+    ) -> Option<usize> {
+        let next_tag = memchr(b'<', text.get(1..)?).map(|at| at + 1);
+        if text[0] != b'<' {
+            // Outside the document there may be any number of lines, and no more tags.
+            let lone_line = memchr(b'\n', text).filter(|_| self.root.is_none()).map(|end| end + 1);
+            let length = next_tag.into_iter().chain(lone_line).min();
+            let length = length.or((supply == Supply::End).then_some(text.len()))?;
+            self.text(&text[..length], line, found);
+            return Some(length);
+        }
+        // No tag holds a `<`, so one that is broken costs only its own record.
+        let is_tag = !matches!(text, [_, b'!' | b'?', ..]);
+        let mut reader =
+            Reader::from_reader(&text[..next_tag.filter(|_| is_tag).unwrap_or(text.len())]);
+        reader.config_mut().allow_unmatched_ends = true;
+        match reader.read_event() {
+            Ok(Event::Start(tag)) => {
+                self.tag(&tag, line, found);
+                tag.name().0.clone_into(&mut self.element);
+                self.root.get_or_insert_with(|| self.element.clone());
+            }
+            Ok(Event::Empty(tag)) => self.tag(&tag, line, found),
+            Ok(Event::End(tag)) => {
+                self.element.clear();
+                self.root.take_if(|root| root == tag.name().0);
+            }
+            Ok(Event::CData(data)) => self.text(&data, line, found),
+            Ok(_) => {}
+            Err(_) => {
+                let length = next_tag.filter(|_| is_tag)?;
+                if text.starts_with(b"<game") || self.notation.has_grid_like(&text[..length]) {
+                    found.push(Sighting::fault(line, "has a broken tag"));
+                }
+                return Some(length);
+            }
+        }
+        Some(reader.buffer_position() as usize)
+    }
+
+    fn tag(&self, tag: &BytesStart, line: u64, found: &mut Vec<Sighting>) {
+        let mut attributes = tag.html_attributes();
+        let attributes = attributes.with_checks(false).flatten();
+        if tag.name().0 != b"game" {
+            for attribute in attributes.filter(|one| is_grid_like(&one.value, &self.notation)) {
+                found.push(self.sighting(
+                    grid_in(&attribute.value, &self.notation),
+                    attribute.key.0,
+                    line,
+                ));
+            }
+            return;
+        }
+        let mut data = attributes.filter(|one| matches!(one.key.0, b"data" | b"cells_data"));
+        let grid = match (data.next(), data.next()) {
+            (Some(data), None) if data.value.starts_with(b"version:") => {
+                saved_game(&data.value, &self.notation)
+                    .ok_or("has a saved game that is damaged".into())
+            }
+            (Some(data), None) => grid_in(&data.value, &self.notation),
+            (None, _) if !self.is_open_sudoku() => return,
+            (None, _) => Err("has a <game> without a whole data attribute".into()),
+            _ => Err("has two games in one tag".into()),
         };
-        queue.push(line, puzzle.map_err(|cause| format!("line {line} {cause}")), &[]);
+        found.push(self.sighting(grid, &[], line));
     }
-}
 
-/// The tag, comment or run of text at the start of `text`, once it is whole.
-fn first_piece(text: &[u8], supply: Supply) -> Option<&[u8]> {
-    let through = |end: &[u8]| memmem::find(text, end).map(|at| at + end.len());
-    let next_tag = memchr(b'<', text.get(1..)?).map(|at| at + 1);
-    let length = match text {
-        [b'<', b'!', b'-', b'-', ..] => through(b"-->"),
-        [b'<', b'!', b'[', ..] => through(b"]]>"),
-        [b'<', ..] => tag_length(&text[..next_tag.unwrap_or(text.len())]).or(next_tag),
-        _ => next_tag.or((supply == Supply::End).then_some(text.len())),
-    };
-    Some(&text[..length?])
-}
+    fn is_open_sudoku(&self) -> bool {
+        self.root.as_ref().is_none_or(|root| root.starts_with(b"opensudoku"))
+    }
 
-/// The length up to the first `>` outside quotes.
-fn tag_length(text: &[u8]) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += memchr::memchr3(b'>', b'"', b'\'', &text[at..])? + 1;
-        match text[at - 1] {
-            b'>' => return Some(at),
-            quote => at += memchr(quote, &text[at..])? + 1,
+    fn text(&self, text: &[u8], line: u64, found: &mut Vec<Sighting>) {
+        // OpenSudoku's own elements hold descriptions and links.
+        let is_field = self.is_open_sudoku()
+            && !matches!(&self.element[..], b"" | b"folder" | [b'o', b'p', b'e', b'n', ..]);
+        if is_field || text.trim_ascii().is_empty() {
+            return;
+        }
+        if self.root.is_some()
+            && !self.is_open_sudoku()
+            && let Ok(grid) = grid_in(text, &self.notation)
+        {
+            return found.push(self.sighting(Ok(grid), &self.element, line));
+        }
+        for (line, (text, _)) in (line..).zip(lines(text)) {
+            if self.root.is_some() && memmem::find(text, b"data=").is_some() {
+                found.push(Sighting::fault(line, "has a broken <game> tag"));
+            } else if is_grid_like(text, &self.notation)
+                || self.root.is_none()
+                    && !prose::is_skipped(plain(text, &mut Vec::new()), &self.notation)
+            {
+                found.push(self.sighting(grid_in(text, &self.notation), &self.element, line));
+            }
         }
     }
-}
 
-fn game(tag: &[u8]) -> Result<Grid, String> {
-    let tag = decode(tag);
-    let mut attributes = Attributes::html(tag.trim_end_matches(['/', '>']), "<game".len());
-    let mut data =
-        attributes.with_checks(false).flatten().filter(|attribute| attribute.key.0 == b"data");
-    match (data.next(), data.next()) {
-        (Some(data), None) if data.value.starts_with(b"version:") => {
-            saved_game(&data.value).ok_or_else(|| "has a saved game that is damaged".into())
-        }
-        (Some(data), None) => grid_in(&data.value),
-        (None, _) => Err("has a <game> without a whole data attribute".into()),
-        _ => Err("has two games in one tag".into()),
+    fn sighting(&self, grid: Result<Cells, String>, label: &[u8], line: u64) -> Sighting {
+        let seen = grid.map_or_else(
+            |cause| Sighting::fault(line, &cause),
+            |grid| Sighting::new(line, Ok(grid)),
+        );
+        Sighting { role: Role::of(label, &self.settings), ..seen }
     }
 }
 
 /// The clues of a game in progress. After `version: 3` and a line break, each cell is its digit, its
 /// marks, and whether the player may change it, with a bar after each.
-fn saved_game(data: &[u8]) -> Option<Grid> {
+fn saved_game(data: &[u8], notation: &Notation) -> Option<Cells> {
     let (version, cells) = data.strip_prefix(b"version: ")?.split_first()?;
     let width = match version {
         b'1'..=b'3' => 3,
@@ -106,11 +196,11 @@ fn saved_game(data: &[u8]) -> Option<Grid> {
     };
     let cells = cells.strip_prefix(b"&#10;").or(cells.strip_prefix(b"&#xA;")).unwrap_or(cells);
     let fields = cells.trim_ascii().split(|&byte| byte == b'|').filter(|field| !field.is_empty());
-    let clue = |cell: &[&[u8]]| match (cell[0], *cell.get(width - 1)?) {
-        ([digit @ b'0'..=b'9'], b"0") => Some(digit - b'0'),
-        ([b'0'..=b'9'], b"1") => Some(0),
-        _ => None,
-    };
-    let clues: Option<Vec<_>> = fields.collect::<Vec<_>>().chunks(width).map(clue).collect();
-    Some(Grid(clues?.try_into().ok()?))
+    let fields: Vec<_> = fields.collect();
+    let clues = fields.chunks(width).map(|cell| match (cell[0], cell.get(width - 1)) {
+        (digit, Some([b'0'])) => digit,
+        ([b'0'..=b'9'], Some([b'1'])) => b".",
+        _ => b"damaged",
+    });
+    notation.fields(clues, notation.len)
 }

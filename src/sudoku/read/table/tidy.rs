@@ -1,16 +1,16 @@
-//! Reads tidy rows with vector code: on one line, with every field there.
+//! Reads tidy rows of 9×9 puzzles with vector code: on one line, with every field there.
 
-use super::{Place, Table};
+use super::schema::Schema;
 use crate::simd::{Kernel, Simd, Vector};
-use crate::sudoku::read::Records;
 use crate::sudoku::read::quick::{self, Fill};
+use crate::sudoku::read::records::Records;
 
 /// Reads rows for as long as they are tidy, and gives the text and the line that are next.
 pub(super) struct TidyRows<'a, 'r> {
-    pub table: &'r Table,
+    pub schema: &'r Schema,
+    pub separator: u8,
     pub text: &'a [u8],
     pub line: u64,
-    pub details: bool,
     pub records: &'r mut Records,
     pub fields: &'r mut Vec<&'a [u8]>,
 }
@@ -21,11 +21,12 @@ impl<'a> Kernel for TidyRows<'a, '_> {
     #[inline(always)]
     fn run<S: Simd>(mut self, simd: S) -> Self::Output {
         let any = simd.splat(0);
-        match self.table.puzzle {
-            Place::Field(at) if self.details => while self.row::<_, true>(any, at).is_some() {},
-            Place::Field(at) => while self.row::<_, false>(any, at).is_some() {},
-            Place::Cells(_) if self.details => {}
-            Place::Cells(first) => while self.wide_row(any, first).is_some() {},
+        let place = self.schema.columns.puzzle.clone();
+        match (place.len(), self.records.plan.details) {
+            (1, true) => while self.row::<_, true>(any, place.start).is_some() {},
+            (1, false) => while self.row::<_, false>(any, place.start).is_some() {},
+            (_, true) => {}
+            (_, false) => while self.wide_row(any, place.start).is_some() {},
         }
         (self.text, self.line)
     }
@@ -49,7 +50,7 @@ impl<'a> TidyRows<'a, '_> {
         let (raw, length) = self.fields_after::<V, DETAILS>(any, column + 1, end)?;
         self.accept(any, cells, length)?;
         if DETAILS {
-            self.table.describe(self.fields, raw, self.records);
+            self.schema.describe(self.fields, raw, self.records);
         }
         Some(())
     }
@@ -61,7 +62,7 @@ impl<'a> TidyRows<'a, '_> {
         let (pairs, last) = self.text[start..].first_chunk::<161>()?.as_chunks::<2>();
         let (mut cells, mut strays) = ([last[0]; 81], 0);
         for (cell, &[byte, next]) in cells.iter_mut().zip(pairs) {
-            (*cell, strays) = (byte, strays | (next ^ self.table.separator));
+            (*cell, strays) = (byte, strays | (next ^ self.separator));
         }
         let (_, length) = self.fields_after::<V, false>(any, first + 81, start + 161)?;
         if strays == 0 { self.accept(any, &cells, length) } else { None }
@@ -70,7 +71,7 @@ impl<'a> TidyRows<'a, '_> {
     /// Takes the row, which is `length` bytes long, if `cells` are a puzzle.
     #[inline(always)]
     fn accept<V: Vector>(&mut self, any: V, cells: &[u8; 81], length: usize) -> Option<()> {
-        if quick::check(any, cells, [b'.'])? == Fill::Full && self.table.doubts_full_grids {
+        if quick::check(any, cells, [b'.'])? == Fill::Full && self.schema.doubts_full_grids {
             return None;
         }
         quick::convert(any, cells, self.records.push_empty(self.line));
@@ -89,7 +90,7 @@ impl<'a> TidyRows<'a, '_> {
         let mut at = 0;
         for _ in 0..count {
             let end = self.field::<V, KEEP>(any, at)?;
-            at = self.separator(end)?;
+            at = self.after_separator(end)?;
         }
         Some(at)
     }
@@ -103,17 +104,16 @@ impl<'a> TidyRows<'a, '_> {
         count: usize,
         mut end: usize,
     ) -> Option<(&'a [u8], usize)> {
-        if !KEEP && count < self.table.width {
-            self.separator(end)?;
-            let (stop, separators) =
-                quick::count_to_stop(any, self.text, end, self.table.separator)?;
+        if !KEEP && count < self.schema.width {
+            self.after_separator(end)?;
+            let (stop, separators) = quick::count_to_stop(any, self.text, end, self.separator)?;
             if self.text[stop] == b'\n' {
-                let is_whole = count + separators == self.table.width;
+                let is_whole = count + separators == self.schema.width;
                 return is_whole.then_some((&[], stop + 1));
             }
         }
-        for _ in count..self.table.width {
-            let at = self.separator(end)?;
+        for _ in count..self.schema.width {
+            let at = self.after_separator(end)?;
             end = self.field::<V, KEEP>(any, at)?;
         }
         match self.text.split_at(end) {
@@ -124,8 +124,8 @@ impl<'a> TidyRows<'a, '_> {
     }
 
     #[inline(always)]
-    fn separator(&self, at: usize) -> Option<usize> {
-        (self.text.get(at) == Some(&self.table.separator)).then_some(at + 1)
+    fn after_separator(&self, at: usize) -> Option<usize> {
+        (self.text.get(at) == Some(&self.separator)).then_some(at + 1)
     }
 
     /// The offset at which the field from `at` stops being tidy, which is its end if it is so.
@@ -136,7 +136,7 @@ impl<'a> TidyRows<'a, '_> {
             let close = quick::next_stop(any, text, at + 1, [b'"', b'\n'])?;
             (text[close] == b'"').then_some((at + 1..close, close + 1))?
         } else {
-            let end = quick::next_stop(any, text, at, [self.table.separator, b'"', b'\r', b'\n'])?;
+            let end = quick::next_stop(any, text, at, [self.separator, b'"', b'\r', b'\n'])?;
             (at..end, end)
         };
         if KEEP {

@@ -109,13 +109,10 @@ fn lines() {
         ("Title\n<p1>\nlost\n<p2>", "p1 ? p2", "line 3"),
         ("5\n<p1>\n# note\n<c2>", "p1 ? #", "says 5 puzzles, but the file holds 2"),
         ("<p1>\n\x1b[2J", "p1 ?", "\\u{1b}"),
-        ("<p1> <p2>\n<p2> <p3>", "!", "--column"),
+        ("<p1> <p2>\n<p2> <p3>", "!", "`column`"),
         ("[1] <p1>\n[2] <p2>", "p1 p2", ""),
         ("(draft\n<p1>\n<p2>", "p1 p2", ""),
         ("123e4567-1234-1234-1234-426614174000 <s1>", "s1", ""),
-        ("1..4.4..2..3.3..", "!", "4x4"),
-        (&"1.D.".repeat(64), "!", "16x16"),
-        (&"12...6..9".repeat(81), "!", "pencil marks"),
         ("version https://git-lfs.github.com/spec/v1\n", "!", "Git LFS"),
         ("PK\x03\x04<p1>", "!", "workbook"),
         ("# to do\n\n", "!", "no puzzle"),
@@ -150,7 +147,7 @@ fn tables() {
             "!",
             "first 15",
         ),
-        ("puzzle,solution\n<s1>,<p1>", "!", "--column"),
+        ("puzzle,solution\n<s1>,<p1>", "!", "`column`"),
         ("left,right\n<p1>,<p2>", "!", "\"left\" and column \"right\""),
         (
             "file,line,name,puzzle,solution,verdict\n-,1,,,,unreadable\n-,2,,<p2>,<s2>,unique",
@@ -199,8 +196,8 @@ fn a_column_can_be_named_or_numbered() {
             (both, "p2 p1", ""),
             ("{\"left\":\"<p1>\",\"right\":\"<p2>\"}\n{\"left\":\"<p3>\"}", "p2 ?", ""),
             ("{\"left\":[\"<p1>\"],\"right\":[\"<p2>\"]}", "p2", ""),
-            ("a,b\n<p1>,<p2>", "!", "no column \"right\"; give --column \"a\", \"b\""),
-            ("[{\"a\":\"<p1>\"}]", "!", "--column"),
+            ("a,b\n<p1>,<p2>", "!", "no column \"right\"; give `column` \"a\", \"b\""),
+            ("[{\"a\":\"<p1>\"}]", "!", "`column`"),
             ("<p1>", "p1", ""),
         ],
     );
@@ -234,9 +231,6 @@ fn blocks() {
         ("3\n<b1>\n\n<b2>", "p1 p2 #", "says 3"),
         ("<p1>\n<b2>\n<p3>", "p1 p2 p3", ""),
         ("0 1 2 3 4 5 6 7 8\n<b1>", "p1", ""),
-        ("1..4\n.4..\n2..3\n.3..", "!", "4x4"),
-        (&"| 378 37 357 | 3 9 1 | 367 237 347 |\n".repeat(9), "!", "pencil marks"),
-        (&"1 . 12 . 4 16 . . 3 . 10 . . 7 . .\n".repeat(16), "!", "16x16"),
     ]);
 }
 
@@ -261,7 +255,7 @@ fn empty_rows_that_fit_both_readings_need_the_format() {
         format!("{}{}{}\n{}", ",".repeat(at), at + 1, ",".repeat(8 - at), ",,,,,,,,\n".repeat(9))
     };
     let text: String = (0..9).map(block).collect();
-    assert!(read(&*text).error.unwrap().contains("--input-format"));
+    assert!(read(&*text).error.unwrap().contains("`input_format`"));
     for (format, count) in [(InputFormat::Blocks, 10), (InputFormat::SeparatedBlocks, 9)] {
         let outcome =
             read_input(Input::bytes("test", text.clone().into_bytes()).with_format(format));
@@ -307,9 +301,8 @@ fn structured() {
             "p1 ?",
             "60 cells",
         ),
-        ("a = ['<p1>']\n<b2>\nc = ['<p3>']", "p1 !", "rows without brackets"),
+        ("a = ['<p1>']\n<b2>\nc = ['<p3>']", "p1 p2 p3", ""),
         ("puzzle = ['<p1>']\nsolution = ['<s1>']", "p1", ""),
-        ("[[1,0,0,4],[0,4,0,0],[2,0,0,3],[0,3,0,0]]", "!", "4x4"),
         (
             "<opensudoku><game data='<z1>'/><game data='<z2><game/><game data='<z3>'/></opensudoku>",
             "p1 ? ? p3",
@@ -352,7 +345,7 @@ fn a_stray_part_of_a_record_is_not_taken_for_a_whole_one() {
 
 #[test]
 fn numbers_count_as_rounded_only_if_all_of_them_are() {
-    use super::super::damage::is_rounded;
+    let is_rounded = |text: &[u8]| super::super::damage::check_rounding(text).is_err();
     let rounded = format!("{:0<80}\n", "391005007200641").repeat(2);
     assert!(is_rounded(rounded.as_bytes()));
     for exact in ["1".repeat(81), format!("{:0<81}", "0391005007"), format!("{:0<81}", "391.5")] {

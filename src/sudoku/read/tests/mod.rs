@@ -8,10 +8,15 @@ mod streams;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
+use super::notation::{Cells, Notation};
 use super::outcome::{Outcome, read_by_plan};
 use super::{Input, InputFormat, Plan, Records, Solution};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa};
+
+fn nine() -> Notation {
+    Notation::new(crate::sudoku::puzzle::Kind::plain(), false, true)
+}
 
 fn read_input(input: Input) -> Outcome {
     read_by_plan(input, Plan { details: true, ..Plan::default() }, Isa::auto())

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use super::super::cells::{cell, has_clash};
 use super::forms::{self, Form};
 use super::*;
 
@@ -45,7 +44,8 @@ fn every_form_reads_back_across_batch_boundaries() {
                 _ => Input::bytes("test", bytes),
             };
             let size = [1, 81, 82, 83, 164, 1000, 1 << 17][random.below(7)];
-            let plan = Plan { details: random.below(2) == 0, max_batch_bytes: size };
+            let plan =
+                Plan { details: random.below(2) == 0, max_batch_bytes: size, ..Plan::default() };
             let outcome = read_by_plan(input, plan, isas[round % isas.len()]);
             let is_right =
                 outcome.records.iter().cloned().eq(puzzles.iter().map(|pair| Ok(pair.0)))
@@ -134,7 +134,7 @@ fn damage_costs_one_record_or_stops_the_run() {
             let is_counted = kind >= 3 && (form.blank.is_empty() || form.blank == "-");
             let is_right = |(at, record): (usize, &Result<Grid, String>)| match record {
                 // A row that is there twice can pass for a puzzle, but not for a valid one.
-                Ok(grid) if at == victim => is_counted && has_clash(grid),
+                Ok(grid) if at == victim => is_counted && nine().has_clash(&Cells::of(&grid.0)),
                 Ok(grid) => *grid == puzzles[at].0,
                 Err(_) => at == victim || is_counted,
             };
@@ -183,6 +183,7 @@ fn any_bytes_read_the_same_in_batches_of_any_size() {
 
 #[test]
 fn every_back_end_agrees_with_the_table_of_cells_for_every_byte_in_every_place() {
+    let nine = nine();
     let good = Random::new(9).puzzle().0.text(b'.');
     let (mut text, mut expected) = ([&good[..], b"\n"].concat().repeat(70), Vec::new());
     for place in 1..80 {
@@ -190,7 +191,7 @@ fn every_back_end_agrees_with_the_table_of_cells_for_every_byte_in_every_place()
             let mut line = good;
             line[place] = byte;
             text.extend([&good[..], b"\n", &line, b"\n"].concat());
-            let cells: Option<Vec<_>> = line.iter().map(|&byte| cell(byte)).collect();
+            let cells: Option<Vec<_>> = line.iter().map(|&byte| nine.cell(byte)).collect();
             // Some bytes outside ASCII are blanks in Windows-1252.
             expected.push(byte.is_ascii().then_some(cells));
         }

@@ -1,0 +1,123 @@
+//! Finds how to read a file from its head: first its grammar, and only then its puzzles.
+
+use std::sync::Arc;
+
+use super::characters::{count_lines, first_lines};
+use super::family::{Family, Head, Reading, Supply};
+use super::notation::Notation;
+use super::records::Solution;
+use super::settings::{InputFormat, Settings};
+use super::sizes::{self, Attempt};
+use super::text::{self, Census, triples};
+use super::value::{self, json_lines};
+use super::{damage, foreign, lines, table, xml};
+use crate::sudoku::puzzle::Kind;
+use crate::sudoku::size::Size;
+
+/// The lines or rows on which a notation is tried. More cost start-up time.
+const TRIAL_LINES: usize = 100;
+
+/// How to read the file that starts with `text`. It is `None` if no puzzle shows yet, unless this
+/// `is_final`.
+pub(super) fn detect(
+    text: &[u8],
+    is_whole: bool,
+    is_final: bool,
+    settings: &Arc<Settings>,
+) -> Result<Option<Attempt<Reading>>, String> {
+    foreign::check(text)?;
+    if settings.format == InputFormat::Auto {
+        damage::check_rounding(text)?;
+    }
+    let best = sizes::choose(text, settings, |notation, is_first| {
+        let head = Head { text, is_whole, notation, settings };
+        let Some(reading) = grammar(&head, is_first)? else { return Ok(None) };
+        let (above, mut rest) = text.split_at(reading.start);
+        let (mut records, mut supply) = (head.records(), head.supply());
+        let line = 1 + count_lines(above);
+        let sample = first_lines(rest, TRIAL_LINES);
+        if matches!(reading.family, Family::Rows(_)) && sample.len() < rest.len() {
+            reading.family.preview(sample, line, Supply::More, &mut records)?;
+            if records.readable().next().is_some() || !is_first {
+                (rest, supply) = (&[], Supply::More);
+            } else {
+                records = head.records();
+            }
+        }
+        // A fault that ends the file is met again when the file is read, after the records before it.
+        let has_failed = reading.family.preview(rest, line, supply, &mut records).is_err();
+        Ok(Some(((reading, has_failed), records)))
+    })?;
+    let Some(Attempt { reading: (reading, has_failed), notation, records }) = best else {
+        return Ok(None);
+    };
+    let has_answer = (0..records.len()).any(|at| *records.solution(at) != Solution::Absent);
+    let first = records.readable().next();
+    match (first, &settings.column, &settings.solution_column) {
+        (None, ..) if text.contains(&0) => {
+            Err("this is a binary file, or UTF-32; save the puzzles as UTF-8 text".into())
+        }
+        (None, ..) if !is_final && !has_failed => Ok(None),
+        (None, Some(key), _) if is_whole && reading.columns.is_none() && !has_failed => {
+            Err(format!("no puzzle is under the key {key:?}; check `column`"))
+        }
+        (Some(_), _, Some(key))
+            if is_whole && !has_answer && !matches!(reading.family, Family::Scanned(_)) =>
+        {
+            Err(format!("no answer is under the key {key:?}; check `solution_column`"))
+        }
+        _ => Ok(Some(Attempt { reading, notation, records })),
+    }
+}
+
+/// Whether `text` is a puzzle, or plainly was meant as one, rather than the name of a file.
+pub(super) fn is_puzzle(text: &str) -> bool {
+    let (text, nine) = (text.as_bytes(), Notation::new(Kind::plain(), false, true));
+    let is_word = text.iter().all(|&byte| byte.is_ascii_alphanumeric() || nine.is_cell(byte));
+    let is_read = |found: Attempt<_>| found.records.readable().next().is_some();
+    match text.rsplit(|&byte| byte == b'.').next() {
+        // An extension has letters that no blank is written with.
+        Some([.., b'a'..=b'w' | b'y' | b'z']) if Size::of_cells(text.len()).is_none() => false,
+        _ if is_word
+            && (nine.is_grid_like(text)
+                || text.len() > 81 && Size::of_cells(text.len()).is_some()) =>
+        {
+            true
+        }
+        _ => {
+            detect(text, true, true, &Arc::default()).is_ok_and(|found| found.is_some_and(is_read))
+        }
+    }
+}
+
+/// The reading that the head's grammar calls for. Without `insists`, only if it shows a grid.
+fn grammar(head: &Head, insists: bool) -> Result<Option<Reading>, String> {
+    use InputFormat::{Auto, Blocks, Json, Lines, SeparatedBlocks, Table, Xml};
+    let format = head.settings.format;
+    if format == Xml || format == Auto && xml::is_xml(head.text) {
+        return Ok(Some(xml::reading(head)));
+    }
+    if matches!(format, Auto | Json) {
+        if let Some(reading) = triples::reading(head).or_else(|| json_lines::reading(head)) {
+            return Ok(Some(reading));
+        } else if value::is_json(head.text) {
+            return text::reading(head, &Census::default(), true).map(Some);
+        }
+    }
+    let census = Census::of(head);
+    let text_start = census.text_start(head.notation).filter(|_| format == Auto);
+    let is_asked = head.settings.column.is_some();
+    if (matches!(format, Auto | Table) || format == Lines && is_asked)
+        && let Some(reading) = table::reading(head, text_start)?
+    {
+        return Ok(Some(reading));
+    }
+    match format {
+        _ if !insists && text_start.is_none() && census.puzzles + census.rows == 0 => Ok(None),
+        Blocks | SeparatedBlocks | Json => text::reading(head, &census, false).map(Some),
+        Auto if text_start.is_some() || census.has_only_rows() => {
+            text::reading(head, &census, false).map(Some)
+        }
+        _ => lines::reading(head).map(Some),
+    }
+}

@@ -1,0 +1,163 @@
+//! What each family of formats provides, and what it is given.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::characters::whole_lines;
+use super::notation::Notation;
+use super::records::Records;
+use super::settings::{Plan, Settings};
+use crate::Isa;
+
+/// What follows a piece of text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Supply {
+    More,
+    /// Nothing for now, so whatever looks whole is to be answered. Only a copy of a scanner is
+    /// told so, which keeps time from changing what the scanner itself finds.
+    Stalled,
+    End,
+}
+
+/// The start of a file, and the notation in which it is being tried.
+#[derive(Clone, Copy)]
+pub(super) struct Head<'a> {
+    pub text: &'a [u8],
+    /// Whether the text is the whole file.
+    pub is_whole: bool,
+    pub notation: &'a Arc<Notation>,
+    pub settings: &'a Arc<Settings>,
+}
+
+impl<'a> Head<'a> {
+    /// The text without a last line that is yet to end.
+    pub fn lines(&self) -> &'a [u8] {
+        if self.is_whole { self.text } else { whole_lines(self.text) }
+    }
+
+    pub fn supply(&self) -> Supply {
+        if self.is_whole { Supply::End } else { Supply::Stalled }
+    }
+
+    /// Empty records for a trial.
+    pub fn records(&self) -> Records {
+        Records::new(self.notation, Plan { details: true, ..Plan::default() })
+    }
+}
+
+/// Text that can be cut between records without reading them, so that the workers read them.
+pub(super) trait Rows: Send + Sync {
+    /// The length of the whole records at the start of `text`, which goes on after its end.
+    fn cut(&self, text: &[u8]) -> usize {
+        whole_lines(text).len()
+    }
+
+    /// Adds the records of `text`, which starts on `line`.
+    fn parse(&self, text: &[u8], line: u64, isa: Isa, records: &mut Records);
+}
+
+/// A format whose records are found only by reading in order.
+pub(super) trait Scanner: Send {
+    /// Reads from the start of `text`, which is on `line`, and says how many bytes it is done with.
+    /// An error ends the file.
+    fn scan(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        supply: Supply,
+        records: &mut Records,
+    ) -> Result<usize, String>;
+
+    fn fork(&self) -> Box<dyn Scanner>;
+
+    /// The number of records that the file claims, once it has been scanned.
+    fn count_on_top(&self) -> Option<u64> {
+        None
+    }
+
+    /// The bytes of a record, if the last scan stopped at a run of regular ones.
+    fn regular_bytes(&self) -> Option<usize> {
+        None
+    }
+
+    /// Passes over the regular records at the start of `text`. Gives their length, and their reader.
+    fn skip_regular(&mut self, _text: &[u8]) -> Option<(usize, Arc<dyn Rows>)> {
+        None
+    }
+}
+
+pub(super) enum Family {
+    Rows(Arc<dyn Rows>),
+    Scanned(Box<dyn Scanner>),
+}
+
+impl Family {
+    /// Adds the records that look whole in `text`, and leaves the reader as it is.
+    pub fn preview(
+        &self,
+        text: &[u8],
+        line: u64,
+        supply: Supply,
+        records: &mut Records,
+    ) -> Result<(), String> {
+        match self {
+            Self::Rows(rows) => {
+                let length = if supply == Supply::End { text.len() } else { rows.cut(text) };
+                rows.parse(&text[..length], line, Isa::Portable, records);
+                Ok(())
+            }
+            Self::Scanned(scanner) => scanner.fork().scan(text, line, supply, records).map(drop),
+        }
+    }
+}
+
+/// How to read one file.
+pub(super) struct Reading {
+    pub family: Family,
+    pub layout: LayoutKind,
+    pub columns: Option<Columns>,
+    /// Where reading starts, after titles and the header.
+    pub start: usize,
+    pub count_on_top: Option<u64>,
+}
+
+impl Reading {
+    pub fn scanned(scanner: impl Scanner + 'static) -> Self {
+        let family = Family::Scanned(Box::new(scanner));
+        Self { family, layout: LayoutKind::Other, columns: None, start: 0, count_on_top: None }
+    }
+
+    pub fn rows(rows: impl Rows + 'static, layout: LayoutKind, top: Top) -> Self {
+        let family = Family::Rows(Arc::new(rows));
+        Self { family, layout, columns: None, start: top.length, count_on_top: top.count }
+    }
+}
+
+/// What stands above the first record.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Top {
+    pub length: usize,
+    pub count: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum LayoutKind {
+    Lines,
+    /// The header is as the file has it, without its line end.
+    Table {
+        header: Option<Vec<u8>>,
+        separator: u8,
+    },
+    JsonLines,
+    /// Records that have no [`raw`](Records::raw) text.
+    Other,
+}
+
+/// What the [fields](Records::fields) of a table's records are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Columns {
+    /// Empty where the header has none.
+    pub names: Vec<String>,
+    pub puzzle: Range<usize>,
+    pub solution: Option<Range<usize>>,
+}

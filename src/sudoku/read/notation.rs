@@ -1,0 +1,313 @@
+//! The cells of a grid of any size, and how one file writes them.
+
+use smallvec::SmallVec;
+use wide::u8x16;
+
+use super::characters::{BLANKS, parse_number, words};
+use super::quick;
+use crate::sudoku::grid::Grid;
+use crate::sudoku::puzzle::{Kind, clue_of};
+use crate::sudoku::symbols::Spelling;
+
+/// Words that programs and spreadsheets write for a blank.
+const BLANK_WORDS: [&[u8]; 12] = [
+    b"-1",
+    b"-1.0",
+    b"null",
+    b"None",
+    b"NaN",
+    b"nan",
+    b"NA",
+    b"NULL",
+    b"nil",
+    b"Nothing",
+    b"undefined",
+    b"<NA>",
+];
+const NO_CELL: u8 = u8::MAX;
+
+/// A grid or a row. Up to 9×9 it needs no allocation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cells {
+    /// From 1, with 0 for a blank.
+    pub values: SmallVec<[u8; 96]>,
+    /// The candidates of each cell in a file of pencil marks, and else empty.
+    pub marks: Vec<u32>,
+}
+
+impl Cells {
+    pub fn of(values: &[u8]) -> Self {
+        Self { values: SmallVec::from_slice(values), marks: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn append(&mut self, more: &Self) {
+        self.values.extend_from_slice(&more.values);
+        self.marks.extend_from_slice(&more.marks);
+    }
+
+    #[inline]
+    pub fn blanks(&self) -> usize {
+        self.values.iter().map(|&value| u16::from(value == 0)).sum::<u16>().into()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.blanks() == 0
+    }
+
+    /// Whether it has fewer blanks than a row has cells, as an unfinished answer may.
+    pub fn is_nearly_full(&self) -> bool {
+        self.blanks().pow(2) < self.len()
+    }
+
+    /// Whether it has every clue of `puzzle`.
+    pub fn extends(&self, puzzle: &Self) -> bool {
+        self.values.iter().zip(&puzzle.values).all(|(&own, &clue)| clue == 0 || clue == own)
+    }
+
+    fn push_marks(&mut self, marks: u32) {
+        self.values.push(clue_of(marks));
+        self.marks.push(marks);
+    }
+}
+
+/// The size of a file's grids, and the way in which their cells are written.
+#[derive(Debug)]
+pub(crate) struct Notation {
+    pub kind: Kind,
+    pub has_marks: bool,
+    pub side: usize,
+    /// The cells of a grid.
+    pub len: usize,
+    /// 9×9 in digits, which the vector code reads.
+    pub is_plain: bool,
+    has_letters: bool,
+    /// The lowest number, if cells are numbers and not single characters.
+    first_number: Option<u8>,
+    values: [u8; 256],
+}
+
+impl Notation {
+    /// `0` is a blank if `blank_zero` is set and it is no symbol.
+    pub fn new(kind: Kind, has_marks: bool, blank_zero: bool) -> Self {
+        let (side, mut values) = (kind.size.side(), [NO_CELL; 256]);
+        BLANKS.iter().for_each(|&blank| values[usize::from(blank)] = 0);
+        values[usize::from(b'0')] = if blank_zero { 0 } else { NO_CELL };
+        let symbols = || (1..=side as u8).map(|value| (kind.symbols.bytes_of(value), value));
+        // The other case comes first, so that symbols which differ only by it stay apart.
+        for ([symbol, _], value) in symbols().filter(|(text, _)| text[0].is_ascii_alphabetic()) {
+            values[usize::from(symbol ^ 0x20)] = value;
+        }
+        for ([symbol, _], value) in symbols().filter(|(text, _)| text[1] == 0) {
+            values[usize::from(symbol)] = value;
+        }
+        Self {
+            is_plain: side == 9 && kind.symbols == Kind::plain().symbols && !has_marks,
+            has_letters: symbols().any(|(text, _)| text[0].is_ascii_alphabetic()),
+            first_number: match *kind.symbols.spelling() {
+                Spelling::Numbers { first, .. } => Some(first),
+                Spelling::Characters(_) => None,
+            },
+            len: side * side,
+            side,
+            has_marks,
+            values,
+            kind,
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, byte: u8) -> Option<u8> {
+        Some(self.values[usize::from(byte)]).filter(|&value| value != NO_CELL)
+    }
+
+    #[inline(always)]
+    pub fn is_cell(&self, byte: u8) -> bool {
+        self.cell(byte).is_some()
+    }
+
+    pub fn count_cells(&self, text: &[u8]) -> usize {
+        text.iter().filter(|&&byte| self.is_cell(byte)).count()
+    }
+
+    pub fn count_clues(&self, text: &[u8]) -> usize {
+        text.iter().filter(|&&byte| self.cell(byte) > Some(0)).count()
+    }
+
+    /// Whether a cell is one character, so that cells need nothing between them.
+    pub fn can_pack(&self) -> bool {
+        self.first_number.is_none()
+    }
+
+    /// The cell that is a whole field of a table, or a whole item of a list.
+    #[inline]
+    pub fn field_cell(&self, field: &[u8]) -> Option<u8> {
+        match *field {
+            [] | [b' '] => Some(0),
+            [byte] => self.cell(byte),
+            [b'0'..=b'9', ..] => match (whole_number(field)?, self.first_number) {
+                (digit @ ..10, _) if field[1] == b'.' || !self.can_pack() => {
+                    self.cell(b'0' + digit)
+                }
+                (number, first) => Some(number + 1 - first?).filter(|&v| v <= self.side as u8),
+            },
+            _ => BLANK_WORDS.contains(&field).then_some(0),
+        }
+    }
+
+    /// Adds a field to `cells`, if it is a cell. Among pencil marks, it may list candidates.
+    #[inline]
+    pub fn push_field(&self, field: &[u8], cells: &mut Cells) -> Option<()> {
+        match self.field_cell(field) {
+            value if !self.has_marks => cells.values.push(value?),
+            Some(0) => cells.push_marks(self.kind.size.all_marks()),
+            Some(value) => cells.push_marks(1 << (value - 1)),
+            None => cells.push_marks(field.iter().try_fold(0, |marks, &byte| {
+                let mark = 1 << self.cell(byte)?.checked_sub(1)?;
+                (marks & mark == 0).then_some(marks | mark)
+            })?),
+        }
+        Some(())
+    }
+
+    /// The cells that `fields` are, if there are `count`.
+    #[inline]
+    pub fn fields<'a>(
+        &self,
+        fields: impl Iterator<Item = &'a [u8]>,
+        count: usize,
+    ) -> Option<Cells> {
+        let mut cells = Cells::default();
+        fields.take(count + 1).try_for_each(|field| self.push_field(field, &mut cells))?;
+        (cells.len() == count).then_some(cells)
+    }
+
+    /// The `count` cells that `words` are: one to a word, or packed in groups of one size.
+    pub fn groups<'a>(
+        &self,
+        words: impl Iterator<Item = &'a [u8]> + Clone,
+        count: usize,
+    ) -> Option<Cells> {
+        self.fields(words.clone(), count).or_else(|| {
+            let width = words.clone().next()?.len();
+            let is_even = self.can_pack() && words.clone().all(|word| word.len() == width);
+            is_even.then(|| self.fields(words.flat_map(|word| word.chunks(1)), count))?
+        })
+    }
+
+    /// The grid that `word` is, with nothing between its cells.
+    #[inline]
+    pub fn packed(&self, word: &[u8]) -> Option<Cells> {
+        if self.is_plain {
+            let (text, any, mut grid) = (word.try_into().ok()?, u8x16::splat(0), Grid::EMPTY);
+            quick::check(any, text, [b'.']).or_else(|| quick::check(any, text, BLANKS))?;
+            quick::convert(any, text, &mut grid);
+            return Some(Cells::of(&grid.0));
+        }
+        if self.has_marks {
+            return self.packed_marks(word).or_else(|| self.fields(word.chunks(1), self.len));
+        }
+        let mut cells = Cells::of(Some(word).filter(|word| word.len() == self.len)?);
+        cells.values.iter_mut().for_each(|cell| *cell = self.values[usize::from(*cell)]);
+        (self.can_pack() && !cells.values.contains(&NO_CELL)).then_some(cells)
+    }
+
+    /// Pencil marks with a place for each candidate of each cell.
+    fn packed_marks(&self, word: &[u8]) -> Option<Cells> {
+        let mut cells = Cells::default();
+        for places in Some(word).filter(|word| word.len() == self.packed_len())?.chunks(self.side) {
+            cells.push_marks(places.iter().zip(1..).try_fold(0, |marks, (&byte, own)| {
+                let value = self.cell(byte).filter(|&value| value == 0 || value == own)?;
+                Some(marks | (1 << value) >> 1)
+            })?);
+        }
+        Some(cells)
+    }
+
+    /// The length of a grid that is one word.
+    pub fn packed_len(&self) -> usize {
+        if self.has_marks { self.len * self.side } else { self.len }
+    }
+
+    /// A shorter word is taken for a row, an id or a note, however many digits it has. For 9×9, 25.
+    pub fn min_grid_like(&self) -> usize {
+        (3 * self.side - 2).max(self.len * 3 / 10).max(12)
+    }
+
+    /// Whether `word` is a grid or what is left of one: long enough, four fifths cells, and with
+    /// some clues, which a ruler lacks.
+    pub fn is_grid_like(&self, word: &[u8]) -> bool {
+        const MIN_CLUES: usize = 4;
+        word.len() >= self.min_grid_like() && {
+            let cells = self.count_cells(word);
+            // Hexadecimal checksums are mostly digits too.
+            let is_checksum = matches!(word.len(), 32 | 40 | 64)
+                && cells < word.len()
+                && word.iter().all(u8::is_ascii_hexdigit);
+            let is_uuid = word.len() == 36 && [8, 13, 18, 23].iter().all(|&at| word[at] == b'-');
+            let is_whole = cells == self.len && (self.is_plain || word[0] != b'-');
+            let has_clues = self.count_clues(word) >= MIN_CLUES;
+            cells * 5 >= word.len() * 4 && (is_whole || has_clues && !is_checksum && !is_uuid)
+        }
+    }
+
+    pub fn has_grid_like(&self, text: &[u8]) -> bool {
+        text.len() >= self.min_grid_like() && words(text).any(|word| self.is_grid_like(word))
+    }
+
+    /// Whether `word` is written for people, and not made of cells.
+    pub fn is_wordy(&self, word: &[u8]) -> bool {
+        let is_spelled = || word.len() < self.side && word.iter().all(u8::is_ascii_alphabetic);
+        self.count_cells(word) * 2 < word.len()
+            || self.has_letters && word.len() > 2 && word[1].is_ascii_lowercase() && is_spelled()
+    }
+
+    /// Whether a row, a column or a box has a clue twice.
+    pub fn has_clash(&self, grid: &Cells) -> bool {
+        let (side, mut seen) = (self.side, [[0u32; 25]; 3]);
+        grid.values.iter().enumerate().filter(|(_, value)| **value != 0).any(|(at, value)| {
+            let units = [at / side, at % side, self.kind.rules.region_of(self.kind.size, at)];
+            seen.iter_mut().zip(units).any(|(seen, unit)| {
+                seen[unit] ^= 1 << value;
+                seen[unit] >> value & 1 == 0
+            })
+        })
+    }
+
+    /// The records of a batch that would have `usual` if they were 9×9. Larger grids and pencil marks
+    /// take milliseconds or more, so their batches start with one record and stay small.
+    pub fn batch_records(&self, usual: usize) -> usize {
+        const FIRST_USUAL: usize = 16;
+        match self.side {
+            ..=9 if !self.has_marks => usual,
+            side => {
+                (usual + 1).saturating_sub(FIRST_USUAL).clamp(1, if side > 16 { 16 } else { 64 })
+            }
+        }
+    }
+
+    /// A grid as a message calls it.
+    pub fn sudoku(&self) -> String {
+        if self.side == 9 { "a sudoku".into() } else { format!("this {} sudoku", self.kind.size) }
+    }
+
+    /// How a cell is to be written.
+    pub fn advice(&self) -> String {
+        let symbols = if self.is_plain { "1-9".into() } else { self.kind.symbols.to_string() };
+        let zero = if self.cell(b'0') == Some(0) { "0 or " } else { "" };
+        format!("write {symbols} for a clue, and {zero}'.' for a blank")
+    }
+}
+
+/// A number below 100, also as a float: a column with gaps becomes one of floats in pandas and R,
+/// and NumPy saves all numbers as floats.
+fn whole_number(field: &[u8]) -> Option<u8> {
+    if field.len() <= 2 {
+        return parse_number(field).map(|number| number as u8);
+    }
+    let float: f64 = str::from_utf8(field).ok().filter(|text| text.contains('.'))?.parse().ok()?;
+    (float.fract() == 0.0 && float < 100.0).then_some(float as u8)
+}

@@ -1,0 +1,65 @@
+//! Text that the workers parse, and the count of its records.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
+use super::batch::{About, Content};
+use super::family::Rows;
+use super::records::Records;
+use crate::Isa;
+use crate::io::source::Chunk;
+
+/// Whole records that are yet to be parsed.
+pub(super) struct Passage {
+    pub rows: Arc<dyn Rows>,
+    pub text: Chunk,
+    pub line: u64,
+    /// The number of its records, once it has been parsed.
+    pub records: OnceLock<usize>,
+}
+
+impl Content for Passage {
+    fn parse(&self, isa: Isa, records: &mut Records) {
+        self.rows.parse(&self.text, self.line, isa, records);
+        self.records.get_or_init(|| records.len());
+    }
+}
+
+impl Passage {
+    /// Its records, for the reader's own use.
+    pub fn read(&self, about: &About) -> Records {
+        let mut records = Records::new(&about.notation, about.plan);
+        self.parse(Isa::Portable, &mut records);
+        records
+    }
+}
+
+/// Counts a file's records, to compare with the count on its top. Workers count text as they parse
+/// it; only what none of them has parsed is counted here.
+#[derive(Default)]
+pub(super) struct Counter {
+    pub records: u64,
+    /// Text that is with the workers.
+    pending: VecDeque<Arc<Passage>>,
+}
+
+impl Counter {
+    pub fn add_later(&mut self, passage: &Arc<Passage>, about: &About) {
+        self.settle(about, |old| old.records.get().is_some() || Arc::strong_count(old) == 1);
+        self.pending.push_back(Arc::clone(passage));
+    }
+
+    pub fn total(&mut self, about: &About) -> u64 {
+        self.settle(about, |_| true);
+        self.records
+    }
+
+    fn settle(&mut self, about: &About, is_due: impl Fn(&Arc<Passage>) -> bool) {
+        while self.pending.front().is_some_and(&is_due)
+            && let Some(old) = self.pending.pop_front()
+        {
+            self.records +=
+                old.records.get().copied().unwrap_or_else(|| old.read(about).len()) as u64;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What the user has said about the input.
+
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::names::names;
+use crate::sudoku::rules::Rules;
+use crate::sudoku::size::Size;
+use crate::sudoku::symbols::Symbols;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub format: InputFormat,
+    pub column: Option<String>,
+    pub solution_column: Option<String>,
+    pub size: Option<Size>,
+    pub symbols: Option<Symbols>,
+    pub rules: Rules,
+}
+
+/// What a job needs of its records.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    /// Whether records keep their names, their text, and the solutions that stand beside them.
+    pub details: bool,
+    /// With `details`: whether no solution may be missed. Records then wait for solutions that
+    /// are stored further on.
+    pub solutions: bool,
+    /// With `details`: whether a table's records keep all their fields.
+    pub fields: bool,
+    /// The size to which batches of plain lines grow; other batches get about as many records.
+    /// Smaller ones cost more hand-overs on easy puzzles; larger ones fall out of the L2 cache
+    /// between reading, parsing and writing.
+    pub max_batch_bytes: usize,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { details: false, solutions: false, fields: false, max_batch_bytes: 128 << 10 }
+    }
+}
+
+/// A family of file formats.
+///
+/// ```
+/// use gridmill::sudoku::InputFormat;
+///
+/// assert_eq!("blocks".parse::<InputFormat>()?, InputFormat::Blocks);
+/// assert_eq!(InputFormat::default().to_string(), "auto");
+/// # Ok::<(), gridmill::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum InputFormat {
+    /// Found from each file's content.
+    #[default]
+    Auto,
+    /// A puzzle on each line.
+    Lines,
+    /// CSV, TSV and the like, with a puzzle in each row.
+    Table,
+    /// A row of the grid on each line. A row of empty cells is part of a puzzle.
+    Blocks,
+    /// As `Blocks`, but a row of empty cells after each puzzle only separates.
+    SeparatedBlocks,
+    /// JSON, JSON Lines, or lists in another notation.
+    Json,
+    /// OpenSudoku XML.
+    Xml,
+}
+
+names!(InputFormat, "input format");

@@ -1,0 +1,312 @@
+//! Which fields of a table's rows are the puzzle, its solution and its name.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::io::source::decode;
+use crate::sudoku::read::characters::{excerpt, parse_number, plain, words};
+use crate::sudoku::read::damage::not_a_cell;
+use crate::sudoku::read::family::Columns;
+use crate::sudoku::read::find;
+use crate::sudoku::read::labels::{self, Column, Role, Tie, in_one_series};
+use crate::sudoku::read::notation::{Cells, Notation};
+use crate::sudoku::read::records::{Records, Solution};
+use crate::sudoku::read::settings::Settings;
+
+/// The names that an error lists.
+const LISTED_NAMES: usize = 12;
+
+/// Where a grid is in a row: in one field, or in a field for each cell.
+type Place = Range<usize>;
+
+pub(crate) struct Schema {
+    pub notation: Arc<Notation>,
+    pub columns: Columns,
+    /// The number of fields in a row.
+    pub(super) width: usize,
+    /// The puzzle's column as a message names it.
+    label: String,
+    name: Option<usize>,
+    /// The number of columns that hold grids.
+    grid_columns: usize,
+    /// The puzzles have blanks, so a full grid among them has probably slipped there.
+    has_blanks: bool,
+    /// The user did not choose the column, so a full grid in it must be no other one's solution.
+    pub(super) doubts_full_grids: bool,
+    /// The answers are to be checked, so a row without one has a wrong one.
+    requires_answers: bool,
+    /// The field of each cell, if the header lists the cells out of their order.
+    pub(super) order: Option<Vec<usize>>,
+}
+
+impl Schema {
+    /// Adds the record of a row.
+    pub fn add(&self, fields: &[&[u8]], raw: &[u8], line: u64, records: &mut Records) {
+        let puzzle = self.puzzle(fields).map_err(|cause| format!("line {line}{cause}"));
+        records.push(line, puzzle.as_ref().map_err(String::as_str));
+        self.describe(fields, raw, records);
+    }
+
+    #[inline]
+    pub(super) fn describe(&self, fields: &[&[u8]], raw: &[u8], records: &mut Records) {
+        let field = |at: usize| fields.get(at).copied().unwrap_or_default();
+        let solution = || match &self.columns.solution {
+            None => Solution::Absent,
+            Some(place) if place.len() == 1 => {
+                find::solution(field(place.start), self.requires_answers, &self.notation)
+            }
+            Some(place) => match self.grid(place, fields) {
+                Ok(grid) if grid.blanks() == grid.len() && !self.requires_answers => {
+                    Solution::Absent
+                }
+                grid => Solution::of(grid.as_ref().map(|g| &g.values[..]).map_err(String::as_str)),
+            },
+        };
+        records.describe(|| (self.name.map(field).unwrap_or_default(), raw, solution()));
+        records.keep_fields(fields.iter().copied());
+    }
+
+    fn grid(&self, place: &Place, fields: &[&[u8]]) -> Result<Cells, String> {
+        grid_at(place, fields, self.order.as_deref(), &self.notation)
+    }
+
+    /// The row's puzzle, or what is to follow "line 2".
+    pub(super) fn puzzle(&self, fields: &[&[u8]]) -> Result<Cells, String> {
+        let (label, count, width) = (&self.label, fields.len(), self.width);
+        if count != width && self.is_misshapen(fields) {
+            return Err(format!(" has {count} fields, where the table has {width}"));
+        }
+        let grid =
+            self.grid(&self.columns.puzzle, fields).map_err(|why| format!("{label} {why}"))?;
+        if self.doubts_full_grids && grid.is_full() && !self.notation.has_clash(&grid) {
+            let solution = self.columns.solution.as_ref().map(|place| self.grid(place, fields));
+            if self.has_blanks && solution.as_ref().is_some_and(Result::is_err) {
+                return Err(format!("{label} holds a solution; its row has lost a field"));
+            }
+            let others = fields.iter().filter_map(|field| self.notation.packed(field));
+            let is_its_puzzle =
+                |other: Cells| (1..other.len()).contains(&other.blanks()) && grid.extends(&other);
+            if others.chain(solution.and_then(Result::ok)).any(is_its_puzzle) {
+                return Err(format!(
+                    "{label} holds the solution to the puzzle beside it; mend the row, or give --column"
+                ));
+            }
+        }
+        Ok(grid)
+    }
+
+    /// Whether a row with too few or too many fields has its cells shifted, or is two rows in one.
+    #[cold]
+    fn is_misshapen(&self, fields: &[&[u8]]) -> bool {
+        let words = fields.iter().flat_map(|field| words(field));
+        let grids = words.map(|word| word.len() / self.notation.packed_len());
+        self.columns.puzzle.len() > 1
+            || fields.len() > self.width && grids.sum::<usize>() > self.grid_columns
+            || fields.iter().skip(self.width).any(|field| self.notation.packed(field).is_some())
+    }
+}
+
+fn grid_at(
+    place: &Place,
+    fields: &[&[u8]],
+    order: Option<&[usize]>,
+    notation: &Notation,
+) -> Result<Cells, String> {
+    if place.len() == 1 {
+        return find::grid_in(fields.get(place.start).copied().unwrap_or_default(), notation);
+    }
+    let (mut grid, mut scratch) = (Cells::default(), Vec::new());
+    for at in place.clone() {
+        let field = fields.get(order.map_or(at, |order| order[at])).ok_or("has too few fields")?;
+        let pushed = notation.push_field(plain(field, &mut scratch), &mut grid);
+        pushed.ok_or_else(|| not_a_cell(field, notation))?;
+    }
+    Ok(grid)
+}
+
+/// Whether a row has a field for each cell. One cell in twelve may be damaged.
+pub(super) fn is_wide(fields: &[&[u8]], notation: &Notation) -> bool {
+    /// A spreadsheet pads a title of up to this many fields with empty ones.
+    const MAX_TITLE_FIELDS: usize = 4;
+    fields.len() >= notation.len && {
+        let cells = fields.iter().filter(|field| is_cell(field, notation)).count();
+        let filled = fields.iter().filter(|field| !field.is_empty()).count();
+        let is_title = cells < fields.len() && filled <= MAX_TITLE_FIELDS;
+        cells >= notation.len - notation.len / 12 && !is_title
+    }
+}
+
+fn is_cell(field: &[u8], notation: &Notation) -> bool {
+    notation.push_field(plain(field, &mut Vec::new()), &mut Cells::default()).is_some()
+}
+
+/// A table's names, and its first rows.
+pub(crate) struct Sample<'a> {
+    pub names: &'a [&'a [u8]],
+    pub rows: &'a [Vec<&'a [u8]>],
+    /// The number of fields that most rows have.
+    pub width: usize,
+    pub notation: &'a Arc<Notation>,
+}
+
+impl Sample<'_> {
+    /// How to read the table, unless no column holds grids.
+    pub fn schema(&self, settings: &Settings) -> Result<Option<Schema>, String> {
+        let width = self.width.max(self.names.len());
+        let find = |asked: &Option<String>, setting| {
+            asked.as_deref().map(|asked| self.find_asked(asked, setting, width)).transpose()
+        };
+        let asked = find(&settings.column, "column")?;
+        let answers = find(&settings.solution_column, "solution_column")?;
+        let places = self.places(width, [asked, answers])?;
+        let role = |at| match Role::of(self.name(at), settings) {
+            _ if asked == Some(at) => Role::Asked,
+            _ if answers == Some(at) => Role::AskedSolution,
+            Role::Asked | Role::AskedSolution => Role::Unknown,
+            role => role,
+        };
+        let columns: Vec<_> = places.iter().map(|at| self.survey(at, role(at.start))).collect();
+        let chosen = labels::puzzle(&columns).map_err(|Tie(a, b)| {
+            let (a, b) = (self.label(&places[a]), self.label(&places[b]));
+            format!("both {a} and {b} could hold the puzzles; choose one with `column`")
+        })?;
+        let Some(chosen) = chosen else { return Ok(None) };
+        let promises =
+            |&at: &usize| at != chosen && labels::promises_answers(self.name(places[at].start));
+        let solution = labels::solution(&columns, chosen).or((0..places.len()).find(promises));
+        let named = (0..width).find(|&at| labels::is_asked("name", self.name(at)));
+        let id = columns.iter().position(|column| column.role == Role::Id);
+        let unnamed_id = (self.name(0).is_empty() && !columns[0].has_grids()).then_some(0);
+        let puzzle = places[chosen].clone();
+        Ok(Some(Schema {
+            notation: self.notation.clone(),
+            width: if puzzle.len() > 1 { self.width } else { width },
+            label: match puzzle.len() {
+                1 if width > 1 => format!(", {},", self.label(&puzzle)),
+                _ => String::new(),
+            },
+            name: named.or(id.map(|at| places[at].start)).or(unnamed_id),
+            grid_columns: columns.iter().filter(|c| c.grids() * 2 > self.rows.len()).count(),
+            has_blanks: columns[chosen].is_open(),
+            doubts_full_grids: asked.is_none() && places.len() > 1,
+            requires_answers: solution.is_some_and(|at| columns[at].role.requires_answers()),
+            order: self.order(&places, width),
+            columns: Columns {
+                names: (0..width).map(|at| decode(self.name(at)).into()).collect(),
+                solution: solution.map(|at| places[at].clone()),
+                puzzle,
+            },
+        }))
+    }
+
+    fn name(&self, column: usize) -> &[u8] {
+        self.names.get(column).copied().unwrap_or_default()
+    }
+
+    fn label(&self, place: &Place) -> String {
+        match self.name(place.start) {
+            [] => format!("column {}", place.start + 1),
+            name => format!("column {}", excerpt(name)),
+        }
+    }
+
+    /// The column that the user named. Where names are numbers, a number is still a place.
+    fn find_asked(&self, asked: &str, setting: &str, width: usize) -> Result<usize, String> {
+        let is_named = |&at: &usize| labels::is_asked(asked, decode(self.name(at)).as_bytes());
+        let by_place = labels::asked_index(asked).filter(|&at| at < width);
+        by_place.or_else(|| (0..width).find(is_named)).ok_or_else(|| {
+            let names = self.names.iter().filter(|name| !name.is_empty()).take(LISTED_NAMES);
+            let names: String = names.map(|name| format!("{}, ", excerpt(name))).collect();
+            let or = if names.is_empty() { "" } else { "or " };
+            format!("there is no column {asked:?}; give `{setting}` {names}{or}a number from 1 to {width}")
+        })
+    }
+
+    fn survey(&self, place: &Place, role: Role) -> Column {
+        let mut column = Column::new(role);
+        for row in self.rows {
+            let is_grid_like = match place.len() {
+                1 => {
+                    row.get(place.start).is_some_and(|text| find::is_grid_like(text, self.notation))
+                }
+                _ => row.len() == self.width,
+            };
+            if is_grid_like {
+                column.add(grid_at(place, row, None, self.notation).ok().as_ref());
+            }
+        }
+        column
+    }
+
+    /// Every place that could hold a grid: a run of columns of single cells, or any other column.
+    fn places(&self, width: usize, asked: [Option<usize>; 2]) -> Result<Vec<Place>, String> {
+        let (is_cell_column, len) = (self.cell_columns(width), self.notation.len);
+        let (mut places, mut at) = (Vec::new(), 0);
+        // As in `p1,s1,p2,s2`.
+        let in_series = |at, step| in_one_series(self.name(at), self.name(at + step));
+        while at < width {
+            let run = is_cell_column[at..].iter().take_while(|&&is_cell| is_cell).count();
+            let is_before_asked =
+                asked.iter().flatten().any(|asked| (at + 1..at + len).contains(asked));
+            let is_interleaved = || in_series(at, 2) && !in_series(at, 1);
+            let length = if run < len || is_before_asked {
+                1
+            } else if asked[0].is_some() || run % len == 0 && !is_interleaved() {
+                len
+            } else {
+                return Err(format!(
+                    "its rows have {run} fields that could be cells; \
+                     give `column` the first of the puzzle's {len}, which must be side by side"
+                ));
+            };
+            places.push(at..at + length);
+            at += length;
+        }
+        Ok(places)
+    }
+
+    /// For each column, whether it holds one cell in most rows, under a name that could be a cell's.
+    fn cell_columns(&self, width: usize) -> Vec<bool> {
+        let is_whole = |row: &&Vec<&[u8]>| row.len() == self.width && is_wide(row, self.notation);
+        let rows: Vec<_> = self.rows.iter().filter(is_whole).collect();
+        let is_numbered = |at: usize| {
+            self.name(at).iter().any(u8::is_ascii_digit) && !self.name(at).starts_with(b"Unnamed")
+        };
+        let names_tell = (0..width).filter(|&at| is_numbered(at)).count() >= self.notation.len;
+        let has_gaps = rows.iter().any(|row| row[..self.width - 1].contains(&&[][..]));
+        let is_cell_column = |at: usize| {
+            let fields = rows.iter().filter_map(|row| row.get(at));
+            let cells = fields.filter(|f| is_cell(f, self.notation) && (has_gaps || !f.is_empty()));
+            cells.count() * 2 >= rows.len().max(1) && (!names_tell || is_numbered(at))
+        };
+        (0..width).map(is_cell_column).collect()
+    }
+
+    /// The columns with each grid's cells row by row, unless that is how they stand.
+    fn order(&self, places: &[Place], width: usize) -> Option<Vec<usize>> {
+        let rank = |at: &usize| rank(self.name(*at), self.notation.side as u64);
+        let mut order: Vec<_> = (0..width).collect();
+        for place in places {
+            let columns = &mut order[place.clone()];
+            let Some(mut ranks) = columns.iter().map(rank).collect::<Option<Vec<_>>>() else {
+                continue;
+            };
+            ranks.sort_unstable();
+            if ranks.windows(2).all(|pair| pair[1] - pair[0] == 1) {
+                columns.sort_by_key(rank);
+            }
+        }
+        (!order.is_sorted()).then_some(order)
+    }
+}
+
+/// A cell's place, from a name such as `c12` or `r2c4`. In `2_4` or `B4` the row could be either.
+fn rank(name: &[u8], side: u64) -> Option<u64> {
+    let numbers: Vec<_> =
+        name.split(|byte| !byte.is_ascii_digit()).filter_map(parse_number).collect();
+    match (name.first()?.to_ascii_lowercase(), &numbers[..]) {
+        (_, &[place]) => Some(place),
+        (b'r', &[row, column]) => row.checked_mul(side)?.checked_add(column),
+        _ => None,
+    }
+}

@@ -1,0 +1,341 @@
+//! Stacks rows into grids, and finds where one ends and the next begins.
+
+use std::mem::take;
+
+use super::titles::Label;
+use crate::sudoku::read::damage::diagnose;
+use crate::sudoku::read::labels::in_one_series;
+use crate::sudoku::read::notation::{Cells, Notation};
+use crate::sudoku::read::pairs::Sighting;
+
+/// Rows that may wait for proof that they are in step with their separators. It bounds memory.
+const MAX_DOUBTFUL_ROWS: usize = 10_000;
+
+/// What lies between two rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pause {
+    pub gaps: u8,
+    pub rulers: u8,
+    pub heavy_ruler: bool,
+    pub text: bool,
+}
+
+/// The least pause that ends a grid. Lesser ones are drawn inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Boundary {
+    #[default]
+    Gap,
+    Any,
+    Ruler,
+    HeavyRuler,
+    TwoGaps,
+    TwoRulers,
+    /// Only titles and comments, which always do.
+    Text,
+}
+
+impl Boundary {
+    /// In order of preference.
+    pub const ALL: [Self; 7] = {
+        use Boundary::*;
+        [Gap, Any, Ruler, HeavyRuler, TwoGaps, TwoRulers, Text]
+    };
+
+    pub fn is_met_by(self, pause: Pause) -> bool {
+        pause.text
+            || match self {
+                Self::Gap => pause.gaps > 0,
+                Self::Any => pause.gaps > 0 || pause.rulers > 0,
+                Self::Ruler => pause.rulers > 0,
+                Self::HeavyRuler => pause.heavy_ruler,
+                Self::TwoGaps => pause.gaps > 1,
+                Self::TwoRulers => pause.rulers > 1,
+                Self::Text => false,
+            }
+    }
+}
+
+/// What a row of nothing but empty fields or dashes means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Hollow {
+    #[default]
+    Row,
+    /// One follows each grid, and separates. Any other is a row.
+    After,
+    /// As `After`, with one more above the first grid.
+    Around,
+}
+
+#[derive(Clone)]
+pub(super) struct Row {
+    pub cells: Result<Cells, String>,
+    pub line: u64,
+    pub is_hollow: bool,
+    pub has_bars: bool,
+    /// It follows a key on its line, so it may be a mere number, as in `id: 123456789`.
+    pub is_value: bool,
+    pub pause: Pause,
+}
+
+/// Where finished grids go.
+pub(super) struct Out<'a> {
+    pub notation: &'a Notation,
+    pub found: &'a mut Vec<Sighting>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Blocks {
+    pub hollow: Hollow,
+    /// Grids stand under column numbers.
+    pub has_headings: bool,
+    /// The rows since the last boundary that are not yet part of a record, and their label.
+    pub rows: Vec<Row>,
+    pub label: Label,
+    /// Rows since the boundary that are part of a record already, and the line of the first.
+    spent: usize,
+    first_line: u64,
+    /// Too few rows before the last boundary. If those after it are too few as well, it was stray.
+    short: Option<(Vec<Row>, Label)>,
+    /// Grids that stood alone between two boundaries, and those of them that had a heading.
+    pub framed: usize,
+    pub headed: usize,
+}
+
+impl Blocks {
+    /// The rows since the last boundary.
+    pub fn height(&self) -> usize {
+        self.spent + self.rows.len()
+    }
+
+    /// Whether the next row would be the first of a grid.
+    pub fn is_between_grids(&self, side: usize) -> bool {
+        match self.hollow {
+            Hollow::Row => self.rows.len().is_multiple_of(side),
+            _ => self.rows.len().is_multiple_of(side + 1) || self.rows.len() % (side + 1) == side,
+        }
+    }
+
+    /// Whether a grid between separators has begun, and is not whole yet.
+    pub fn is_inside_separated(&self, side: usize) -> bool {
+        let mut begun = self.rows.iter().rev().take(self.rows.len() % (side + 1));
+        self.hollow != Hollow::Row
+            && !self.is_between_grids(side)
+            && begun.any(|row| !row.is_hollow)
+    }
+
+    /// Starts a grid after a boundary. What came before must have been [`close`](Self::close)d.
+    pub fn begin(&mut self, label: Label, out: &mut Out) {
+        if self.short.as_ref().is_some_and(|(_, own)| in_one_series(&own.name, &label.name)) {
+            self.give_up_short(out);
+        }
+        self.label = label;
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: Row, out: &mut Out) -> Result<(), String> {
+        let side = out.notation.side;
+        if self.height() == 0 {
+            self.first_line = row.line;
+        }
+        self.rows.push(row);
+        if self.short.as_ref().is_some_and(|(rows, _)| rows.len() + self.rows.len() > side) {
+            self.give_up_short(out);
+        }
+        match self.hollow {
+            // Until then they may be one grid with rows to spare.
+            Hollow::Row if self.rows.len() == 2 * side => self.emit_unframed(out),
+            Hollow::After | Hollow::Around if self.rows.len().is_multiple_of(side + 1) => {
+                self.check_separator(out)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives out the grid that looks whole, though more rows could follow.
+    pub fn flush(&mut self, out: &mut Out) -> Result<(), String> {
+        let (side, has_heading) = (out.notation.side, self.starts_with_heading(out.notation.side));
+        match self.rows.len() {
+            count if self.hollow == Hollow::Row && count == side + usize::from(has_heading) => {
+                self.close(false, out)
+            }
+            count
+                if count == side
+                    && self.hollow != Hollow::Row
+                    && !self.rows[side - 1].is_hollow =>
+            {
+                self.close(false, out)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends the rows at a boundary, or at the end of the file.
+    pub fn close(&mut self, is_last: bool, out: &mut Out) -> Result<(), String> {
+        let (height, side) = (self.height(), out.notation.side);
+        if self.hollow != Hollow::Row {
+            self.close_separated(is_last, out);
+        } else if self.spent > 0 && !height.is_multiple_of(side) {
+            return Err(self.shifted(&format!("{height} rows are not a multiple of {side}")));
+        } else if self.spent > 0 && !self.rows.is_empty() {
+            self.emit_unframed(out)?;
+        } else if self.spent == 0 && height > 0 {
+            if self.starts_with_heading(side) {
+                self.headed += usize::from(!self.rows.remove(0).is_value);
+            }
+            self.close_framed(out);
+        }
+        self.spent = 0;
+        Ok(())
+    }
+
+    fn close_framed(&mut self, out: &mut Out) {
+        let (side, count) = (out.notation.side, self.rows.len());
+        match (self.short.take(), self.label.line) {
+            (short, _) if count == 0 => return self.short = short,
+            (None, _) if count < side => {
+                return self.short = Some((take(&mut self.rows), take(&mut self.label)));
+            }
+            (None, _) => self.framed += usize::from(count == side),
+            (Some((rows, label)), None) => {
+                self.rows.splice(..0, rows);
+                self.label = label;
+            }
+            // A row short around one line of text: that line is the row.
+            (Some((rows, label)), Some(line)) if rows.len() + count + 1 == side => {
+                out.found.push(
+                    label.on(Sighting::fault(line, &diagnose(&self.label.name, out.notation))),
+                );
+                return self.rows.clear();
+            }
+            (Some((rows, label)), Some(_)) => record(&rows, &label, out),
+        }
+        self.emit(self.rows.len(), out);
+    }
+
+    /// The boundary after too few rows was a true one.
+    pub fn give_up_short(&mut self, out: &mut Out) {
+        self.short.take().inspect(|(rows, label)| record(rows, label, out));
+    }
+
+    /// Whether the first row is column numbers, the empty header of a Markdown table, or a number.
+    fn starts_with_heading(&self, side: usize) -> bool {
+        let (Some(first), 0) = (self.rows.first(), self.spent) else { return false };
+        let counts_from = |from: u8| {
+            first.cells.as_ref().is_ok_and(|row| row.values.iter().copied().eq((from..).take(side)))
+        };
+        let is_numbering = counts_from(0) || counts_from(1);
+        let has_pause = |at: usize| self.rows.get(at).map(|row| row.pause != Pause::default());
+        let is_set_off = has_pause(1) == Some(true) && has_pause(2) == Some(false);
+        let is_spare = self.rows.len() == side + 1;
+        first.is_value && (is_spare || self.rows.len() == 1)
+            || is_numbering && (is_spare || self.has_headings)
+            || is_set_off && (first.is_hollow || is_numbering) && (is_spare || self.has_headings)
+    }
+
+    /// Emits a grid that no boundary vouches for. Its rulers must then be evenly spread.
+    fn emit_unframed(&mut self, out: &mut Out) -> Result<(), String> {
+        let (rows, side) = (&self.rows, out.notation.side);
+        let has_pause = |at: &usize| rows[*at].pause != Pause::default();
+        let band = (1..side).find(has_pause).unwrap_or(side);
+        if side % band != 0 || (1..side).any(|at| has_pause(&at) != (at % band == 0)) {
+            let line = rows[0].line;
+            return Err(
+                self.shifted(&format!("the gaps or rulers after line {line} are out of step"))
+            );
+        }
+        self.emit(side, out);
+        Ok(())
+    }
+
+    /// Emits the grid that has just become whole, as regular ones follow it, and notes those too.
+    pub fn skip_regular(&mut self, is_framed: bool, out: &mut Out) -> Result<(), String> {
+        if is_framed { self.close(false, out) } else { self.emit_unframed(out) }
+    }
+
+    /// Notes rows that were read elsewhere, with no boundary among them.
+    pub fn spend_elsewhere(&mut self, rows: usize) {
+        self.spent += rows;
+    }
+
+    /// Looks at the row where a separator belongs. A grid that lost a row has the separator as its
+    /// last, so one that ends in a hollow row waits for a later one that does not.
+    fn check_separator(&mut self, out: &mut Out) -> Result<(), String> {
+        let count = self.rows.len();
+        match (self.rows[count - 2].is_hollow, self.rows[count - 1].is_hollow) {
+            (true, true) if count < MAX_DOUBTFUL_ROWS => {}
+            (_, true) => self.emit_separated(count, true, out),
+            (true, false) => self.emit_separated(count - 1, false, out),
+            (false, false) => {
+                let line = self.rows[count - 1].line;
+                return Err(
+                    self.shifted(&format!("line {line} is not the empty row that follows a grid"))
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn close_separated(&mut self, is_last: bool, out: &mut Out) {
+        let side = out.notation.side;
+        let filled = self.rows.iter().rposition(|row| !row.is_hollow).map_or(0, |last| last + 1);
+        // The last grid may end in hollow rows. Any after those are a spreadsheet's padding.
+        self.rows.truncate(filled.next_multiple_of(side + 1));
+        // A hollow last row with no separator after it may be the separator.
+        let (count, rest) = (self.rows.len(), self.rows.len() % (side + 1));
+        self.emit_separated(count, rest == 0 || rest == side && (is_last || filled == count), out);
+    }
+
+    /// Emits grids with a separator after each. Unless they are `in_step`, one has lost a row.
+    fn emit_separated(&mut self, count: usize, in_step: bool, out: &mut Out) {
+        let (rows, side) = (&self.rows[..count], out.notation.side);
+        for own in rows.chunks(side + 1) {
+            let label = take(&mut self.label);
+            if in_step {
+                record(&own[..side], &label, out);
+                self.framed += 1;
+            } else {
+                let (first, last) = (rows[0].line, rows[count - 1].line);
+                let cause = format!(
+                    "lines {first} to {last} lack a row; a puzzle has {side}, then an empty row"
+                );
+                out.found.push(label.on(Sighting::new(own[0].line, Err(cause))));
+            }
+        }
+        self.rows.drain(..count);
+        self.spent += count;
+    }
+
+    /// Makes one record of the first `count` rows.
+    fn emit(&mut self, count: usize, out: &mut Out) {
+        record(&self.rows[..count], &take(&mut self.label), out);
+        self.rows.drain(..count);
+        self.spent += count;
+    }
+
+    fn shifted(&self, cause: &str) -> String {
+        format!(
+            "{cause} (counting from line {}), so any answer from this file may be shifted; \
+             mend the lost or extra row, and put an empty line between puzzles",
+            self.first_line
+        )
+    }
+}
+
+/// Gives out the record of `rows`, which are not none.
+fn record(rows: &[Row], label: &Label, out: &mut Out) {
+    let (line, mut grid) = (rows[0].line, Cells::default());
+    for row in rows {
+        match &row.cells {
+            Ok(cells) => grid.append(cells),
+            Err(cause) => {
+                return out
+                    .found
+                    .push(label.on(Sighting { line, ..Sighting::fault(row.line, cause) }));
+            }
+        }
+    }
+    out.found.push(match rows.len() {
+        count if count == out.notation.side => label.on(Sighting::new(line, Ok(grid))),
+        count => label.wrong_height(line, count, out.notation),
+    });
+}

@@ -1,0 +1,160 @@
+//! Counts the kinds of lines in a head, to tell free text from plain lines and from tables.
+
+use super::line::{Line, RowLayout, without_label};
+use super::titles::{key_and_role, split_key};
+use crate::sudoku::read::characters::{first_line, lines, plain, words};
+use crate::sudoku::read::family::Head;
+use crate::sudoku::read::find::{Pairing, find};
+use crate::sudoku::read::labels::{Role, in_one_series};
+use crate::sudoku::read::notation::Notation;
+use crate::sudoku::read::prose;
+use crate::sudoku::read::value::holds_grid_at;
+
+/// Lines that are looked at once one holds cells. More cost start-up time.
+const CENSUS_LINES: usize = 60;
+/// So many puzzles with a title each are no accident, even if the titles are all different.
+const MIN_TITLED: usize = 3;
+
+/// The offsets of the opening brackets in `line`.
+pub(super) fn brackets(line: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr3_iter(b'[', b'{', b'(', line)
+}
+
+/// Whether a bracket could open data, and is not part of a comment, a title or a puzzle's line.
+pub(super) fn may_open_value(line: &[u8], bracket: usize, notation: &Notation) -> bool {
+    let (before, after) = (line[..bracket].trim_ascii(), &line[bracket + 1..]);
+    let is_title = after.first().is_some_and(u8::is_ascii_alphabetic)
+        && after.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b' ')
+        && words(after).next().and_then(|word| notation.field_cell(word)).is_none();
+    let is_puzzle = || {
+        let closing = line.iter().filter(|byte| b"]})".contains(byte)).count();
+        !before.contains(&b'=')
+            && brackets(line).count() == closing
+            && find(line, Pairing::Alone, notation).is_ok()
+    };
+    !is_title
+        && (before.is_empty()
+            || !(prose::is_comment(line, notation)
+                || notation.has_grid_like(before)
+                || is_puzzle()))
+}
+
+#[derive(Default)]
+pub(in crate::sudoku::read) struct Census {
+    pub puzzles: usize,
+    damaged_puzzles: usize,
+    pub rows: usize,
+    damaged_rows: usize,
+    /// Puzzles right under a title, and whether two of those titles differ only in their numbers.
+    titled: usize,
+    has_series: bool,
+    /// Puzzles that follow a key, and the titles after the first.
+    keyed: usize,
+    later_titles: usize,
+    /// A label calls a grid an answer, or brackets hold a grid.
+    has_structure: bool,
+    /// Grids are assigned or passed to calls.
+    pub(super) is_code: bool,
+    /// Where the first cells are.
+    start: Option<usize>,
+}
+
+impl Census {
+    pub fn of(head: &Head) -> Self {
+        let (mut census, mut scratch, notation) = (Self::default(), Vec::new(), &**head.notation);
+        let (mut title, mut last_title, mut looked_at, mut start) = (None, &[][..], 0, 0);
+        for (raw, end) in lines(head.text) {
+            let (line, start) = (plain(raw, &mut scratch), std::mem::replace(&mut start, end));
+            if prose::is_skipped(line, notation) {
+                continue;
+            } else if census.finds_value(&head.text[start..], notation) {
+                census.start.get_or_insert(start);
+                break;
+            } else if end > head.lines().len() {
+                break;
+            }
+            let classify = |line| RowLayout::default().classify(line, notation);
+            if line.len() >= notation.len
+                && let Ok(found) = find(line, Pairing::Alone, notation)
+            {
+                let label =
+                    if found.before.is_empty() { title.unwrap_or_default() } else { found.before };
+                census.has_structure |= found.partner.is_empty()
+                    && census.puzzles + census.rows > 0
+                    && key_and_role(label, head.settings).1 <= Role::Sequel;
+                census.puzzles += 1;
+                census.keyed +=
+                    usize::from(split_key(label).is_some_and(|(_, value)| value.is_empty()));
+                census.is_code |= found.before.contains(&b'=') && !found.before.contains(&b'/');
+                if let Some(title) = title.take() {
+                    census.titled += 1;
+                    census.has_series |=
+                        in_one_series(title, std::mem::replace(&mut last_title, title));
+                }
+                // The answer may be the first of each pair.
+                census.has_structure |= census.puzzles == 1
+                    && key_and_role(label, head.settings).1.is_answer()
+                    && found.partner.is_empty();
+            } else {
+                match classify(line) {
+                    Line::Puzzle => census.damaged_puzzles += 1,
+                    Line::Row { .. } | Line::Item { opens: true, .. } => census.rows += 1,
+                    Line::Item { .. } => census.damaged_rows += 1,
+                    Line::Title | Line::BadRow(_)
+                        if matches!(classify(without_label(line)), Line::Row { .. }) =>
+                    {
+                        census.rows += 1
+                    }
+                    Line::BadRow(_) => census.damaged_rows += 1,
+                    _ => title = Some(raw).filter(|_| prose::is_title(line, notation)),
+                }
+                census.later_titles += usize::from(census.puzzles > 0 && title == Some(raw));
+            }
+            if census.puzzles + census.rows > 0 {
+                census.start.get_or_insert(start);
+                looked_at += 1;
+            }
+            if looked_at == CENSUS_LINES {
+                break;
+            }
+        }
+        census
+    }
+
+    /// Whether the first line of `text` opens a value with a grid, and not in a field of a table.
+    fn finds_value(&mut self, text: &[u8], notation: &Notation) -> bool {
+        let line = first_line(text).0;
+        let is_data = |&at: &usize| {
+            let before = line[..at].trim_ascii_start();
+            (before.contains(&b'=') || !before.iter().any(|byte| b",;\t".contains(byte)))
+                && !before.ends_with(b"\"")
+                && may_open_value(line, at, notation)
+                && holds_grid_at(&text[at..], notation)
+        };
+        /// A declaration has a few brackets before its value, as in `int grid[9][9] = {`.
+        const MAX_BRACKETS: usize = 8;
+        let Some(at) = brackets(line).take(MAX_BRACKETS).find(is_data) else { return false };
+        self.is_code |=
+            line[..at].contains(&b'=') || line[at] == b'(' || line[..at].contains(&b'(');
+        self.has_structure = true;
+        true
+    }
+
+    /// Where free text starts, if the head is sure to be more than lines of puzzles.
+    pub fn text_start(&self, notation: &Notation) -> Option<usize> {
+        let all_titled =
+            self.titled == self.puzzles && (self.has_series || self.titled >= MIN_TITLED);
+        let has_other_keys =
+            self.keyed == self.puzzles && self.later_titles * 2 >= self.puzzles.max(1);
+        let is_text =
+            self.has_structure || all_titled || has_other_keys || self.rows + 2 >= notation.side;
+        self.start.filter(|_| is_text)
+    }
+
+    /// Whether it has rows, if damaged ones, and no line with a puzzle. Prose makes a few by chance.
+    pub fn has_only_rows(&self) -> bool {
+        const CHANCE_ROWS: usize = 3;
+        self.puzzles + self.damaged_puzzles == 0
+            && (self.rows > 0 || self.damaged_rows > CHANCE_ROWS)
+    }
+}

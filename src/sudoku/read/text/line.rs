@@ -1,0 +1,360 @@
+//! Tells what one line of free text is.
+
+use crate::sudoku::read::characters::{excerpt, parse_number, words};
+use crate::sudoku::read::damage::{not_a_cell, stranger, wrong_row_length};
+use crate::sudoku::read::find::{Pairing, find};
+use crate::sudoku::read::notation::{Cells, Notation};
+use crate::sudoku::read::prose;
+
+/// Stands for an empty field where the character of a blank is asked for.
+pub(super) const NOTHING: u8 = b' ';
+/// A longer number is what is left of a row.
+const MAX_TITLE_NUMBER: u64 = 999_999;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Line {
+    Gap,
+    Comment,
+    /// A heavy one is drawn with `=`, `~` or `*`.
+    Ruler {
+        heavy: bool,
+    },
+    Title,
+    /// A count, a title, or what is left of a row.
+    Number(u64),
+    /// Column labels or statistics, which name nothing.
+    Remark,
+    Verdict,
+    /// A whole puzzle, perhaps damaged.
+    Puzzle,
+    /// `blank` is how its first blank is written.
+    Row {
+        cells: Cells,
+        blank: Option<u8>,
+    },
+    /// Nothing but empty fields or dashes: a row, or a separator.
+    Hollow {
+        blank: u8,
+    },
+    BadRow(String),
+    /// One cell in a YAML list, and whether it opens a list of its own.
+    Item {
+        cell: Cells,
+        opens: bool,
+    },
+}
+
+/// How a file lays out its rows.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct RowLayout {
+    fields: Option<Fields>,
+    /// Each row starts with its number or letter.
+    has_labels: bool,
+}
+
+impl RowLayout {
+    pub fn of(lines: &[Vec<u8>], notation: &Notation) -> Self {
+        let is_row =
+            |row| matches!(classify(row, None, notation), Line::Row { .. } | Line::Hollow { .. });
+        let labelled =
+            lines.iter().filter_map(|line| split_label(line)).filter(|(_, row)| is_row(row));
+        let labels: Vec<_> = labelled.map(|(label, _)| label).collect();
+        // Some leave out the letter I.
+        let counts_up = |pair: &[u8]| pair[1] == pair[0] + 1 || pair == b"HJ";
+        let has_labels = labels.windows(notation.side).any(|run| run.windows(2).all(counts_up));
+        let rows = lines.iter().map(|line| if has_labels { without_label(line) } else { line });
+        Self { fields: Fields::usual(rows, notation), has_labels }
+    }
+
+    /// What plain `line` is.
+    #[inline]
+    pub fn classify(self, line: &[u8], notation: &Notation) -> Line {
+        if !self.has_labels {
+            return classify(line, self.fields, notation);
+        }
+        let counts_from = |first: u64| {
+            let numbers =
+                (first..first + notation.side as u64).flat_map(|n| n.to_string().into_bytes());
+            words(line).flatten().copied().eq(numbers)
+        };
+        match counts_from(0) || counts_from(1) {
+            true => Line::Remark,
+            false => classify(without_label(line), self.fields, notation),
+        }
+    }
+}
+
+/// The number or the letter at the start of `line`, and the row after it.
+fn split_label(line: &[u8]) -> Option<(u8, &[u8])> {
+    let text = line.trim_ascii_start();
+    let text = text.strip_prefix(b"|").unwrap_or(text).trim_ascii_start();
+    let (label, rest) = text.split_at(text.iter().position(|byte| b" |,;\t:".contains(byte))?);
+    let label = match label
+        .strip_prefix(b"\"")
+        .and_then(|label| label.strip_suffix(b"\""))
+        .unwrap_or(label)
+    {
+        &[letter] if letter.is_ascii_alphabetic() => letter,
+        [b'r' | b'R', digits @ ..] | digits => parse_number(digits).filter(|&n| n <= 25)? as u8,
+    };
+    Some((label, if b" |".contains(&rest[0]) { rest.trim_ascii_start() } else { &rest[1..] }))
+}
+
+pub(super) fn without_label(line: &[u8]) -> &[u8] {
+    split_label(line).map_or(line, |(_, row)| row)
+}
+
+/// Where the cells are among the fields of a row in a spreadsheet or a Markdown table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Fields {
+    separator: u8,
+    count: usize,
+    first: usize,
+}
+
+impl Fields {
+    /// The fields that `line` has, if they are enough for a row, with no regard for margins.
+    fn of(line: &[u8], side: usize) -> Option<Self> {
+        b",;\t|".iter().find_map(|&separator| {
+            let count = 1 + line.iter().filter(|&&byte| byte == separator).count();
+            let first = usize::from(separator == b'|' && count == side + 2);
+            (count >= side).then_some(Self { separator, count, first })
+        })
+    }
+
+    fn has_no_margin(self, side: usize) -> bool {
+        self.count == side + 2 * self.first
+    }
+
+    /// The fields that most of `lines` have, if those in use make just a row: the rest are margins.
+    fn usual<'a>(lines: impl Iterator<Item = &'a [u8]>, notation: &Notation) -> Option<Self> {
+        /// Ten puzzles are sure to use their outer columns.
+        const PUZZLES: usize = 10;
+        let side = notation.side;
+        let is_cells =
+            |line, own: &Self| own.split(line).all(|field| notation.field_cell(field).is_some());
+        let own = |line| Some((line, Self::of(line, side).filter(|own| is_cells(line, own))?));
+        let rows: Vec<_> =
+            lines.filter(|line| line.len() > side).filter_map(own).take(PUZZLES * side).collect();
+        let like = |fields: Self| rows.iter().filter(move |(_, own)| *own == fields);
+        let (_, usual) = *rows.iter().find(|(_, own)| like(*own).count() * 2 > rows.len())?;
+        let used = || {
+            let fields = like(usual).flat_map(|(line, _)| usual.split(line).enumerate());
+            fields.filter(|(_, field)| !field.is_empty()).map(|(at, _)| at)
+        };
+        let (first, last) = (used().min()?, used().max()?);
+        match usual.has_no_margin(side) {
+            true => Some(usual),
+            false => (first + side == last + 1).then_some(Self { first, ..usual }),
+        }
+    }
+
+    fn split(self, line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+        line.split(move |&byte| byte == self.separator).map(|field| match field.trim_ascii() {
+            [b'"', inner @ .., b'"'] => inner.trim_ascii(),
+            field => field,
+        })
+    }
+
+    fn read(self, line: &[u8], notation: &Notation) -> Option<Line> {
+        let own = self.split(line).skip(self.first).take(notation.side);
+        let mut margins = self
+            .split(line)
+            .take(self.first)
+            .chain(self.split(line).skip(self.first + notation.side));
+        let cells = notation.fields(own.clone(), notation.side)?;
+        margins.all(<[u8]>::is_empty).then(|| row(cells, own))
+    }
+
+    /// The one field of `line` that is no cell, if the others show that it is a row and no title.
+    fn stranger<'a>(self, line: &'a [u8], notation: &Notation) -> Option<&'a [u8]> {
+        let filled = || self.split(line).filter(|field| !field.is_empty());
+        let mut strangers = filled().filter(|field| notation.field_cell(field).is_none());
+        let stranger = strangers.next().filter(|_| strangers.next().is_none())?;
+        // `Puzzle,1` is a title.
+        let is_in_front = self.split(line).nth(self.first) == Some(stranger);
+        (filled().count() > 1 + usize::from(is_in_front)).then_some(stranger)
+    }
+}
+
+/// The row of `cells`, which are written as `texts`.
+fn row<'a>(cells: Cells, mut texts: impl Iterator<Item = &'a [u8]>) -> Line {
+    let text = cells.values.iter().position(|&cell| cell == 0).and_then(|at| texts.nth(at));
+    match text.map(|text| {
+        if let [byte] = text {
+            *byte
+        } else if text.is_empty() {
+            NOTHING
+        } else {
+            b'0'
+        }
+    }) {
+        Some(blank @ (b'-' | b'_' | b'*' | NOTHING)) if cells.blanks() == cells.len() => {
+            Line::Hollow { blank }
+        }
+        blank => Line::Row { cells, blank },
+    }
+}
+
+/// What plain `line` is. `usual` are the fields of the file's other rows.
+fn classify(line: &[u8], usual: Option<Fields>, notation: &Notation) -> Line {
+    let side = notation.side;
+    if line.is_empty() {
+        return Line::Gap;
+    } else if line.len() == side
+        && let Some(row) = grouped(line, notation)
+    {
+        return row;
+    } else if prose::is_comment(line, notation) {
+        return Line::Comment;
+    }
+    let text = line.split(|&byte| byte == b'#').next().unwrap_or(line);
+    let (note, own) = (&line[text.len()..], Fields::of(text, side));
+    if prose::is_spreadsheet_error(note) && (!text.is_empty() || Fields::of(line, side).is_some()) {
+        let error = note.split(|byte| b",;\t".contains(byte)).next().unwrap_or(note);
+        return Line::BadRow(not_a_cell(error, notation));
+    }
+    let fitting = own.and_then(|own| match usual {
+        Some(usual) if usual.separator == own.separator => {
+            (usual.count == own.count).then_some(usual)
+        }
+        _ => own.has_no_margin(side).then_some(own),
+    });
+    let with_stranger = || {
+        let field = Fields::of(line, side)
+            .filter(|own| own.has_no_margin(side))?
+            .stranger(line, notation)?;
+        (field.len() > 1 && !field.contains(&b'['))
+            .then(|| Line::BadRow(not_a_cell(field, notation)))
+    };
+    (fitting.and_then(|fields| fields.read(text, notation)))
+        .or_else(|| grouped(text, notation))
+        .or_else(|| listed(text, notation))
+        .or_else(|| boxed(text).filter(|_| notation.is_plain))
+        .or_else(with_stranger)
+        .unwrap_or_else(|| other(line, text, own, notation))
+}
+
+/// A row's cells, one by one or in groups of one size, after the row's letter if it has one.
+pub(super) fn grouped(text: &[u8], notation: &Notation) -> Option<Line> {
+    let text = match text.trim_ascii_start() {
+        [b'A'..=b'J' | b'a'..=b'j', b' ' | b'|' | b':', rest @ ..] if notation.is_plain => rest,
+        text => text,
+    };
+    let cells = notation.groups(words(text), notation.side)?;
+    let width = if words(text).count() == notation.side { usize::MAX } else { 1 };
+    match row(cells, words(text).flat_map(|word| word.chunks(width))) {
+        Line::Hollow { .. } if text.iter().any(|byte| b"+=".contains(byte)) => None,
+        row => Some(row),
+    }
+}
+
+/// A row or a cell as an item of a YAML list.
+fn listed(text: &[u8], notation: &Notation) -> Option<Line> {
+    let mut item = text.trim_ascii().strip_prefix(b"- ")?;
+    let opens = item.starts_with(b"- ");
+    while let Some(inner) = item.strip_prefix(b"- ") {
+        item = inner;
+    }
+    let cell = || Some(Line::Item { cell: notation.fields(words(item), 1)?, opens });
+    // Spaced cells after the dash could as well be a row with a blank too many.
+    let is_set_off = matches!(item, [b'[' | b'"' | b'\'', ..]) || !item.contains(&b' ');
+    grouped(item, notation).filter(|_| is_set_off).or_else(cell)
+}
+
+/// Three boxes between bars, in which a blank is a space.
+fn boxed(text: &[u8]) -> Option<Line> {
+    let inner = text.trim_ascii().strip_prefix(b"|")?.strip_suffix(b"|")?;
+    let places: [usize; 3] = match inner.len() {
+        11 => [0, 1, 2],
+        17 => [0, 2, 4],
+        23 => [1, 3, 5],
+        29 => [1, 4, 7],
+        _ => return None,
+    };
+    let (mut cells, width) = ([0; 9], inner.len() / 3 + 1);
+    for (at, &byte) in inner.iter().enumerate() {
+        match (places.iter().position(|&place| place == at % width), byte) {
+            (None, b'|') if at % width == width - 1 => {}
+            (_, b' ') if at % width != width - 1 => {}
+            (Some(place), b'1'..=b'9') => cells[at / width * 3 + place] = byte - b'0',
+            _ => return None,
+        }
+    }
+    Some(row(Cells::of(&cells), std::iter::repeat(&[][..])))
+}
+
+/// A line that is no intact row. `text` is the line without a `#` note.
+fn other(line: &[u8], text: &[u8], fields: Option<Fields>, notation: &Notation) -> Line {
+    let is_drawn = |byte: &u8| b"-=+|*_~:.'`/\\ \t".contains(byte);
+    let number = prose::number(line.strip_suffix(b".").or(line.strip_suffix(b")")).unwrap_or(line));
+    // As `A B C …` or `c1,c2,c3,…` do.
+    let names_columns = || {
+        words(line).count() == notation.side
+            && words(line).all(|word| word[0].is_ascii_alphabetic() && !notation.is_cell(word[0]))
+    };
+    if prose::is_empty(line) || line.iter().all(|byte| b"[](){},; \t\"'".contains(byte)) {
+        Line::Gap
+    } else if prose::is_verdict(line) {
+        Line::Verdict
+    } else if notation.has_grid_like(line)
+        || line.len() > notation.len && find(line, Pairing::Alone, notation).is_ok()
+    {
+        Line::Puzzle
+    } else if prose::is_ruler(line)
+        || line.iter().all(is_drawn) && line.windows(3).any(|w| w == b"---")
+    {
+        Line::Ruler { heavy: line.iter().any(|byte| b"=~*".contains(byte)) }
+    } else if let Some(number) = number.filter(|&number| number <= MAX_TITLE_NUMBER) {
+        Line::Number(number)
+    } else if prose::is_remark(line, notation)
+        || names_columns()
+        || matches!(line, b"several" | b"solved")
+    {
+        Line::Remark
+    } else if is_words(text, notation) {
+        Line::Title
+    } else {
+        Line::BadRow(why_no_row(text, fields, notation))
+    }
+}
+
+/// Whether `text` is a title rather than a row with a few wrong characters.
+fn is_words(text: &[u8], notation: &Notation) -> bool {
+    let (side, bytes) = (notation.side, || words(text).flatten());
+    let (cells, total) = (notation.count_cells(text), bytes().count());
+    let letters =
+        bytes().filter(|&&byte| !notation.is_cell(byte) && !b"OolI".contains(&byte)).count();
+    let width = words(text).next().map_or(0, <[u8]>::len);
+    let is_even = words(text).all(|word| word.len() == width);
+    let is_row_shaped = is_even && total == side && letters * 3 <= side;
+    let is_spelled =
+        |word: &[u8]| notation.is_wordy(word) && notation.count_cells(word) * 2 >= word.len();
+    prose::is_date(text)
+        || words(text).any(is_spelled)
+        || letters > 0 && !is_row_shaped && (total - cells >= 2 || cells * 2 < side + 1)
+}
+
+#[cold]
+fn why_no_row(text: &[u8], fields: Option<Fields>, notation: &Notation) -> String {
+    let (groups, side): (Vec<_>, _) = (words(text).collect(), notation.side);
+    let parts = |separator| text.split(|&byte| byte == separator).count();
+    let fields = match fields {
+        Some(fields) if fields.separator == b'|' => fields.count - 2,
+        _ => parts(b',').max(parts(b';')).max(parts(b'\t')),
+    };
+    let is_spaced = fields.max(groups.len()) * 2 > side;
+    let count = match groups.concat().len() {
+        _ if fields * 2 > side => fields,
+        _ if is_spaced => groups.len(),
+        bytes => bytes,
+    };
+    let is_strange = |word: &&&[u8]| notation.push_field(word, &mut Cells::default()).is_none();
+    match groups.iter().find(is_strange).filter(|_| is_spaced) {
+        Some(word) if word.len() > 1 && count == side => not_a_cell(word, notation),
+        _ => stranger(&groups.concat(), notation).unwrap_or_else(|| match count == side {
+            true => format!("is unevenly spaced, or holds more than a row: {}", excerpt(text)),
+            false => wrong_row_length(count, notation),
+        }),
+    }
+}

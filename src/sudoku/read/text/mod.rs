@@ -1,0 +1,13 @@
+//! Free text: blocks of rows, labelled lines, and values in brackets, in any mixture.
+
+mod blocks;
+mod census;
+mod line;
+mod scanner;
+mod style;
+mod template;
+mod titles;
+pub(super) mod triples;
+
+pub(super) use census::Census;
+pub(super) use style::reading;

@@ -1,0 +1,489 @@
+//! Reads free text line by line, and follows each bracket that opens data.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use super::blocks::{Blocks, Boundary, Hollow, Out, Pause, Row};
+use super::census::{brackets, may_open_value};
+use super::line::{self, Line, NOTHING, RowLayout};
+use super::template::Template;
+use super::titles::{Label, Titles, key_and_role, split_key};
+use crate::sudoku::read::characters::{
+    MAX_LINE_BYTES, count_lines, first_line, parse_number, plain, trim, words,
+};
+use crate::sudoku::read::damage::{diagnose, wrong_row_length};
+use crate::sudoku::read::family::{Head, Rows, Scanner, Supply};
+use crate::sudoku::read::find::{self, Pairing, find};
+use crate::sudoku::read::labels::{Role, in_one_series};
+use crate::sudoku::read::notation::{Cells, Notation};
+use crate::sudoku::read::pairs::{Order, Pairs, Sighting};
+use crate::sudoku::read::records::Records;
+use crate::sudoku::read::settings::Settings;
+use crate::sudoku::read::value::{Document, Progress, stray_bracket};
+
+/// Fewer regular blocks than this are not worth a batch of their own.
+const MIN_REGULAR_RUN: usize = 16;
+
+/// How a file is written, as its head shows.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Style {
+    pub rows: RowLayout,
+    /// The characters that the rows use for blanks, as bits. A hollow line of any other is a ruler.
+    pub blanks: u128,
+    pub boundary: Boundary,
+    pub hollow: Hollow,
+    pub has_headings: bool,
+    pub order: Order,
+    pub is_paired: bool,
+    pub is_code: bool,
+    pub is_json: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Text {
+    notation: Arc<Notation>,
+    settings: Arc<Settings>,
+    style: Style,
+    pub blocks: Blocks,
+    titles: Titles,
+    document: Document,
+    pub pairs: Pairs,
+    found: Vec<Sighting>,
+    pause: Pause,
+    /// The cells of a row that has each on a line of its own.
+    items: Cells,
+    /// The text of the first row after a boundary, which may prove to be an id.
+    first_row: Vec<u8>,
+    /// The text goes on in the line on which a value ended.
+    is_after_value: bool,
+    has_values: bool,
+    /// A bracket that opened no data may still be open.
+    is_in_bracket: bool,
+    has_begun: bool,
+    count_on_top: Option<u64>,
+    /// The template of the blocks ahead, and whether boundaries set them apart.
+    regular: Option<(Arc<Template>, bool)>,
+    /// Blocks in a row that made no run. Where none are regular, looking soon becomes rare.
+    misses: u32,
+}
+
+/// The place where a block became whole, and the records up to there.
+#[derive(Clone, Copy)]
+struct Mark {
+    at: usize,
+    line: u64,
+    records: (usize, usize),
+}
+
+impl Scanner for Text {
+    fn scan(
+        &mut self,
+        text: &[u8],
+        mut line: u64,
+        supply: Supply,
+        records: &mut Records,
+    ) -> Result<usize, String> {
+        let (mut at, mut scratch, mut mark) = (0, Vec::new(), None);
+        self.regular = None;
+        while at < text.len() && self.regular.is_none() {
+            let height = self.blocks.height();
+            let step = self.step(&text[at..], line, supply, &mut scratch);
+            self.found.drain(..).try_for_each(|seen| self.pairs.add(seen, records))?;
+            let Some(length) = step? else { break };
+            line += count_lines(&text[at..at + length]);
+            at += length;
+            if supply == Supply::More
+                && self.blocks.height() != height
+                && self.blocks.rows.len() == 9
+            {
+                let now = Mark { at, line, records: (records.len(), records.unreadable().len()) };
+                if let Some(last) = mark.replace(now).filter(|_| !records.plan.solutions) {
+                    self.look_for_run(text, last, now)?;
+                }
+            }
+        }
+        let outcome = match supply {
+            Supply::More => Ok(()),
+            Supply::Stalled => self.with_blocks(Blocks::flush),
+            Supply::End => self.finish(line),
+        };
+        self.found.drain(..).try_for_each(|seen| self.pairs.add(seen, records))?;
+        if supply != Supply::More {
+            self.pairs.finish(supply, records);
+        }
+        outcome.map(|()| at)
+    }
+
+    fn fork(&self) -> Box<dyn Scanner> {
+        Box::new(self.clone())
+    }
+
+    fn count_on_top(&self) -> Option<u64> {
+        self.count_on_top
+    }
+
+    fn regular_bytes(&self) -> Option<usize> {
+        self.regular.as_ref().map(|(template, _)| template.len())
+    }
+
+    fn skip_regular(&mut self, text: &[u8]) -> Option<(usize, Arc<dyn Rows>)> {
+        let (template, is_framed) = self.regular.clone()?;
+        // The last is left to the scanner, as what follows may belong to it.
+        let ends =
+            template.ends(text).fold((0, 0, 0), |(count, _, last), end| (count + 1, last, end));
+        let (count @ 2.., length, _) = ends else { return self.regular.take().and(None) };
+        self.pairs.skip(count - 1);
+        self.blocks.spend_elsewhere(if is_framed { 0 } else { 9 * (count - 1) });
+        Some((length, template))
+    }
+}
+
+impl Text {
+    pub fn new(head: &Head, style: Style) -> Self {
+        let (mut blocks, mut titles, mut document) = <(Blocks, Titles, Document)>::default();
+        (blocks.hollow, blocks.has_headings) = (style.hollow, style.has_headings);
+        (document.is_json, document.is_paired, titles.is_code) =
+            (style.is_json, style.is_paired, style.is_code);
+        Self {
+            notation: head.notation.clone(),
+            settings: head.settings.clone(),
+            pairs: Pairs::new(style.order),
+            found: Vec::new(),
+            pause: Pause::default(),
+            items: Cells::default(),
+            first_row: Vec::new(),
+            is_after_value: false,
+            has_values: false,
+            is_in_bracket: false,
+            has_begun: false,
+            count_on_top: None,
+            regular: None,
+            misses: 0,
+            style,
+            blocks,
+            titles,
+            document,
+        }
+    }
+
+    /// Reads the line or the value at the start of `text`, and gives its length once it is whole.
+    fn step(
+        &mut self,
+        text: &[u8],
+        line: u64,
+        supply: Supply,
+        scratch: &mut Vec<u8>,
+    ) -> Result<Option<usize>, String> {
+        let context = (&*self.notation, &*self.settings);
+        if self.document.open_line().is_some() {
+            let progress = self.document.read(
+                (text, line, supply),
+                Default::default(),
+                context,
+                &mut self.found,
+            )?;
+            return Ok(if let Progress::Read(length) = progress { Some(length) } else { None });
+        }
+        let (raw, length) = first_line(text);
+        let is_whole = text[length - 1] == b'\n' || supply == Supply::End;
+        if !is_whole
+            && supply == Supply::More
+            && text.len() <= MAX_LINE_BYTES
+            && !self.style.is_json
+        {
+            return Ok(None);
+        }
+        let mut from = 0;
+        for bracket in brackets(raw) {
+            if bracket < from || !may_open_value(raw, bracket, &self.notation) {
+                continue;
+            }
+            let (before, mut found) = (&raw[..bracket], Vec::new());
+            let label = self.titles.label(before, &self.settings);
+            // A call's name is as much a key as a variable's is.
+            let role = Role::of_title(before, true, &self.settings);
+            let role = if role.is_answer() { role } else { label.role };
+            let context = (&*self.notation, &*self.settings);
+            match self.document.read(
+                (&text[bracket..], line, supply),
+                (role, &label.name),
+                context,
+                &mut found,
+            )? {
+                Progress::Waiting => return Ok(None),
+                Progress::NoData(length) => from = bracket + length,
+                Progress::Read(length) => {
+                    self.close_for(&label, before)?;
+                    self.found.append(&mut found);
+                    (self.is_after_value, self.has_values) = (true, true);
+                    self.is_in_bracket |= brackets(before).count() > 0;
+                    return Ok(Some(bracket + length));
+                }
+            }
+        }
+        if is_whole {
+            let closing = memchr::memchr3_iter(b']', b'}', b')', raw).count();
+            self.is_in_bracket |= brackets(raw).count() > closing;
+            if self.has_values && !self.is_in_bracket && matches!(raw.trim_ascii(), [b']' | b'}']) {
+                return Err(format!("line {line} {}", stray_bracket(raw.trim_ascii()[0])));
+            }
+            self.line(raw, plain(raw, scratch), line)?;
+        }
+        Ok(is_whole.then_some(length))
+    }
+
+    fn line(&mut self, raw: &[u8], text: &[u8], line: u64) -> Result<(), String> {
+        let (side, kind) = (self.notation.side, self.style.rows.classify(text, &self.notation));
+        if take(&mut self.is_after_value) && kind != Line::Puzzle {
+            return Ok(());
+        } else if !matches!(kind, Line::Item { opens: false, .. }) {
+            self.end_items(line - 1)?;
+        }
+        let is_inside = self.pause == Pause::default() && !self.blocks.is_between_grids(side);
+        let is_size = || {
+            words(text).count() <= 3
+                && words(text).all(|word| parse_number(word).is_some_and(|n| n <= 25))
+        };
+        let row = |cells, is_hollow| Row {
+            cells,
+            line,
+            is_hollow,
+            has_bars: text.len() > side && text.contains(&b'|'),
+            is_value: false,
+            pause: Pause::default(),
+        };
+        match kind {
+            Line::Row { cells, .. } => self.row(row(Ok(cells), false), raw, &[])?,
+            Line::BadRow(_) | Line::Number(_) | Line::Verdict | Line::Hollow { .. }
+                if self.style.is_code && !is_inside =>
+            {
+                self.title(raw, line);
+            }
+            Line::BadRow(_) if !self.has_begun && is_size() => self.pause.text = true,
+            Line::BadRow(cause) => self.row(row(Err(cause), false), raw, &[])?,
+            Line::Hollow { blank } if self.style.blanks >> blank & 1 == 1 => {
+                let cells = self.notation.fields(std::iter::repeat_n(&[][..], side), side);
+                self.row(row(Ok(cells.unwrap_or_default()), true), raw, &[])?;
+            }
+            // Where dashes are a row or a separator, one fewer are one of them cut short.
+            Line::Ruler { .. }
+                if text.len() + 1 == side
+                    && text.iter().all(|&byte| byte == b'-')
+                    && self.expects_dashes() =>
+            {
+                self.row(row(Err(wrong_row_length(text.len(), &self.notation)), true), raw, &[])?;
+            }
+            Line::Gap | Line::Hollow { blank: NOTHING } if !text.contains(&b'|') => {
+                self.pause.gaps = self.pause.gaps.saturating_add(1)
+            }
+            Line::Gap | Line::Hollow { .. } | Line::Ruler { .. } => {
+                self.pause.rulers = self.pause.rulers.saturating_add(1);
+                self.pause.heavy_ruler |= kind == Line::Ruler { heavy: true };
+            }
+            // Between separators, text is no boundary.
+            Line::Comment if self.blocks.is_inside_separated(side) => {}
+            Line::Title
+                if self.blocks.is_inside_separated(side)
+                    && !in_one_series(trim(raw), &self.titles.last_name) =>
+            {
+                self.row(row(Err(diagnose(trim(text), &self.notation)), false), raw, &[])?;
+            }
+            Line::Comment => {
+                self.titles.comment(raw);
+                self.pause.text = true;
+            }
+            Line::Remark => self.pause.text = true,
+            Line::Number(_) if is_inside => self.row(
+                row(Err(wrong_row_length(trim(text).len(), &self.notation)), false),
+                raw,
+                &[],
+            )?,
+            Line::Number(count) if !self.has_begun && self.count_on_top.is_none() => {
+                self.count_on_top = Some(count)
+            }
+            Line::Number(number) => {
+                // The number on top was the first of these titles, or a size above each grid.
+                self.count_on_top
+                    .take_if(|count| self.has_begun && (*count == 1 || *count == number));
+                self.title(raw, line);
+            }
+            Line::Title => {
+                match split_key(text).and_then(|(_, value)| line::grouped(value, &self.notation)) {
+                    Some(Line::Row { cells, .. })
+                        if key_and_role(text, &self.settings).1 != Role::Id =>
+                    {
+                        self.pause.text = true;
+                        self.row(Row { is_value: true, ..row(Ok(cells), false) }, raw, text)?;
+                    }
+                    _ => self.title(raw, line),
+                }
+            }
+            Line::Item { cell, .. } => {
+                self.items.append(&cell);
+                if self.items.len() == side {
+                    self.end_items(line)?;
+                }
+            }
+            Line::Verdict | Line::Puzzle => self.lone_record(kind == Line::Verdict, text, line)?,
+        }
+        Ok(())
+    }
+
+    fn title(&mut self, raw: &[u8], line: u64) {
+        self.titles.title(raw, line);
+        self.pause.text = true;
+    }
+
+    fn expects_dashes(&self) -> bool {
+        self.style.blanks >> b'-' & 1 == 1
+            && (self.style.hollow != Hollow::Row
+                || !self.blocks.is_between_grids(self.notation.side))
+    }
+
+    /// Makes a row of the cells that had a line each, up to `line`. A few alone are some other list.
+    fn end_items(&mut self, line: u64) -> Result<(), String> {
+        let (count, side) = (self.items.len(), self.notation.side);
+        if count == 0 {
+            return Ok(());
+        }
+        let cells = Some(take(&mut self.items)).filter(|_| count == side);
+        if cells.is_none() && count + 1 < side && (self.blocks.height() == 0 || self.pause.text) {
+            return Ok(());
+        }
+        let cells = cells.ok_or_else(|| {
+            format!("starts a row that {}", wrong_row_length(count, &self.notation))
+        });
+        let (line, pause) = (line + 1 - count as u64, Pause::default());
+        self.row(
+            Row { cells, line, is_hollow: false, has_bars: false, is_value: false, pause },
+            &[],
+            &[],
+        )
+    }
+
+    /// Adds a row, whose line is `raw`, with this text `before` it.
+    #[inline]
+    fn row(&mut self, row: Row, raw: &[u8], before: &[u8]) -> Result<(), String> {
+        let pause = take(&mut self.pause);
+        if self.blocks.height() == 0 || self.style.boundary.is_met_by(pause) {
+            let (label, is_top) = (self.titles.label(before, &self.settings), !self.has_begun);
+            let is_separator = row.is_hollow
+                && self.style.hollow == Hollow::Around
+                && (is_top || label.line.is_some());
+            self.with_blocks(|blocks, out| blocks.close(false, out))?;
+            self.settle_titles(&label, before);
+            self.with_blocks(|blocks, out| blocks.begin(label, out));
+            raw.clone_into(&mut self.first_row);
+            if is_separator {
+                // It stands for no row, but the grid has begun.
+                self.blocks.spend_elsewhere(1);
+                return Ok(());
+            }
+        } else if row.has_bars
+            && self.blocks.height() == 1
+            && self.blocks.rows.pop_if(|first| !first.has_bars).is_some()
+        {
+            // The one row without bars was an id.
+            self.with_blocks(Blocks::give_up_short);
+            self.blocks.label.name.clone_from(&self.first_row);
+        }
+        self.with_blocks(|blocks, out| blocks.push(Row { pause, ..row }, out))
+    }
+
+    /// A record on one line: a whole puzzle, or a verdict in the place of one.
+    fn lone_record(&mut self, is_verdict: bool, text: &[u8], line: u64) -> Result<(), String> {
+        if is_verdict && self.blocks.height() > 0 && self.pause == Pause::default() {
+            if self.blocks.height() == 1 && self.blocks.rows.pop().is_some() {
+                self.titles.title(&self.first_row, line);
+            } else if !text.starts_with(b"unreadable") {
+                self.pause.text = true;
+                return Ok(());
+            }
+        }
+        let notation = self.notation.clone();
+        let (seen, before) = match find(text, Pairing::Alone, &notation) {
+            Ok(found) if !is_verdict => {
+                let solution = (!found.partner.is_empty())
+                    .then(|| find::solution(found.partner, false, &notation));
+                (Sighting { solution, ..Sighting::new(line, Ok(found.puzzle)) }, found.before)
+            }
+            found => {
+                let cause = found.err().unwrap_or_else(|| diagnose(text, &notation));
+                let key = text.iter().position(|byte| b":=".contains(byte)).filter(|_| !is_verdict);
+                (Sighting::fault(line, &cause), key.map_or(&[][..], |end| &text[..=end]))
+            }
+        };
+        let label = self.titles.label(before, &self.settings);
+        self.close_for(&label, before)?;
+        let is_absent = is_verdict && label.role.is_answer() && !label.role.requires_answers();
+        let solution = seen.solution.clone().or(is_absent.then(Default::default));
+        self.found.push(label.on(Sighting { solution, ..seen }));
+        Ok(())
+    }
+
+    /// Ends whatever stands above a record that is no block.
+    fn close_for(&mut self, label: &Label, before: &[u8]) -> Result<(), String> {
+        self.with_blocks(|blocks, out| {
+            blocks.close(false, out).map(|()| blocks.give_up_short(out))
+        })?;
+        self.settle_titles(label, before);
+        self.pause = Pause::default();
+        Ok(())
+    }
+
+    fn settle_titles(&mut self, label: &Label, before: &[u8]) {
+        let (key, mut lost) = (key_and_role(before, &self.settings).0, Vec::new());
+        self.titles.settle((label, key), &self.notation, &self.settings, &mut lost);
+        if !lost.is_empty() {
+            self.with_blocks(Blocks::give_up_short);
+            self.found.append(&mut lost);
+        }
+        self.has_begun = true;
+    }
+
+    fn finish(&mut self, line: u64) -> Result<(), String> {
+        if let Some(line) = self.document.open_line() {
+            return Err(format!(
+                "the value that starts on line {line} never ends: the file was cut short, or has lost a bracket"
+            ));
+        }
+        self.end_items(line)?;
+        self.with_blocks(|blocks, out| blocks.close(true, out))?;
+        self.close_for(&Label::default(), &[])
+    }
+
+    #[inline]
+    fn with_blocks<T>(&mut self, work: impl FnOnce(&mut Blocks, &mut Out) -> T) -> T {
+        work(&mut self.blocks, &mut Out { notation: &self.notation, found: &mut self.found })
+    }
+
+    /// Stops the scan if the block between two marks was plain, and many like it follow.
+    fn look_for_run(&mut self, text: &[u8], last: Mark, now: Mark) -> Result<(), String> {
+        let (blocks, style) = (&self.blocks, &self.style);
+        let is_plain = self.notation.is_plain
+            && now.records == (last.records.0 + 1, last.records.1)
+            && (style.hollow, style.order, style.has_headings)
+                == (Hollow::Row, Order::After, false)
+            && blocks.label.role > Role::Sequel
+            && blocks
+                .rows
+                .iter()
+                .all(|row| row.cells.is_ok() && !row.is_value && row.line >= last.line);
+        self.misses += 1;
+        if !is_plain || !self.misses.is_power_of_two() {
+            return Ok(());
+        }
+        let rows: Vec<_> = blocks.rows.iter().map(|row| (row.line - last.line) as usize).collect();
+        let template = Template::of(&text[last.at..now.at], &rows, &blocks.label.name);
+        let is_framed = style.boundary.is_met_by(blocks.rows[0].pause);
+        let is_run =
+            |template: &Template| template.ends(&text[now.at..]).nth(MIN_REGULAR_RUN).is_some();
+        if let Some(template) =
+            template.filter(is_run).filter(|_| is_framed == (blocks.height() == 9))
+        {
+            self.with_blocks(|blocks, out| blocks.skip_regular(is_framed, out))?;
+            (self.regular, self.misses) = (Some((Arc::new(template), is_framed)), 0);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,196 @@
+//! Learns how a file of free text is written.
+//!
+//! Gaps and rulers are drawn inside grids as well as between them, so the head is read in every
+//! [`Style`], and the one that makes the most whole grids reads the rest.
+
+use super::blocks::{Boundary, Hollow};
+use super::census::Census;
+use super::line::{Line, NOTHING, RowLayout};
+use super::scanner::{Style, Text};
+use crate::sudoku::read::characters::{lines, plain};
+use crate::sudoku::read::family::{Head, Reading, Scanner};
+use crate::sudoku::read::notation::Cells;
+use crate::sudoku::read::pairs::{Evidence, Order};
+use crate::sudoku::read::records::Solution;
+use crate::sudoku::read::settings::InputFormat;
+
+/// The blanks of which a hollow row can be made, as bits.
+const HOLLOW_BLANKS: u128 = 1 << b'-' | 1 << b'_' | 1 << b'*' | 1 << NOTHING;
+/// Lines from which the layout of the rows is learnt, from the first row on. More cost start-up time.
+const SAMPLE_LINES: usize = 400;
+/// So many hollow rows, each a grid after the last, are no accident.
+const MIN_RECURRING: usize = 6;
+
+const AMBIGUOUS: &str = "its empty rows could be rows of the puzzles or separators between \
+    them; say which with `input_format` blocks or `input_format` separated-blocks";
+
+pub(in crate::sudoku::read) fn reading(
+    head: &Head,
+    census: &Census,
+    is_json: bool,
+) -> Result<Reading, String> {
+    let mut style = Style { is_code: census.is_code, is_json, ..Style::default() };
+    if !is_json {
+        style = with_blocks(head, style)?;
+    }
+    let after = Trial::of(head, style);
+    style.order = match after.evidence.first_answer {
+        None => Order::After,
+        // A long list of answers may yet be followed by its puzzles.
+        Some(is_listed) if after.evidence.puzzles == 0 => {
+            let is_all =
+                head.is_whole || !is_listed || head.text.trim_ascii_start().starts_with(b"[");
+            if is_all && head.settings.column.is_none() { Order::Alone } else { Order::Before }
+        }
+        Some(_) => {
+            let before = Trial::of(head, Style { order: Order::Before, ..style });
+            let merit = |trial: &Trial| (trial.evidence.fitting, usize::MAX - trial.unreadable);
+            if merit(&before) >= merit(&after) { Order::Before } else { Order::After }
+        }
+    };
+    style.is_paired = after.is_paired;
+    Ok(Reading::scanned(Text::new(head, style)))
+}
+
+/// `style` with what the head shows of its blocks.
+fn with_blocks(head: &Head, style: Style) -> Result<Style, String> {
+    let (notation, format, mut scratch) = (&**head.notation, head.settings.format, Vec::new());
+    let texts = lines(head.lines()).map(|(line, _)| plain(line, &mut scratch).to_vec());
+    let is_prose =
+        |text: &Vec<u8>| matches!(style.rows.classify(text, notation), Line::Gap | Line::Comment);
+    let texts: Vec<_> = texts.skip_while(is_prose).take(SAMPLE_LINES).collect();
+    let rows = RowLayout::of(&texts, notation);
+    let kinds: Vec<_> = texts.iter().map(|text| rows.classify(text, notation)).collect();
+    let style = Style { rows, blanks: usual_blanks(&kinds, notation.side), ..style };
+    let is_hollow = |kind: &Line| match kind {
+        Line::Hollow { blank } => (style.blanks >> blank & 1 == 1).then_some(true),
+        Line::Row { .. } | Line::BadRow(_) => Some(false),
+        _ => None,
+    };
+    let hollow: Vec<_> = kinds.iter().filter_map(is_hollow).collect();
+    let plain = Trial::best_boundary(head, style);
+    let has_headings = plain.headed > 0 && plain.headed * 2 >= plain.framed;
+    if has_headings
+        || format == InputFormat::Blocks
+        || style.blanks & HOLLOW_BLANKS == 0
+        || format != InputFormat::SeparatedBlocks && !hollow.contains(&true)
+    {
+        return Ok(Style { has_headings, ..plain.style });
+    }
+    let [after, around] = [Hollow::After, Hollow::Around]
+        .map(|hollow| Trial::best_boundary(head, Style { hollow, ..style }));
+    let side = notation.side;
+    let recur = |first| separators_recur(&hollow, first, side, true);
+    let is_separated =
+        hollow.len() >= MIN_RECURRING * (side + 1) && (recur(side) || hollow[0] && recur(side + 1));
+    Ok(match format {
+        InputFormat::SeparatedBlocks if around.fits() && !after.fits() => around.style,
+        InputFormat::SeparatedBlocks => after.style,
+        // With a row lost, the rest can add up to whole grids, sparse enough not to clash.
+        _ if plain.framed == 0 && !after.fits() && !around.fits() && is_separated => {
+            choose(&[after, around]).unwrap_or(Style { hollow: Hollow::After, ..style })
+        }
+        _ => choose(&[plain, after, around]).ok_or(AMBIGUOUS)?,
+    })
+}
+
+/// The blanks that a tenth of the rows use: one stray dash does not turn rulers into rows.
+fn usual_blanks(kinds: &[Line], side: usize) -> u128 {
+    let blank = |kind: &Line| if let Line::Row { blank, .. } = kind { Some(*blank) } else { None };
+    let blanks: Vec<_> = kinds.iter().filter_map(blank).collect();
+    let total = blanks.iter().flatten().count();
+    let is_usual =
+        |blank: &u8| blanks.iter().filter(|&&own| own == Some(*blank)).count() * 10 > total;
+    match total {
+        0 if blanks.len() < side => HOLLOW_BLANKS,
+        _ => [b'-', b'_', b'*', NOTHING]
+            .into_iter()
+            .filter(is_usual)
+            .fold(0, |bits, blank| bits | 1 << blank),
+    }
+}
+
+/// Whether a hollow row follows each grid from row `at` to the end, with one slip if one `may_slip`.
+fn separators_recur(hollow: &[bool], at: usize, side: usize, may_slip: bool) -> bool {
+    let goes_on = |at: usize, may_slip| {
+        hollow.get(at) == Some(&true) && separators_recur(hollow, at + side + 1, side, may_slip)
+    };
+    at >= hollow.len()
+        || goes_on(at, may_slip)
+        || may_slip && (goes_on(at - 1, false) || goes_on(at + 1, false))
+}
+
+/// Picks among the readings of hollow rows, the plain one first, unless two different ones fit.
+fn choose(readings: &[Trial]) -> Option<Style> {
+    let mut fitting = readings.iter().filter(|reading| reading.fits());
+    if let Some(first) = fitting.next() {
+        // Where the head stops short of the end, one reading may be a grid ahead.
+        let agrees = |other: &Trial| first.grids.iter().zip(&other.grids).all(|(a, b)| a == b);
+        return fitting.all(agrees).then_some(first.style);
+    }
+    // The file is damaged. Separators are believed if they frame two grids without a clash. One
+    // above the first grid may be its first row, with a row too many further down.
+    let is_credible = |reading: &&Trial| match (reading.style.hollow, reading.sound) {
+        (Hollow::Row, _) => true,
+        (Hollow::After, sound) => sound >= 2,
+        (Hollow::Around, sound) => sound >= 2 && sound * 10 > reading.grids.len() * 9,
+    };
+    let credible = readings.iter().filter(is_credible).rev();
+    credible.max_by_key(|reading| (reading.sound, !reading.has_failed)).map(|reading| reading.style)
+}
+
+/// What a style makes of the head.
+struct Trial {
+    style: Style,
+    grids: Vec<Cells>,
+    /// Grids whose clues do not clash. Rows out of step nearly always do.
+    sound: usize,
+    unreadable: usize,
+    framed: usize,
+    headed: usize,
+    evidence: Evidence,
+    is_paired: bool,
+    has_failed: bool,
+}
+
+impl Trial {
+    fn of(head: &Head, style: Style) -> Self {
+        let (mut text, mut records) = (Text::new(head, style), head.records());
+        let has_failed = text.scan(head.text, 1, head.supply(), &mut records).is_err();
+        let grids: Vec<_> = records.readable().collect();
+        Self {
+            sound: grids.iter().filter(|grid| !head.notation.has_clash(grid)).count(),
+            unreadable: records.unreadable().len(),
+            framed: text.blocks.framed,
+            headed: text.blocks.headed,
+            evidence: text.pairs.evidence,
+            is_paired: (0..records.len())
+                .any(|at| matches!(records.solution(at), Solution::Grid(_) | Solution::Cells(_))),
+            style,
+            grids,
+            has_failed,
+        }
+    }
+
+    fn fits(&self) -> bool {
+        !self.has_failed && self.unreadable == 0 && self.sound > 0 && self.sound == self.grids.len()
+    }
+
+    fn best_boundary(head: &Head, style: Style) -> Self {
+        // Nothing vouches for the grids of a run of rows that went wrong.
+        let merit = |trial: &Self| {
+            (if trial.has_failed { trial.framed } else { trial.grids.len() }, trial.framed)
+        };
+        let mut best = Self::of(head, style);
+        for &boundary in &Boundary::ALL[1..] {
+            if !best.has_failed && best.unreadable == 0 && best.framed >= best.grids.len().max(1) {
+                break;
+            }
+            let trial = Self::of(head, Style { boundary, ..style });
+            if merit(&trial) > merit(&best) {
+                best = trial;
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,185 @@
+//! Streams through a value of any size.
+//!
+//! A value within the limit of a line is parsed whole. A larger container is entered, and its
+//! items are read one by one in the same way.
+
+use super::extract::{Context, Extractor, is_counted, is_list_of_grids, is_numbered};
+use super::notations::{Parsed, closes, parse, stray_bracket};
+use super::shape::{Shape, holds_grid};
+use super::tree::{Kind, MAX_DEPTH, Node, Value};
+use crate::sudoku::read::characters::{MAX_LINE_BYTES, first_line};
+use crate::sudoku::read::family::Supply;
+use crate::sudoku::read::labels::{Role, in_one_series};
+use crate::sudoku::read::notation::Notation;
+use crate::sudoku::read::pairs::Sighting;
+use crate::sudoku::read::settings::Settings;
+
+/// A container with more values than this is entered, however short its text. A value's records
+/// are all held at once, so this bounds memory.
+const MAX_WHOLE_NODES: usize = 1 << 15;
+
+/// How far a document has got in some text.
+pub(in crate::sudoku::read) enum Progress {
+    /// It is done with so many bytes.
+    Read(usize),
+    /// It needs more text.
+    Waiting,
+    /// The bracket opens no data, and so many bytes hold no grid.
+    NoData(usize),
+}
+
+#[derive(Clone, Default)]
+pub(in crate::sudoku::read) struct Document {
+    /// The file is JSON, so a value is followed even while it shows no grid.
+    pub is_json: bool,
+    /// The file's puzzles come with solutions.
+    pub is_paired: bool,
+    entered: Vec<Entered>,
+    /// The last value had a grid, and no key or a number for one. The next like it should too.
+    is_in_sequence: bool,
+    /// The last key such as `board3` that had a grid.
+    series: Vec<u8>,
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone)]
+struct Entered {
+    bracket: u8,
+    line: u64,
+    role: Role,
+    has_records: bool,
+}
+
+/// Whether the bracket at the start of `text` opens a value that holds a grid.
+pub(in crate::sudoku::read) fn holds_grid_at(text: &[u8], notation: &Notation) -> bool {
+    let mut nodes = Vec::new();
+    let is_data = matches!(
+        parse(text, 0, true, 0, &mut nodes),
+        Parsed::Value(_) | Parsed::Cut | Parsed::Malformed(..)
+    );
+    is_data && !nodes.is_empty() && holds_grid(Value { nodes: &nodes, source: text }, notation)
+}
+
+impl Document {
+    /// The line of the innermost bracket that is still open.
+    pub fn open_line(&self) -> Option<u64> {
+        self.entered.last().map(|open| open.line)
+    }
+
+    /// Reads the next value of `text`, which is on `line`. Outside any other value, the text must
+    /// start with a bracket, and `label` is what stands before that.
+    pub fn read(
+        &mut self,
+        (text, line, supply): (&[u8], u64, Supply),
+        label: (Role, &[u8]),
+        (notation, settings): (&Notation, &Settings),
+        found: &mut Vec<Sighting>,
+    ) -> Result<Progress, String> {
+        let is_long = text.len() > MAX_LINE_BYTES;
+        let text = &text[..text.len().min(MAX_LINE_BYTES)];
+        let (is_end, is_outside) = (supply == Supply::End && !is_long, self.entered.is_empty());
+        let mut nodes = std::mem::take(&mut self.nodes);
+        let parsed = parse(text, 0, is_end, self.entered.len(), &mut nodes);
+        let value = Value { nodes: &nodes, source: text };
+        let (is_paired, mark) = (self.is_paired, (0, line));
+        let mut extractor = Extractor { notation, settings, is_paired, found, mark, grids: 0 };
+        let is_json = self.is_json;
+        let is_data = || !is_outside || is_json || holds_grid(value, notation);
+        let progress = match parsed {
+            Parsed::Value(end) if nodes.len() <= MAX_WHOLE_NODES => {
+                let before = extractor.found.len();
+                self.extract(value, label, &mut extractor);
+                let is_read = extractor.found.len() > before || is_data();
+                if is_read { Progress::Read(end) } else { Progress::NoData(end) }
+            }
+            Parsed::Cut if supply == Supply::More && !is_long => Progress::Waiting,
+            Parsed::Cut
+                if supply == Supply::Stalled
+                    && !is_long
+                    && !self.is_collection(value, label, &extractor) =>
+            {
+                Progress::Waiting
+            }
+            Parsed::Value(_) | Parsed::Cut if is_data() => {
+                let context = self.context(value, label, settings);
+                let could_be_wanted = extractor.is_wanted(context)
+                    || value.children().any(|item| {
+                        item.kind() != Kind::Scalar && Shape::of(item, notation).is_other()
+                    });
+                self.entered.push(Entered {
+                    bracket: value.text()[0],
+                    line: extractor.line_at(text, value.start()),
+                    role: context.role,
+                    has_records: could_be_wanted && is_list_of_grids(value, notation),
+                });
+                Progress::Read(value.start() + 1)
+            }
+            Parsed::Close(at) => match self.entered.pop() {
+                Some(open) if closes(open.bracket, text[at]) => Progress::Read(at + 1),
+                _ => {
+                    return Err(format!(
+                        "line {} {}",
+                        extractor.line_at(text, at),
+                        stray_bracket(text[at])
+                    ));
+                }
+            },
+            Parsed::Nothing(0) => Progress::Waiting,
+            Parsed::Nothing(start) => Progress::Read(start),
+            Parsed::Malformed(at, cause)
+                if is_data()
+                    || (MAX_DEPTH..first_line(text).1).contains(&at) && text[at] == text[0] =>
+            {
+                return Err(format!("line {} {cause}", extractor.line_at(text, at)));
+            }
+            Parsed::Code if !is_outside => {
+                return Err(format!("line {line} has code among its values"));
+            }
+            _ => Progress::NoData(1),
+        };
+        self.nodes = nodes;
+        Ok(progress)
+    }
+
+    fn context<'a>(
+        &self,
+        value: Value<'a>,
+        (role, name): (Role, &'a [u8]),
+        settings: &Settings,
+    ) -> Context<'a> {
+        let Some(open) = self.entered.last() else {
+            let is_record = self.is_in_sequence && self.is_json && name.is_empty();
+            return Context { is_record, is_listed: false, role, name };
+        };
+        let is_row = is_numbered(value.key());
+        let outer = Context {
+            is_record: open.has_records,
+            is_listed: open.has_records || is_row,
+            role: open.role,
+            name: &[],
+        };
+        let inner = outer.under(value.key(), settings);
+        let is_like_others =
+            is_row && self.is_in_sequence || in_one_series(value.key(), &self.series);
+        Context { is_record: inner.is_record || is_like_others, ..inner }
+    }
+
+    fn extract(&mut self, value: Value, label: (Role, &[u8]), extractor: &mut Extractor) {
+        extractor.value(value, self.context(value, label, extractor.settings));
+        let (key, has_grid) = (value.key(), extractor.grids > 0);
+        if has_grid && is_counted(key) && !is_numbered(key) {
+            key.clone_into(&mut self.series);
+        }
+        self.is_in_sequence =
+            (self.entered.is_empty() || is_numbered(key)) && (self.is_in_sequence || has_grid);
+    }
+
+    /// Whether an unfinished value is a collection with records to answer, not itself a record.
+    fn is_collection(&self, value: Value, label: (Role, &[u8]), extractor: &Extractor) -> bool {
+        let is_grid = |item: Value| !Shape::of(item, extractor.notation).is_other();
+        let is_record = self.context(value, label, extractor.settings).is_record
+            || value.kind() == Kind::Object
+                && value.children().any(|item| is_grid(item) && !is_counted(item.key()));
+        !is_record && holds_grid(value, extractor.notation)
+    }
+}
