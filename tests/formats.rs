@@ -50,18 +50,23 @@ fn check_whole_files(samples: &Path) {
     assert_eq!((ran.code, ran.stdout), (0, expected.repeat(names.len())));
 }
 
-/// `causes` gives what standard error must say, from a file's name and its last column.
-fn check_damaged_files(samples: &Path, causes: impl Fn(&str, &str) -> Vec<String>) {
-    let (folder, table) = (samples.join("bad"), text(samples.join("bad.tsv")));
-    let solutions = text(samples.join("ok.expected"));
+/// For each line of `output`, its number among the `solutions`, or else its first word.
+fn labels(output: &str, solutions: &str) -> String {
     let label = |line: &str| match solutions.lines().position(|solution| solution == line) {
         Some(index) => (index + 1).to_string(),
         None => line.split(':').next().unwrap().to_owned(),
     };
+    output.lines().map(label).collect::<Vec<_>>().join(" ")
+}
+
+/// `causes` gives what standard error must say, from a file's name and its last column.
+fn check_damaged_files(samples: &Path, causes: impl Fn(&str, &str) -> Vec<String>) {
+    let (folder, table) = (samples.join("bad"), text(samples.join("bad.tsv")));
+    let solutions = text(samples.join("ok.expected"));
     assert_eq!(rows::<4>(&table).len(), names(&folder).len());
     for [name, code, output, message] in rows(&table) {
         let ran = solve(&folder, name);
-        let labels = ran.stdout.lines().map(label).collect::<Vec<_>>().join(" ");
+        let labels = labels(&ran.stdout, &solutions);
         assert_eq!(ran.code.to_string(), code, "{name}: {ran:?}");
         assert!(output == "*" || labels == output.replace('-', ""), "{name}: {labels}");
         for cause in causes(name, message) {
@@ -124,6 +129,39 @@ fn the_shared_damaged_files_name_their_fault() {
     });
 }
 
+/// Each row of the table has a file, a command, and the outcomes that are right: an exit code, and
+/// the lines of output as in `bad.tsv`.
+fn check_reported_files(folder: &Path, table: &str, solutions: &str) {
+    assert_eq!(rows::<3>(table).len(), names(folder).len());
+    for [name, command, accepted] in rows(table) {
+        let ran = run_in(folder, &format!("sudoku {command} -q {name}"), "");
+        let outcome = format!("{}: {}", ran.code, labels(&ran.stdout, solutions));
+        let is_right = |right: &str| right == outcome || right == format!("{}: *", ran.code);
+        assert!(accepted.split(" | ").any(is_right), "{name}: {outcome}\n{}", ran.stderr);
+        let piped = pipe(&format!("sudoku {command} -q"), fs::read(folder.join(name)).unwrap());
+        assert_eq!(piped.code, ran.code, "{name} from a pipe");
+    }
+}
+
+#[test]
+fn every_grid_is_accounted_for() {
+    let folder = fixtures();
+    let [table, solutions] = ["mixed.tsv", "mixed.expected"].map(|name| text(folder.join(name)));
+    check_reported_files(&folder.join("mixed"), &table, &solutions);
+}
+
+#[test]
+fn a_puzzle_can_be_an_argument() {
+    let solutions = text(fixtures().join("ok.expected"));
+    let puzzle = format!("..{}", &solutions[2..81]);
+    let ran = solve(&fixtures(), &format!("{puzzle} ok/links.md {}", puzzle.replace('.', "0")));
+    assert_eq!((ran.code, &*labels(&ran.stdout, &solutions)), (0, "1 1 2 3 1"));
+    for (argument, cause) in [(&puzzle[1..], "80 cells"), ("20240101_1234.txt", "cannot read")] {
+        let ran = solve(&fixtures(), argument);
+        assert!(ran.code == 2 && ran.stderr.contains(cause), "{ran:?}");
+    }
+}
+
 #[test]
 fn every_public_file_gives_its_reference_output() {
     let Some(shared) = shared() else { return };
@@ -140,7 +178,7 @@ fn every_public_file_gives_its_reference_output() {
     assert_eq!(checked, names(&folder));
     let ran = solve(&folder, "16x16.txt");
     assert!(
-        ran.code == 2 && ran.stdout.is_empty() && ran.stderr.contains("16x16 puzzle"),
+        ran.code == 2 && ran.stdout.is_empty() && ran.stderr.contains("16×16 puzzle"),
         "{ran:?}"
     );
 }

@@ -48,7 +48,7 @@ impl Command {
 /// The puzzle files of a command.
 #[derive(clap::Args)]
 pub(super) struct Files {
-    /// Puzzle files, in any format that gridmill reads; none or - is standard input
+    /// Puzzle files, in any format that gridmill reads, or puzzles; none or - is standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub paths: Vec<PathBuf>,
     /// The files' format, if detection gets it wrong
@@ -65,7 +65,7 @@ impl Files {
         if self.paths.iter().any(|path| is_dash(path)) {
             terminal::hint_if_typing();
         }
-        let input = Input::files(&self.paths).with_format(self.input_format);
+        let input = Input::arguments(&self.paths).with_format(self.input_format);
         match &self.column {
             Some(column) => input.with_column(column),
             None => input,

@@ -87,6 +87,17 @@ impl<J: RecordJob> Job for Paging<'_, J> {
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {
         let Share { batch, items, .. } = &share;
+        if !batch.kind().is_classic_nine() || batch.has_marks() {
+            let what = if batch.has_marks() {
+                "pencil marks".into()
+            } else {
+                format!("{} puzzles", batch.kind().size)
+            };
+            return Err(Error::input(
+                batch.file(),
+                format!("it holds {what}; only 9×9 clues are supported"),
+            ));
+        }
         batch.parse(self.isa, records);
         if !share.is_as_counted(records) {
             let cause = "it gave other records on a second reading; run the job again";
