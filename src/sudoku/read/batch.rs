@@ -120,6 +120,7 @@ impl Batch {
     }
 
     /// The file's columns, if it is a table.
+    #[allow(dead_code)]
     pub fn columns(&self) -> Option<&Columns> {
         self.about.columns.as_ref()
     }

@@ -86,6 +86,7 @@ impl Records {
 
     /// The cells of all records, one after another, unless they are just [`grids`](Self::grids):
     /// classic 9×9 without pencil marks.
+    #[allow(dead_code)]
     pub fn all_cells(&self) -> &[u8] {
         &self.cells
     }
