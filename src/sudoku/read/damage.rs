@@ -30,9 +30,7 @@ pub(super) fn diagnose(text: &[u8], notation: &Notation) -> String {
         && words(text).filter(|word| notation.is_wordy(word)).count() * notation.side < count;
     let cause = if is_verdict(text) {
         None
-    } else if is_spaced && notation.count_cells(text) < 2 * count
-        || is_spaced && !notation.can_pack()
-    {
+    } else if is_spaced && (notation.count_cells(text) < 2 * count || !notation.can_pack()) {
         let stranger = words(text).find(|word| notation.field_cell(word).is_none());
         Some(stranger.map_or(wrong_count(count, notation), |word| not_a_cell(word, notation)))
     } else if is_spaced {

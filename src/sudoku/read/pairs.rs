@@ -176,7 +176,7 @@ impl Pairs {
         self.after_answer = true;
         if self.unanswered == 0 {
             let is_extra = fits_last || answer.role == Role::Prediction || answer.grid.is_err();
-            if !answer.is_listed && !(is_extra && self.last_puzzle.is_some()) {
+            if !(answer.is_listed || is_extra && self.last_puzzle.is_some()) {
                 lose_puzzle(answer, records);
             }
             return Ok(());

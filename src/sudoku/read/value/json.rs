@@ -55,7 +55,10 @@ impl Builder<'_> {
         let kind = match raw.get().as_bytes()[0] {
             b'[' => Kind::List,
             b'{' => Kind::Object,
-            _ => return Ok(self.nodes.push(Node::new(Kind::Scalar, key, place))),
+            _ => {
+                self.nodes.push(Node::new(Kind::Scalar, key, place));
+                return Ok(());
+            }
         };
         if self.depth >= MAX_DEPTH {
             return Err(Error::custom("too deep"));
