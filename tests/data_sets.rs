@@ -1,4 +1,4 @@
-//! `sudoku check`, `canon`, `dedupe` and `generate`, through the real binary.
+//! The commands for data sets, through the real binary.
 
 #![cfg(feature = "cli")]
 
@@ -8,5 +8,7 @@ mod data_sets {
     mod check;
     mod dedupe;
     mod generate;
+    mod minimize;
     mod plain;
+    mod shuffle;
 }

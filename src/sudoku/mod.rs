@@ -7,7 +7,7 @@
 //! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`write_list`] |
 //! | Audit | [`Checker`] |
 //! | Canonical forms, duplicates | [`canon`], [`write_canon`], [`Deduper`] |
-//! | Make puzzles | [`Generator`] |
+//! | Make puzzles | [`Generator`], [`Shuffler`], [`minimize`], [`write_minimal`] |
 
 mod enumerate;
 mod grid;
@@ -36,11 +36,13 @@ pub use grid::Grid;
 pub use jobs::canon::{canon, write_canon};
 pub use jobs::check::{Audit, Checker};
 pub use jobs::count::{CountFormat, Counter};
-pub use jobs::dedupe::{Deduper, Fate, Sifted};
+pub use jobs::dedupe::{Deduper, Fate, Likeness, Sifted};
 pub use jobs::euler::{CornerSum, euler};
 pub use jobs::generate::{Effort, Generated, Generator, Needs, PuzzleFormat, Symmetry};
 pub use jobs::list::{Listed, write_list};
+pub use jobs::minimize::{minimize, write_minimal};
 pub use jobs::read::{Record, for_each_record};
+pub use jobs::shuffle::Shuffler;
 pub use jobs::solve::{Answer, Solver};
 pub use logic::{Grade, Rating, Step, Technique};
 pub use pipeline::write::Format;

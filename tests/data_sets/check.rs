@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::plain::{Folder, clues, generated, is_unique, settings, with};
+use super::plain::{Folder, clues, generated, is_unique, lines, settings, with};
 use crate::common::{pipe, run_in, shared};
 
 const PUZZLE: &str =
@@ -126,4 +126,17 @@ fn public_sets_pass() {
         let ran = run_in(&shared.join("corpora"), &format!("sudoku check {args}"), "");
         assert!(ran.code == 0 && ran.bytes.is_empty() && ran.stderr.contains(summary), "{ran:?}");
     }
+}
+
+#[test]
+fn the_shares_count_blank_cells_and_a_malformed_answer_has_none_right() {
+    let solved = &generated("--seed 1 --clues 81")[0];
+    let puzzle = with(solved, &[0, 1, 2, 3], '.');
+    let answers = [solved.clone(), with(solved, &[1], '.'), solved[1..].to_owned()];
+    let rows = lines(answers.map(|answer| format!("{puzzle},{answer}")));
+    let folder = Folder::with(&[("a.csv", &format!("puzzle,solution\n{rows}"))]);
+    let (ran, stats) = folder.run_with_stats("sudoku check a.csv");
+    assert!(ran.stderr.contains("33.33% of puzzles and 58.33% of blank cells right"), "{ran:?}");
+    let shares = json!({ "puzzles": 1. / 3., "cells": 7. / 12., "blanks": 12, "right_blanks": 7 });
+    assert_eq!(stats["accuracy"], shares);
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::plain::{Folder, generated, lines, settings, shuffled};
+use super::plain::{Folder, generated, lines, settings, shuffled, with};
 use crate::common::{pipe, run, run_in, shared};
 
 fn three() -> [String; 3] {
@@ -123,4 +123,24 @@ fn seven_17_clue_puzzles_are_missing_from_royles_list() {
     let args = "sudoku dedupe 17-clue.txt --against golf-17-clue.txt";
     let ran = run_in(&shared.join("corpora"), args, "");
     assert!(ran.stderr.starts_with("49,158 puzzles: 7 kept, 49,151 leaked"), "{}", ran.stderr);
+}
+
+#[test]
+fn by_solution_finds_other_puzzles_of_a_training_grid() {
+    let made = generated("--seed 1 --count 2 --format csv");
+    let [(a, a_solved), (b, _)] = [1, 2].map(|row| made[row].split_once(',').unwrap());
+    let sibling = shuffled(&with(a_solved, &[0, 13, 50], '.'), 5);
+    let (open, open_copy) = (with(&".".repeat(81), &[0], '1'), with(&".".repeat(81), &[9], '2'));
+    let test = lines([&sibling, b, &shuffled(b, 1), &open, &open_copy]);
+    let folder = Folder::with(&[("train.txt", &lines([a])), ("test.txt", &test)]);
+    let ran = folder.run("sudoku dedupe test.txt --against train.txt");
+    assert_eq!((ran.code, ran.stdout), (0, lines([&sibling, b, &open])));
+    let (ran, stats) =
+        folder.run_with_stats("sudoku dedupe test.txt --against train.txt --by solution");
+    assert!(ran.stderr.contains("test.txt:4: several solutions"), "{ran:?}");
+    assert_eq!((ran.code, ran.stdout), (1, lines([b, &open])));
+    assert_eq!(
+        stats["verdicts"],
+        json!({ "kept": 2, "duplicate": 2, "leaked": 1, "unreadable": 0 })
+    );
 }

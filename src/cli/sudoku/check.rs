@@ -56,8 +56,30 @@ impl Args {
         let (remark, clues) = spread(&audit.by_clues);
         remarks.push(remark);
         summary.details.insert("clues".to_owned(), clues);
+        if let Some((remark, shares)) = accuracy(audit) {
+            remarks.push(remark);
+            summary.details.insert("accuracy".to_owned(), shares);
+        }
         Summary { remark: Some(remarks.join("; ")), ..summary }
     }
+}
+
+/// How much of the given solutions is right, for people and for programs.
+fn accuracy(audit: &Audit) -> Option<(String, Value)> {
+    let (puzzles, cells) = (audit.puzzle_accuracy()?, audit.cell_accuracy());
+    let of_cells = cells.map(|share| format!(" and {} of blank cells", percent(share)));
+    let shares = json!({
+        "puzzles": puzzles,
+        "cells": cells,
+        "blanks": audit.blanks,
+        "right_blanks": audit.right_blanks,
+    });
+    Some((format!("{} of puzzles{} right", percent(puzzles), of_cells.unwrap_or_default()), shares))
+}
+
+/// A share to two decimals. Only all shows as 100%.
+fn percent(share: f64) -> String {
+    format!("{:.2}%", if share < 1.0 { (100.0 * share).min(99.99) } else { 100.0 })
 }
 
 /// The spread of clue counts, for people and for programs. Some record is always readable.

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Files, summarize};
+use crate::cli::options::one_of;
 use crate::cli::paths::is_dash;
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Deduper, Input, Sifted, Tally};
+use gridmill::sudoku::{Deduper, Input, Likeness, Sifted, Tally};
 
 /// Keep the first of each class of equivalent puzzles
 #[derive(clap::Args)]
@@ -17,11 +18,15 @@ Lines and table rows come out as they were, under their header. Other formats co
 
 Examples:
   gridmill sudoku dedupe puzzles.txt -o distinct.txt
-  gridmill sudoku dedupe test.csv --against train.csv -o clean-test.csv")]
+  gridmill sudoku dedupe test.csv --against train.csv -o clean-test.csv
+  gridmill sudoku dedupe test.csv --against train.csv --by solution")]
 pub(in crate::cli) struct Args {
     /// Also drop what is equivalent to a puzzle in FILE; may be repeated
     #[arg(long, value_name = "FILE")]
     against: Vec<PathBuf>,
+    /// What must be equivalent for records to be alike; solutions are found, not read
+    #[arg(long, value_name = "PART", default_value = "puzzle", value_parser = one_of(Likeness::ALL))]
+    by: Likeness,
     #[command(flatten)]
     files: Files,
 }
@@ -34,7 +39,7 @@ impl Args {
             "standard input cannot hold both the puzzles and --against; name a file for one"
         );
         session.run(&[&paths[..], &self.against].concat(), |output| {
-            let (mut deduper, input) = (Deduper::new(), self.files.input());
+            let (mut deduper, input) = (Deduper::by(self.by), self.files.input());
             deduper.preview(runner, &input)?;
             let against = (!self.against.is_empty()).then(|| {
                 let against = self.input_of(self.against.clone());

@@ -7,6 +7,8 @@ mod dedupe;
 mod euler;
 mod generate;
 mod list;
+mod minimize;
+mod shuffle;
 mod solve;
 
 use std::path::PathBuf;
@@ -27,6 +29,8 @@ pub(super) enum Command {
     Check(check::Args),
     Canon(canon::Args),
     Dedupe(dedupe::Args),
+    Shuffle(shuffle::Args),
+    Minimize(minimize::Args),
     Generate(generate::Args),
 }
 
@@ -40,6 +44,8 @@ impl Command {
             Self::Check(args) => args.run(session),
             Self::Canon(args) => args.run(session),
             Self::Dedupe(args) => args.run(session),
+            Self::Shuffle(args) => args.run(session),
+            Self::Minimize(args) => args.run(session),
             Self::Generate(args) => args.run(session),
         }
     }

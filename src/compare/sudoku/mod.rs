@@ -1,7 +1,6 @@
 //! The sudoku race.
 
 mod check;
-mod shuffle;
 mod workload;
 
 use super::entrant::{Entrant, Failure, Lap, Run};

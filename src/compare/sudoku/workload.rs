@@ -1,8 +1,7 @@
 //! The puzzles of a race, and what they come to.
 
-use super::shuffle::shuffle;
 use crate::compare::Rules;
-use gridmill::sudoku::{Grid, Input, Solver, Verdict, for_each_record};
+use gridmill::sudoku::{Grid, Input, Shuffler, Solver, Verdict, for_each_record};
 use gridmill::text::grouped;
 use gridmill::text::printable;
 use gridmill::{Error, Flow, Result, Runner};
@@ -22,7 +21,7 @@ impl Workload {
     pub fn read(input: Input, seed: Option<u64>, rules: &Rules) -> Result<(Self, Vec<String>)> {
         let (mut puzzles, mut notes) = read_puzzles(input, &rules.runner)?;
         if let Some(seed) = seed {
-            shuffle(&mut puzzles, seed);
+            Shuffler::new(seed).mix(&mut puzzles);
         }
         let mut verdicts = Solver::new().solve(&rules.runner, &puzzles)?;
         if !rules.peers.is_empty() {

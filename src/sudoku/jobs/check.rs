@@ -42,6 +42,11 @@ pub struct Audit {
     pub solutions: u64,
     /// Those in which it is wrong.
     pub wrong_solutions: u64,
+    /// The blank cells of the puzzles whose records give a solution.
+    pub blanks: u64,
+    /// Those that the given solution has right. One that is malformed has none right; nor has a
+    /// wrong one for a puzzle without exactly one solution.
+    pub right_blanks: u64,
     /// Unique puzzles with a clue to spare, if that was asked.
     pub not_minimal: u64,
     /// By number of clues, the readable records that have it, up to the highest number met.
@@ -55,6 +60,16 @@ impl Audit {
         records - unique + miscounted_files + self.wrong_solutions + self.not_minimal == 0
     }
 
+    /// The share of the given solutions that are right, from 0 to 1, if there are any.
+    pub fn puzzle_accuracy(&self) -> Option<f64> {
+        share(self.solutions - self.wrong_solutions, self.solutions)
+    }
+
+    /// The share of the [`blanks`](Self::blanks) that are right, from 0 to 1, if there are any.
+    pub fn cell_accuracy(&self) -> Option<f64> {
+        share(self.right_blanks, self.blanks)
+    }
+
     fn count_clues(&mut self, clues: usize, records: u64) {
         if self.by_clues.len() <= clues {
             self.by_clues.resize(clues + 1, 0);
@@ -66,9 +81,15 @@ impl Audit {
     fn add(&mut self, other: &Self) {
         self.solutions += other.solutions;
         self.wrong_solutions += other.wrong_solutions;
+        self.blanks += other.blanks;
+        self.right_blanks += other.right_blanks;
         self.not_minimal += other.not_minimal;
         other.by_clues.iter().enumerate().for_each(|(clues, &more)| self.count_clues(clues, more));
     }
+}
+
+fn share(part: u64, whole: u64) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
 }
 
 impl Checker {
@@ -191,10 +212,21 @@ impl RecordJob for Auditing<'_> {
             }
             let Content::Puzzle(at) = slot.content else { continue };
             let (puzzle, given) = (&page.puzzles[at], page.solution(slot));
-            reply.note.extra.count_clues(puzzle.clues(), 1);
-            reply.note.extra.solutions += u64::from(given != Solution::Absent);
-            if let Some(cause) = solution_fault(puzzle, &verdict, &given) {
-                reply.note.extra.wrong_solutions += 1;
+            let (audit, clues) = (&mut reply.note.extra, puzzle.clues());
+            audit.count_clues(clues, 1);
+            let blanks = if given == Solution::Absent { 0 } else { (81 - clues) as u64 };
+            audit.solutions += u64::from(given != Solution::Absent);
+            audit.blanks += blanks;
+            let fault = solution_fault(puzzle, &verdict, &given);
+            audit.right_blanks += match (&fault, &given, &verdict) {
+                (None, ..) => blanks,
+                (_, Solution::Grid(given), Verdict::Unique(right)) => {
+                    right_blanks(&puzzle.0, &given.0, &right.0)
+                }
+                _ => 0,
+            };
+            if let Some(cause) = fault {
+                audit.wrong_solutions += 1;
                 report(reply, format!("wrong solution: {cause}"));
             }
             let draft = (found.counts[at] == 1).then(|| drafts.next()).flatten();
@@ -225,6 +257,12 @@ fn remove_one_clue(
 #[inline]
 fn first_difference(a: &Grid, b: &Grid) -> Option<usize> {
     if a == b { None } else { (0..81).find(|&cell| a.0[cell] != b.0[cell]) }
+}
+
+/// How many blanks of `puzzle` are filled in `given` as they are in `right`.
+fn right_blanks(puzzle: &[u8], given: &[u8], right: &[u8]) -> u64 {
+    let cells = puzzle.iter().zip(given).zip(right);
+    cells.filter(|&((&clue, given), right)| clue == 0 && given == right).count() as u64
 }
 
 /// Why `given` is no completion of `puzzle`.

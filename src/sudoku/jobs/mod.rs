@@ -7,6 +7,8 @@ pub(super) mod dedupe;
 pub(super) mod euler;
 pub(super) mod generate;
 pub(super) mod list;
+pub(super) mod minimize;
 pub(super) mod rate;
 pub(super) mod read;
+pub(super) mod shuffle;
 pub(super) mod solve;

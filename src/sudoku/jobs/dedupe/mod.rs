@@ -4,20 +4,22 @@
 //! alone decides which rows stay.
 
 mod classes;
+mod likeness;
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::canon::{FORMS_WORTH_A_TASK, form_of};
+use super::canon::FORMS_WORTH_A_TASK;
 use crate::io::Buffer;
 use crate::io::source::decode;
 use crate::io::text::printable;
-use crate::sudoku::minlex::Minlex;
 use crate::sudoku::pipeline::{Page, RecordJob, Reply, over_slice, stream};
 use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Plan};
 use crate::sudoku::{Grid, Tally};
 use crate::{Error, Fault, Flow, Isa, Output, Result, Runner};
 use classes::{Classes, Form};
+use likeness::Classifier;
+pub use likeness::Likeness;
 
 /// As much of a header as an error quotes.
 const QUOTED_CHARS: usize = 60;
@@ -63,6 +65,7 @@ pub struct Sifted {
 /// ```
 #[derive(Default)]
 pub struct Deduper {
+    likeness: Likeness,
     classes: Classes,
     /// The classes with lower numbers are the excluded ones.
     excluded: usize,
@@ -75,20 +78,31 @@ impl Deduper {
         Self::default()
     }
 
+    /// A new deduper, to which records are alike in this way.
+    pub fn by(likeness: Likeness) -> Self {
+        Self { likeness, ..Self::default() }
+    }
+
+    /// In which way records are alike.
+    pub fn likeness(&self) -> Likeness {
+        self.likeness
+    }
+
     /// Bars the classes of these puzzles, such as those of a training set.
     pub fn exclude(&mut self, runner: &Runner, puzzles: &[Grid]) -> Result<()> {
-        let job = Forms { with_rows: false };
+        let job = self.forms(false);
         over_slice(runner, puzzles, None, &job, |note, _| self.bar(&note.extra)).map(drop)
     }
 
-    /// Bars the classes of these records. `on_fault` is told of those that are unreadable.
+    /// Bars the classes of these records. `on_fault` is told of those that are unreadable or, by
+    /// [`Likeness::Solution`], have not exactly one.
     pub fn exclude_input(
         &mut self,
         runner: &Runner,
         input: Input,
         mut on_fault: impl FnMut(&Fault) -> Result<()>,
     ) -> Result<Tally> {
-        stream(runner, input, &Forms { with_rows: false }, None, |_, note, _| {
+        stream(runner, input, &self.forms(false), None, |_, note, _| {
             note.faults.iter().try_for_each(&mut on_fault)?;
             self.bar(&note.extra)
         })
@@ -97,7 +111,7 @@ impl Deduper {
     /// What becomes of each puzzle.
     pub fn sift(&mut self, runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Fate>> {
         let mut fates = Vec::with_capacity(puzzles.len());
-        over_slice(runner, puzzles, None, &Forms { with_rows: false }, |note, _| {
+        over_slice(runner, puzzles, None, &self.forms(false), |note, _| {
             fates.extend(note.extra.forms().map(|form| self.meet(form)));
             Ok(Flow::More)
         })?;
@@ -124,7 +138,7 @@ impl Deduper {
         output: &mut Output,
     ) -> Result<Sifted> {
         let (mut sifted, mut out, mut is_first) = (Sifted::default(), Buffer::default(), true);
-        let tally = stream(runner, input, &Forms { with_rows: true }, None, |block, note, _| {
+        let tally = stream(runner, input, &self.forms(true), None, |block, note, _| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
             let Some(mould) = note.extra.mould else { return Ok(Flow::More) };
             let Layout { kind, line_end } = self.admit(mould)?;
@@ -153,6 +167,10 @@ impl Deduper {
             output.write(out.as_slice()).map(|()| Flow::More)
         })?;
         Ok(Sifted { tally, ..sifted })
+    }
+
+    fn forms(&self, with_rows: bool) -> Forms {
+        Forms { likeness: self.likeness, with_rows }
     }
 
     fn bar(&mut self, page: &Sightings) -> Result<Flow> {
@@ -246,11 +264,12 @@ struct Sighting {
 }
 
 struct Forms {
+    likeness: Likeness,
     with_rows: bool,
 }
 
 impl RecordJob for Forms {
-    type Worker = Minlex;
+    type Worker = Classifier;
     type Extra = Sightings;
 
     const LEAST_SHARE: usize = FORMS_WORTH_A_TASK;
@@ -259,19 +278,20 @@ impl RecordJob for Forms {
         Plan { details: self.with_rows, ..Plan::default() }
     }
 
-    fn worker(&self, _: Isa) -> Minlex {
-        Minlex::default()
+    fn worker(&self, isa: Isa) -> Classifier {
+        Classifier::new(self.likeness, isa)
     }
 
     fn work(
         &self,
-        minlex: &mut Minlex,
+        classifier: &mut Classifier,
         page: &Page<'_>,
         reply: &mut Reply<'_, '_, Sightings>,
     ) -> Result<()> {
         reply.note.extra.mould = page.batch().map(Mould::of);
+        classifier.prepare(page, reply)?;
         for slot in page.slots() {
-            let form = form_of(minlex, page, slot, reply)?;
+            let form = classifier.form_of(page, slot, reply)?;
             let out = reply.out();
             let start = out.len();
             match (page.records().and_then(|records| records.raw(slot.index)), &form) {

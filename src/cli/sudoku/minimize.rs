@@ -1,0 +1,27 @@
+//! `gridmill sudoku minimize`.
+
+use super::{Files, summarize};
+use crate::cli::{Exit, Session};
+use gridmill::sudoku::write_minimal;
+
+/// Remove clues from each puzzle until none can go
+#[derive(clap::Args)]
+#[command(after_help = "\
+The solution stays the same, and the only one. A record without exactly one gets its verdict.
+
+Examples:
+  gridmill sudoku minimize puzzles.txt
+  gridmill sudoku minimize easy.csv -o minimal.txt")]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    files: Files,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        session.run(&self.files.paths, |output| {
+            let tally = write_minimal(&session.runner, self.files.input(), output)?;
+            Ok(summarize(&tally, tally.records - tally.unique))
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! `gridmill sudoku shuffle`.
+
+use std::hash::{BuildHasher, RandomState};
+
+use super::{Files, summarize};
+use crate::cli::numbers::parse_count;
+use crate::cli::summary::{Summary, grouped};
+use crate::cli::{Exit, Session};
+use gridmill::sudoku::Shuffler;
+
+/// Print random equivalents of each puzzle, with its solution in step
+#[derive(clap::Args)]
+#[command(after_help = "\
+A line is `puzzle`, or `puzzle,solution` if the record has one. Bands, stacks and the lines in
+them are reordered, the grid is transposed or not, and the digits are relabelled.
+
+Examples:
+  gridmill sudoku shuffle puzzles.txt
+  gridmill sudoku shuffle train.csv --copies 1000 --seed 1 -o augmented.csv.zst")]
+pub(in crate::cli) struct Args {
+    /// How many copies of each record
+    #[arg(long, value_name = "K", default_value = "1", value_parser = parse_count::<u64>)]
+    copies: u64,
+    /// The same seed and input give the same copies [default: drawn, and named in the summary]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    files: Files,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let shuffler = Shuffler::new(seed).with_copies(self.copies);
+        session.run(&self.files.paths, |output| {
+            let tally = shuffler.write_to(&session.runner, self.files.input(), output)?;
+            let readable = tally.records - tally.unreadable;
+            let copies = u128::from(readable) * u128::from(self.copies);
+            let details = [("seed", seed.into()), ("copies", copies)]
+                .map(|(key, number): (_, u128)| (key.to_owned(), number.to_string().into()));
+            Ok(Summary {
+                verdicts: vec![("readable", readable), ("unreadable", tally.unreadable)],
+                remark: Some(format!("{} copies, seed {seed}", grouped(copies))),
+                details: details.into_iter().collect(),
+                ..summarize(&tally, tally.unreadable)
+            })
+        })
+    }
+}
