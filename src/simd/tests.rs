@@ -49,6 +49,8 @@ impl Check {
         assert_eq!(bytes(a.shift_left(3)), words(&|word| word << 3));
         assert_eq!(bytes(a.shift_right(4)), words(&|word| word >> 4));
         assert_eq!(a.top_bits(), (0..size).map(|i| u64::from(x[i] >> 7) << i).sum::<u64>());
+        let one_bit = each(&|i| u8::from(i == usize::from(y[0]) % size) << (y[1] % 8));
+        assert!(zero.load(&one_bit).any() && !zero.any());
         let table = *self.1.first_chunk().unwrap();
         assert_eq!(bytes((a & a.splat(15)).look_up(table)), each(&|i| y[usize::from(x[i] & 15)]));
         let (low, high) = a.interleave(b);

@@ -32,6 +32,7 @@ pub(crate) trait Vector:
     fn top_bits(self) -> u64;
 
     /// Byte by byte, wrapping.
+    #[allow(dead_code)]
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     /// Byte by byte, unsigned.
@@ -43,6 +44,12 @@ pub(crate) trait Vector:
     #[inline(always)]
     fn majority(self, b: Self, c: Self) -> Self {
         majority_by_pairs(self, b, c)
+    }
+
+    /// Whether any bit is set.
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.equals(self.splat(0)).top_bits() != u64::MAX >> (64 - Self::BYTES)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! One worker's solver: a slice of puzzles in, exact answers out, whatever it takes.
 
 use super::candidates::Candidates;
-use super::lanes::{Goal, Lanes};
+use super::lanes::{Goal, Lanes, Marks};
 use super::scalar::{self, Hunt, Method, Strategy, fallback};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa, Result};
@@ -56,8 +56,7 @@ impl Searcher {
         cancel: &Cancel,
     ) -> Result<()> {
         let given_up = self.run_lanes(puzzles, Goal::Count, limit, &mut found.solutions, cancel)?;
-        found.counts.clear();
-        found.counts.extend(self.lanes.outcomes.iter().map(|outcome| outcome.count.min(limit)));
+        self.note_counts(limit, found);
         for i in given_up {
             (found.counts[i], found.solutions[i]) =
                 self.count_by_fallback(&puzzles[i], limit, cancel)?;
@@ -93,6 +92,34 @@ impl Searcher {
         Ok(())
     }
 
+    /// Counts the solutions of pencil marks up to `limit`. With `smallest`, those that have several
+    /// get their smallest. Returns the puzzles that it gave up on, whose results mean nothing.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn search_marks(
+        &mut self,
+        puzzles: &[Marks],
+        limit: u64,
+        smallest: bool,
+        found: &mut Solutions,
+        cancel: &Cancel,
+    ) -> Result<Vec<usize>> {
+        self.lanes.search_marks(puzzles, Goal::Count, limit, &mut found.solutions, cancel)?;
+        let mut given_up = self.tally(limit);
+        self.note_counts(limit, found);
+        let wants_smallest =
+            |i: &usize| smallest && found.counts[*i] > 1 && given_up.binary_search(i).is_err();
+        let several: Vec<_> = (0..puzzles.len()).filter(wants_smallest).collect();
+        if !several.is_empty() {
+            let (again, mut firsts) =
+                (Vec::from_iter(several.iter().map(|&i| puzzles[i])), Vec::new());
+            self.lanes.search_marks(&again, Goal::Smallest, 1, &mut firsts, cancel)?;
+            several.iter().zip(firsts).for_each(|(&i, first)| found.solutions[i] = first);
+            given_up.extend(self.tally(1).into_iter().map(|k| several[k]));
+            given_up.sort_unstable();
+        }
+        Ok(given_up)
+    }
+
     /// Puts all solutions of `puzzle` into `solutions`, in no order, and returns true; or returns
     /// false if there are more than `most`, or they are too hard to find in one go.
     pub fn collect(
@@ -118,9 +145,19 @@ impl Searcher {
         cancel: &Cancel,
     ) -> Result<Vec<usize>> {
         self.lanes.search(puzzles, goal, limit, solutions, cancel)?;
+        Ok(self.tally(limit))
+    }
+
+    /// Adds up the nodes of the lanes' last search, and returns the puzzles that it gave up on.
+    fn tally(&mut self, limit: u64) -> Vec<usize> {
         let outcomes = &self.lanes.outcomes;
         self.nodes += outcomes.iter().map(|outcome| 1 + 2 * outcome.guesses).sum::<u64>();
-        Ok((0..puzzles.len()).filter(|&i| outcomes[i].gave_up(limit)).collect())
+        (0..outcomes.len()).filter(|&i| outcomes[i].gave_up(limit)).collect()
+    }
+
+    fn note_counts(&self, limit: u64, found: &mut Solutions) {
+        found.counts.clear();
+        found.counts.extend(self.lanes.outcomes.iter().map(|outcome| outcome.count.min(limit)));
     }
 
     fn hunt<'a>(

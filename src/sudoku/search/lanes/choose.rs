@@ -1,131 +1,77 @@
-//! Picks the cell to branch on in all lanes at once.
+//! Picks the cell to guess in, for all lanes at once.
 //!
-//! Of the cells with two candidates, the best is the one whose 20 peers weigh most, a peer weighing
-//! 2 if it has two candidates, 1 if it has more, and 0 if it is decided: there, either guess sets
-//! off the longest chain. Numbers are held sideways, a vector per binary digit, lowest first.
+//! Of the cells with two candidates, the best is the one whose two triads can take the most digits:
+//! it lies where much is undecided, so either guess sets off a long chain.
 
-use super::planes::{Block, Planes};
+use super::bits::{add, exceeds, select};
+use super::propagate::Survey;
 use crate::simd::Vector;
 
-const BLOCKS: [Block; 9] = Block::in_order([0, 1, 2, 3, 4, 5, 6, 7, 8]);
+/// A cell for each lane: its band, its stack, and its row and column in the box. Each is a number
+/// from 1 to 3 in two planes. Band 0 means that there is no cell.
+pub(super) type Choice<V> = [[V; 2]; 4];
 
-/// Writes a choice into each lane's record, for [`cell_of`] to read.
+/// The best cell with two candidates.
 #[inline(always)]
-pub(super) fn choose<V: Vector>(planes: &mut Planes<V>, zero: V) {
-    let mut pairs = [[zero; 9]; 9];
-    // By box, the weights of its row triads and of its column triads.
-    let (mut rows, mut columns) = ([[[zero; 3]; 3]; 9], [[[zero; 3]; 3]; 9]);
-    for (this, block) in BLOCKS.iter().enumerate() {
-        let mut cells = planes.of_box(block);
-        let mut weights = [[zero; 2]; 9];
-        for place in 0..9 {
-            let mut candidates = [zero; 9];
-            for digit in 0..9 {
-                candidates[digit] = *cells.at(place, digit);
-            }
-            weights[place] = weight(candidates);
-            pairs[this][place] = weights[place][1];
-        }
-        for k in 0..3 {
-            rows[this][k] =
-                add(add::<V, 2, 2, 3>(weights[3 * k], weights[3 * k + 1]), weights[3 * k + 2]);
-            columns[this][k] = add(add::<V, 2, 2, 3>(weights[k], weights[k + 3]), weights[k + 6]);
-        }
-    }
-    let (mut best, mut best_place, mut best_box) = ([zero; 6], [zero; 4], [zero; 4]);
-    for (this, block) in BLOCKS.iter().enumerate() {
-        let (band, stack) =
-            (block.band.map(|other| &rows[other]), block.stack.map(|other| &columns[other]));
-        let own = &rows[this];
-        let in_box: [V; 5] = add(add::<V, 3, 3, 4>(own[0], own[1]), own[2]);
-        let mut beyond_box = [[zero; 4]; 3];
-        for k in 0..3 {
-            beyond_box[k] = add(stack[0][k], stack[1][k]);
-        }
-        let mut improved = zero;
+pub(super) fn best_pair<V: Vector>(surveys: &[Survey<V>; 9], zero: V) -> Choice<V> {
+    let (mut best, mut choice) = ([zero; 3], [[zero; 2]; 4]);
+    for (block, Survey { sizes: [rows, columns], pairs, .. }) in surveys.iter().enumerate() {
+        let [left, centre, right] = *columns;
+        let wider = [exceeds(centre, left), exceeds(right, left), exceeds(right, centre)];
+        let mut better = [zero; 3];
         for row in 0..3 {
-            let box_and_row: [V; 5] = add(in_box, add::<V, 3, 3, 4>(band[0][row], band[1][row]));
-            for column in 0..3 {
-                let place = 3 * row + column;
-                let score = add(box_and_row, beyond_box[column]);
-                let better = pairs[this][place] & exceeds(score, best);
-                replace(&mut best, score, better);
-                replace(&mut best_place, constant(zero, place), better);
-                improved = improved | better;
-            }
+            let [a, b, c] = pairs.as_chunks().0[row];
+            let over_left = b.without(a.without(wider[0]));
+            let third = c.without(a.without(wider[1]) | b.without(wider[2]));
+            let width = select(third, right, select(over_left, centre, left));
+            // A pair's triads have 6 to 11 digits between them, so adding 3 makes scores of 1 to 6.
+            let score = add(add(rows[row], [zero.splat(0xff), zero.splat(0xff), zero]), width);
+            better[row] = (a | b | c) & exceeds(score, best);
+            best = select(better[row], score, best);
+            choice[3] = select(better[row], last_of(zero.splat(0xff), over_left, third), choice[3]);
         }
-        replace(&mut best_box, constant(zero, this + 1), improved);
+        let [a, b, c] = better;
+        choice[2] = select(a | b | c, last_of(a, b, c), choice[2]);
+        enter(&mut choice, block, a | b | c);
     }
-    let ([a, b, c, d], [e, f, g, h]) = (best_place, best_box);
-    planes.set_choice([a, b, c, d, e, f, g, h]);
+    choice
 }
 
-/// The cell that a choice names, unless no cell had two candidates.
+/// The first open cell, row by row.
 #[inline(always)]
-pub(super) fn cell_of(choice: u8) -> Option<usize> {
-    const CELLS: [u8; 256] = {
-        let (mut cells, mut i) = ([u8::MAX; 256], 0);
-        while i < 81 {
-            let (this, place) = (i / 9, i % 9);
-            cells[16 * (this + 1) + place] =
-                (BLOCKS[this].corner + place / 3 * 9 + place % 3) as u8;
-            i += 1;
-        }
-        cells
-    };
-    Some(usize::from(CELLS[usize::from(choice)])).filter(|&cell| cell < 81)
-}
-
-/// A cell's weight. Its two binary digits say: it has more than two candidates; it has just two.
-#[inline(always)]
-fn weight<V: Vector>([a, b, c, d, e, f, g, h, i]: [V; 9]) -> [V; 2] {
-    // Four full adders leave the count as `odd + 2 * (p + q + r + s)`.
-    let (x, y, z) = (a ^ b ^ c, d ^ e ^ f, g ^ h ^ i);
-    let (p, q, r) = (a.majority(b, c), d.majority(e, f), g.majority(h, i));
-    let (odd, s) = (x ^ y ^ z, x.majority(y, z));
-    let some_carry = p | q | r;
-    let more = p.majority(q, r) | some_carry.majority(s, odd);
-    [more, (some_carry | s).without(more)]
-}
-
-/// A sum that is known to fit `SUM` binary digits.
-#[inline(always)]
-fn add<V: Vector, const A: usize, const B: usize, const SUM: usize>(
-    a: [V; A],
-    b: [V; B],
-) -> [V; SUM] {
-    let zero = a[0].splat(0);
-    let (mut sum, mut carry) = ([zero; SUM], zero);
-    for i in 0..SUM {
-        let (x, y) = (if i < A { a[i] } else { zero }, if i < B { b[i] } else { zero });
-        sum[i] = x ^ y ^ carry;
-        let of_three = i > 0 && i < A.min(B);
-        carry = if of_three { x.majority(y, carry) } else { (x & y) | ((x ^ y) & carry) };
+pub(super) fn first_open<V: Vector>(surveys: &[Survey<V>; 9], zero: V) -> Choice<V> {
+    let mut choice = [[zero; 2]; 4];
+    for triad in (0..27).rev() {
+        let (block, row) = (triad / 9 * 3 + triad % 3, triad / 3 % 3);
+        let [a, b, c] = surveys[block].open.as_chunks().0[row];
+        choice[3] = select(a | b | c, last_of(a, b.without(a), c.without(a | b)), choice[3]);
+        choice[2] = select(a | b | c, number(zero, row), choice[2]);
+        enter(&mut choice, block, a | b | c);
     }
-    sum
+    choice
 }
 
+/// The lanes of each of the three numbers.
 #[inline(always)]
-fn exceeds<V: Vector, const N: usize>(a: [V; N], b: [V; N]) -> V {
-    let mut greater = a[0].without(b[0]);
-    for i in 1..N {
-        greater = greater ^ ((greater ^ a[i]) & (a[i] ^ b[i]));
-    }
-    greater
+pub(super) fn spread<V: Vector>([ones, twos]: [V; 2]) -> [V; 3] {
+    [ones.without(twos), twos.without(ones), ones & twos]
 }
 
+/// The number of the last of three that is set.
 #[inline(always)]
-fn replace<V: Vector, const N: usize>(number: &mut [V; N], new: [V; N], lanes: V) {
-    for i in 0..N {
-        number[i] = number[i] ^ ((number[i] ^ new[i]) & lanes);
-    }
+fn last_of<V: Vector>(a: V, b: V, c: V) -> [V; 2] {
+    [a.without(b) | c, b | c]
 }
 
+/// `index + 1` in all lanes.
 #[inline(always)]
-fn constant<V: Vector>(zero: V, value: usize) -> [V; 4] {
-    let mut bits = [zero; 4];
-    for (i, bit) in bits.iter_mut().enumerate() {
-        *bit = zero.splat(if value >> i & 1 == 1 { 0xff } else { 0 });
-    }
-    bits
+fn number<V: Vector>(any: V, index: usize) -> [V; 2] {
+    [any.splat([0xff, 0, 0xff][index]), any.splat([0, 0xff, 0xff][index])]
+}
+
+/// Moves the choice of `lanes` to another box.
+#[inline(always)]
+fn enter<V: Vector>(choice: &mut Choice<V>, block: usize, lanes: V) {
+    choice[0] = select(lanes, number(lanes, block / 3), choice[0]);
+    choice[1] = select(lanes, number(lanes, block % 3), choice[1]);
 }

@@ -1,47 +1,58 @@
 //! The vector solver: one search node per *bit* of a vector.
 //!
-//! A node is 729 yes-or-no candidates, so 729 vectors hold as many nodes as a vector has bits: 128
-//! or 256 *lanes*. Deduction is then plain AND and OR, the same in every lane, with no shuffle, no
-//! branch and no unused bit. AVX-512 keeps to 256 lanes, and gains by its three-input logic and 32
-//! registers: with 512 the state is 80 KB, far beyond the nearest cache, and Zen 4 is a tenth slower.
+//! A [`node`] is 324 yes-or-no facts: which of six paths each digit may take through each band and
+//! stack. So 324 vectors hold as many nodes as a vector has bits, 128 or 256 *lanes*, in 10 KB.
+//! Deduction is then plain AND and OR, the same in every lane, with no shuffle, no branch and no unused
+//! bit. AVX-512 keeps to 256 lanes, and gains by its three-input logic and 32 registers.
 //!
 //! ```text
-//!                    lane 0    lane 1    lane 2          lane 255
-//!                   puzzle 7  puzzle 9  puzzle 3        puzzle 301
-//! r1c1 may be 1   |    1    |    0    |    0    |  ...  |    1    |   one vector
-//! r1c1 may be 2   |    0    |    0    |    1    |  ...  |    1    |
+//!                                lane 0    lane 1    lane 2          lane 255
+//!                               puzzle 7  puzzle 9  puzzle 3        puzzle 301
+//! band 1:  1 may take path 0  |    1    |    0    |    0    |  ...  |    1    |   one vector
+//! band 1:  2 may take path 0  |    0    |    0    |    1    |  ...  |    1    |
 //!      ...
-//! r9c9 may be 9   |    1    |    1    |    0    |  ...  |    0    |
+//! stack 3: 9 may take path 5  |    1    |    1    |    0    |  ...  |    0    |
 //! ```
 //!
-//! A *round* ([`search`]) runs passes of deduction ([`propagate`]) until most lanes have come to
-//! rest, picks a cell for those that are stuck ([`choose`]), and turns the whole state on its side
-//! ([`planes`]), so that each lane is a small [`record`]. A stuck lane guesses and stacks the
-//! alternative; a solved or dead one takes its last alternative, or the next puzzle. Once the puzzles
-//! have run out, idle lanes take alternatives from busy ones, so a single puzzle fills them all.
+//! A *round* ([`schedule`]) deduces ([`propagate`]) until enough lanes have come to rest, picks a cell
+//! for those that are stuck ([`choose`]), and turns the [`planes`] on their side ([`transpose`]), so
+//! that each lane is six words. A stuck lane stacks a copy of itself, to [`guess`] the other way later; a solved or dead one
+//! takes its last alternative, or the next puzzle ([`start`]). Once the puzzles have run out, idle
+//! lanes take alternatives from busy ones, so a single puzzle fills them all.
 //!
-//! Everything here is inlined into one function per instruction set.
+//! Everything here is inlined into one function per instruction set and kind of puzzle.
 
 // Counted loops are unrolled and kept in registers; iterator adaptors may not even be inlined.
 #![allow(clippy::needless_range_loop)]
 
+mod alone;
+mod balance;
+mod bits;
 mod choose;
+mod grids;
+mod guess;
+mod node;
 mod planes;
 mod propagate;
-mod record;
-mod search;
+mod schedule;
 mod set;
+mod start;
+#[cfg(test)]
+mod tests;
+mod transpose;
 
-use self::record::Record;
+use self::schedule::Scheduler;
+pub(crate) use self::start::Marks;
+use self::start::{FromGivens, FromMarks};
 use crate::simd::{Kernel, Simd};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa, Result};
 
-/// Guesses after which a puzzle is given up, for a solver that deduces more. The hardest proper
-/// puzzles take a few thousand; this many take about 3 ms.
-const PATIENCE: u64 = 20_000;
-/// The same for a search in order, whose guesses each take a whole round.
-const PATIENCE_IN_ORDER: u64 = 1_000;
+/// The most puzzles of a call that are searched [`alone`]. More are faster in the lanes, unless all
+/// are easy.
+const FEW_PUZZLES: usize = 3;
+/// The guesses that they may take between them: about the time that the lanes take to get going.
+const FEW_GUESSES: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
@@ -72,16 +83,16 @@ impl Outcome {
 /// One worker's vector solver.
 pub(super) struct Lanes {
     isa: Isa,
-    /// By depth and lane, the nodes that wait. Pages that no search reaches are never touched.
-    stacks: Vec<u8>,
+    /// By depth and lane, the nodes that wait, a cache line each. It is made when first needed, and
+    /// pages that no search reaches are never touched.
+    stacks: Vec<u64>,
     /// By puzzle, after a search.
     pub outcomes: Vec<Outcome>,
 }
 
 impl Lanes {
     pub fn new(isa: Isa) -> Self {
-        let stacks = vec![0; (search::MAX_DEPTH * set::MAX_LANES + 1) * size_of::<Record>()];
-        Self { isa, stacks, outcomes: Vec::new() }
+        Self { isa, stacks: Vec::new(), outcomes: Vec::new() }
     }
 
     /// Searches each puzzle until `limit` solutions are found. `solutions` gets a grid per puzzle,
@@ -94,54 +105,92 @@ impl Lanes {
         solutions: &mut Vec<Grid>,
         cancel: &Cancel,
     ) -> Result<()> {
-        let isa = self.isa;
-        isa.run(self.request(puzzles, goal, limit, solutions, cancel));
+        if self.search_alone(puzzles, goal, limit, solutions).is_none() {
+            self.isa.run(self.request(puzzles, goal, limit, solutions, cancel));
+        }
         cancel.check()
     }
 
-    fn request<'a>(
+    /// The same for pencil marks.
+    pub fn search_marks(
+        &mut self,
+        puzzles: &[Marks],
+        goal: Goal,
+        limit: u64,
+        solutions: &mut Vec<Grid>,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        self.isa.run(self.request(puzzles, goal, limit, solutions, cancel));
+        cancel.check()
+    }
+
+    /// Gives nothing if the puzzles are a job for the lanes.
+    fn search_alone(
+        &mut self,
+        puzzles: &[Grid],
+        goal: Goal,
+        limit: u64,
+        solutions: &mut Vec<Grid>,
+    ) -> Option<()> {
+        if puzzles.len() > FEW_PUZZLES || goal == Goal::Collect {
+            return None;
+        }
+        self.outcomes.clear();
+        solutions.resize(puzzles.len(), Grid::EMPTY);
+        let mut patience = FEW_GUESSES;
+        for (puzzle, solution) in puzzles.iter().zip(solutions) {
+            let outcome = alone::search(puzzle, goal, limit, patience, solution)?;
+            patience = patience.saturating_sub(outcome.guesses);
+            self.outcomes.push(outcome);
+        }
+        Some(())
+    }
+
+    fn request<'a, P>(
         &'a mut self,
-        puzzles: &'a [Grid],
+        puzzles: &'a [P],
         goal: Goal,
         limit: u64,
         solutions: &'a mut Vec<Grid>,
         cancel: &'a Cancel,
-    ) -> Request<'a> {
-        self.outcomes.clear();
-        self.outcomes.resize(puzzles.len(), Outcome::default());
+    ) -> Request<'a, P> {
+        let Self { stacks, outcomes, .. } = self;
+        outcomes.clear();
+        outcomes.resize(puzzles.len(), Outcome::default());
         solutions.resize(if goal == Goal::Collect { 0 } else { puzzles.len() }, Grid::EMPTY);
-        let aligned = self.stacks.as_ptr().addr().wrapping_neg() % 64;
-        let stacks = self.stacks[aligned..].as_chunks_mut().0;
-        let patience = if goal == Goal::Smallest { PATIENCE_IN_ORDER } else { PATIENCE };
-        Request {
-            puzzles,
-            goal,
-            limit,
-            patience,
-            outcomes: &mut self.outcomes,
-            solutions,
-            stacks,
-            cancel,
+        if stacks.is_empty() {
+            *stacks = vec![0; 8 * (schedule::MAX_DEPTH * set::MAX_LANES + 1)];
         }
+        let aligned = stacks.as_ptr().addr().wrapping_neg() % 64 / 8;
+        let stacks = stacks[aligned..].as_chunks_mut().0;
+        Request { puzzles, goal, limit, outcomes, solutions, stacks, cancel }
     }
 }
 
-struct Request<'a> {
-    puzzles: &'a [Grid],
+struct Request<'a, P> {
+    puzzles: &'a [P],
     goal: Goal,
     limit: u64,
-    patience: u64,
     outcomes: &'a mut [Outcome],
     solutions: &'a mut Vec<Grid>,
-    stacks: &'a mut [Record],
+    stacks: &'a mut [[u64; 8]],
     cancel: &'a Cancel,
 }
 
-impl Kernel for Request<'_> {
+impl Kernel for Request<'_, Grid> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        search::Search::new(simd.narrow_zero(), self).run();
+        Scheduler::<_, FromGivens>::new(simd.narrow_zero(), self).run();
+    }
+}
+
+impl Kernel for Request<'_, Marks> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        Scheduler::<_, FromMarks<_>>::new(simd.narrow_zero(), self).run();
     }
 }

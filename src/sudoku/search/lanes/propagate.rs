@@ -1,208 +1,247 @@
-//! One pass of deduction over all lanes, box by box.
+//! Deduction in all lanes at once, box by box.
 //!
-//! A *triad* is the three cells that a box shares with a row or a column. For each box and digit we
-//! keep which of its triads can take the digit. Within a band, a digit has one row in each box and
-//! one box in each row, so it may stay in row k of this box only if the two other boxes can take it
-//! in the two other rows. That one rule, with its twin for stacks, removes the digits that a row or
-//! column already has, and finds locked candidates. Naked and hidden singles are then local to a box.
+//! A *triad* is the three cells that a box shares with a row or a column. A digit that leaves a triad
+//! loses the two paths through it, and the other boxes of the band or stack see that at once. So
+//! paths alone keep a digit from repeating in a line, and find locked candidates. A visit to a box
+//! adds what its digits mean to each other:
+//!
+//! - A digit that is down to one row and one column *claims* that cell, and the others leave the
+//!   triads where they have no unclaimed cell. This finds hidden singles.
+//! - A triad that can take just three digits holds them, so they leave the two beside it.
+//! - A cell with one candidate holds it.
+//!
+//! The last two overlap so much that a *sweep* over the nine boxes uses only one of them.
 
-use super::planes::{Block, BoxPlanes, Planes};
+use std::hint::black_box;
+
+use super::balance::balance;
+use super::bits::{at_least, full_add, halve};
+use super::node::ORDER;
+use super::planes::{BoxPlanes, Nodes, Triads, confine, triads_of};
+use super::start::Start;
 use crate::simd::Vector;
 
-/// Each box follows one of its band or stack, whose fresh triads it uses at once.
-const ORDER: [Block; 9] = Block::in_order([0, 1, 4, 5, 8, 6, 3, 7, 2]);
-/// A change in this many boxes at the start of a pass does not earn the lane another: if no later
-/// box felt it, it has almost always died out. Higher saves passes, but guesses too early.
-const UNWATCHED: usize = 3;
+/// A change in this many boxes at the start of the last sweep does not count as movement: if no later
+/// box felt it, it has almost always died out. Higher saves sweeps, but guesses too early.
+const UNWATCHED: usize = 4;
 
-/// For a box and a digit: the lanes where each row, and each column, of the box can take it.
-#[derive(Clone, Copy)]
-struct Places<V> {
-    rows: [V; 3],
-    columns: [V; 3],
-}
-
-impl<V: Vector> Places<V> {
-    #[inline(always)]
-    fn differences(&self, other: &Self) -> V {
-        let mut lanes = self.rows[0].splat(0);
-        for k in 0..3 {
-            lanes = lanes | (self.rows[k] ^ other.rows[k]) | (self.columns[k] ^ other.columns[k]);
-        }
-        lanes
-    }
-}
-
-/// The [`Places`] of every box and digit, as of the box's last visit.
-pub(super) struct Triads<V>([[Places<V>; 9]; 9]);
-
-impl<V: Vector> Triads<V> {
-    #[inline(always)]
-    pub fn new(any: V) -> Self {
-        Self([[Places { rows: [any; 3], columns: [any; 3] }; 9]; 9])
-    }
-
-    /// Forgets what was known in `lanes`, which hold other nodes now.
-    #[inline(always)]
-    pub fn forget(&mut self, lanes: V) {
-        for places in self.0.as_flattened_mut() {
-            for k in 0..3 {
-                places.rows[k] = places.rows[k] | lanes;
-                places.columns[k] = places.columns[k] | lanes;
-            }
-        }
-    }
-}
-
-/// What a pass found, as a bit per lane.
+/// What two sweeps found, as a bit per lane.
 #[derive(Clone, Copy)]
 pub(super) struct Findings<V> {
     /// No contradiction.
     pub alive: V,
-    /// Some cell had several candidates. A lane that is alive and not open holds a solution: the
-    /// last box of each band and stack was checked against the final state of the two others.
+    /// Some cell was unclaimed. A lane that is alive and not open holds a solution: the last box of
+    /// each band and stack had its nine digits on paths that fit the two others.
     pub open: V,
-    /// A triad lost a digit late in the pass, so another pass may find more.
+    /// A triad lost a digit late, so more sweeps may find more.
     pub moving: V,
 }
 
-/// What is known of the box in hand, between the three sweeps over it.
-struct Notes<V> {
-    /// By digit: it has several cells.
-    roams: [V; 9],
-    /// By cell: it has several candidates.
-    open: [V; 9],
-    /// By cell: it is some digit's only place.
-    claimed: [V; 9],
+/// What a visit saw of a box, for the choice of a guess.
+#[derive(Clone, Copy)]
+pub(super) struct Survey<V> {
+    /// How many digits each triad can take, modulo 8, as a plane per binary digit.
+    pub sizes: Triads<[V; 3]>,
+    /// By place: no digit claims it.
+    pub open: [V; 9],
+    /// By place: it is open, with just two candidates.
+    pub pairs: [V; 9],
 }
 
-/// Runs `$body` for each digit. The nines lie apart from the other digits, so a plain loop would
-/// work out each address twice.
-macro_rules! each_digit {
-    ($digit:ident => $body:block) => {
-        for $digit in 0..8 $body
-        let $digit = 8;
-        $body
-    };
+impl<V: Vector> Survey<V> {
+    #[inline(always)]
+    pub fn new(zero: V) -> Self {
+        Self { sizes: [[[zero; 3]; 3]; 2], open: [zero; 9], pairs: [zero; 9] }
+    }
 }
 
-/// `STRICT` also looks for two singles that collide. That only finds a dead end sooner, and costs
-/// a fifth of a pass, so most passes leave it out.
+/// Runs a sweep by triads, [`balance`]s each band and stack, and runs a sweep by cells.
 #[inline(always)]
-pub(super) fn pass<V: Vector, const STRICT: bool>(
-    planes: &mut Planes<V>,
-    triads: &mut Triads<V>,
+pub(super) fn sweep_twice<V: Vector>(
+    nodes: &mut Nodes<V>,
+    start: &impl Start<V>,
+    surveys: &mut [Survey<V>; 9],
+    notes: &mut Notes<V>,
     zero: V,
 ) -> Findings<V> {
     let mut found = Findings { alive: zero.splat(0xff), open: zero, moving: zero };
-    let mut notes = Notes { roams: [zero; 9], open: [zero; 9], claimed: [zero; 9] };
-    for (step, this) in ORDER.iter().enumerate() {
-        let mut cells = planes.of_box(this);
-        let (band, stack) =
-            (this.band.map(|other| &triads.0[other]), this.stack.map(|other| &triads.0[other]));
-        each_digit!(digit => {
-            let allowed = Places {
-                rows: left_by(&band[0][digit].rows, &band[1][digit].rows),
-                columns: left_by(&stack[0][digit].columns, &stack[1][digit].columns),
-            };
-            notes.roams[digit] = restrict(&mut cells, digit, allowed, &mut found);
-        });
-        for row in 0..3 {
-            for column in 0..3 {
-                inspect::<V, STRICT>(&mut cells, (row, column), &mut notes, &mut found);
-            }
-        }
-        let own = &mut triads.0[this.index];
-        each_digit!(digit => {
-            let places = settle::<V, STRICT>(&mut cells, digit, &notes, &mut found);
-            if step >= UNWATCHED {
-                found.moving = found.moving | own[digit].differences(&places);
-            }
-            own[digit] = places;
-        });
+    black_box((&raw mut *notes, &raw mut *surveys));
+    for block in ORDER {
+        let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
+        Visit { paths, block, start, notes, survey }.by_triads(&mut found);
+    }
+    for word in 0..6 {
+        found.alive = found.alive & balance(nodes.paths(word));
+    }
+    for &block in &ORDER[..UNWATCHED] {
+        let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
+        Visit { paths, block, start, notes, survey }.by_cells::<false>(&mut found);
+    }
+    for &block in &ORDER[UNWATCHED..] {
+        let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
+        Visit { paths, block, start, notes, survey }.by_cells::<true>(&mut found);
     }
     found
 }
 
-/// The lines of a band or stack that its two other boxes can leave to this one.
-#[inline(always)]
-fn left_by<V: Vector>(p: &[V; 3], q: &[V; 3]) -> [V; 3] {
-    [(p[1] & q[2]) | (p[2] & q[1]), (p[2] & q[0]) | (p[0] & q[2]), (p[0] & q[1]) | (p[1] & q[0])]
+/// What is known of the box in hand.
+pub(super) struct Notes<V> {
+    /// By digit, the lanes where each triad can take it.
+    triads: Triads<[V; 9]>,
+    /// By digit: it is down to one row and one column.
+    fixed: [V; 9],
+    /// By place and digit: the cell is open, and can take it.
+    cells: [[V; 9]; 9],
+    /// By place: the cell has just one candidate.
+    lone: [V; 9],
+    /// The triads that can take just three digits.
+    tight: Triads<V>,
 }
 
-/// Confines a digit to the allowed triads. Returns the lanes where it still has several cells.
-#[inline(always)]
-fn restrict<V: Vector>(
-    cells: &mut BoxPlanes<V>,
-    digit: usize,
-    allowed: Places<V>,
-    found: &mut Findings<V>,
-) -> V {
-    let mut kept = [found.open; 9];
-    for place in 0..9 {
-        kept[place] =
-            *cells.at(place, digit) & allowed.rows[place / 3] & allowed.columns[place % 3];
-        *cells.at(place, digit) = kept[place];
+impl<V: Vector> Notes<V> {
+    #[inline(always)]
+    pub fn new(zero: V) -> Self {
+        Notes {
+            triads: [[[zero; 9]; 3]; 2],
+            fixed: [zero; 9],
+            cells: [[zero; 9]; 9],
+            lone: [zero; 9],
+            tight: [[zero; 3]; 2],
+        }
     }
-    let (some, several) = census(&kept);
-    found.alive = found.alive & some;
-    several
 }
 
-/// Notes whether a cell has several candidates, and whether it is some digit's only place.
-#[inline(always)]
-fn inspect<V: Vector, const STRICT: bool>(
-    cells: &mut BoxPlanes<V>,
-    (row, column): (usize, usize),
-    notes: &mut Notes<V>,
-    found: &mut Findings<V>,
-) {
-    let (mut candidates, mut claims) = (notes.roams, notes.roams);
-    for digit in 0..9 {
-        candidates[digit] = *cells.in_row(row, column, digit);
-        claims[digit] = candidates[digit].without(notes.roams[digit]);
-    }
-    let (some, several) = census(&candidates);
-    let (claimed, contested) = census(&claims);
-    found.alive = found.alive & some;
-    if STRICT {
-        found.alive = found.alive.without(contested);
-    }
-    found.open = found.open | several;
-    (notes.open[3 * row + column], notes.claimed[3 * row + column]) = (several, claimed);
+struct Visit<'a, V, S> {
+    paths: BoxPlanes<'a, V>,
+    block: usize,
+    start: &'a S,
+    notes: &'a mut Notes<V>,
+    survey: &'a mut Survey<V>,
 }
 
-/// Takes a digit out of the cells that others claim, and out of all but a cell that has no other.
-#[inline(always)]
-fn settle<V: Vector, const STRICT: bool>(
-    cells: &mut BoxPlanes<V>,
-    digit: usize,
-    notes: &Notes<V>,
-    found: &mut Findings<V>,
-) -> Places<V> {
-    let (roams, Notes { open, claimed, .. }) = (notes.roams[digit], notes);
-    let (mut kept, mut naked) = (*open, *open);
-    for place in 0..9 {
-        kept[place] = *cells.at(place, digit);
-        naked[place] = kept[place].without(open[place]);
+impl<V: Vector, S: Start<V>> Visit<'_, V, S> {
+    #[inline(always)]
+    fn by_triads(&mut self, found: &mut Findings<V>) {
+        self.claim(found);
+        let all = found.alive.splat(0xff);
+        for side in 0..2 {
+            for line in 0..3 {
+                keep_in_memory();
+                let (ones, [p, q, r, s]) = halve(self.notes.triads[side][line]);
+                let (twos, carry) = full_add(p, q, r);
+                let (twos, last) = (twos ^ s, twos & s);
+                self.survey.sizes[side][line] = [ones, twos, carry ^ last];
+                self.notes.tight[side][line] = all.without(carry | last);
+                found.alive = found.alive & (carry | last | (ones & twos));
+            }
+        }
+        for digit in 0..9 {
+            keep_in_memory();
+            let (mut cells, mut sure) = (self.survey.open, self.notes.tight);
+            for place in 0..9 {
+                cells[place] = cells[place] & self.candidate(place / 3, place % 3, digit);
+            }
+            for side in 0..2 {
+                for line in 0..3 {
+                    sure[side][line] = sure[side][line] & self.notes.triads[side][line][digit];
+                }
+            }
+            self.paths.restrict(digit, confine(self.reach(digit, cells), sure));
+        }
     }
-    let (placed, repeated) = census(&naked);
-    if STRICT {
-        found.alive = found.alive.without(repeated);
+
+    #[inline(always)]
+    fn by_cells<const WATCHED: bool>(&mut self, found: &mut Findings<V>) {
+        self.claim(found);
+        let all = found.alive.splat(0xff);
+        for row in 0..3 {
+            for column in 0..3 {
+                keep_in_memory();
+                let place = 3 * row + column;
+                let (mut digits, open) = ([all; 9], self.survey.open[place]);
+                for digit in 0..9 {
+                    digits[digit] = self.candidate(row, column, digit);
+                    self.notes.cells[place][digit] = digits[digit] & open;
+                }
+                let [one, two, three] = at_least(digits);
+                self.notes.lone[place] = all.without(two);
+                self.survey.pairs[place] = (open & two).without(three);
+                found.alive = found.alive & one;
+                found.open = found.open | open;
+            }
+        }
+        for digit in 0..9 {
+            keep_in_memory();
+            let (mut cells, mut alone) = (self.notes.lone, self.notes.lone);
+            for place in 0..9 {
+                cells[place] = self.notes.cells[place][digit];
+                alone[place] = alone[place] & cells[place];
+            }
+            let keep = confine(self.reach(digit, cells), triads_of(alone));
+            if WATCHED {
+                for side in 0..2 {
+                    for line in 0..3 {
+                        let lost = self.notes.triads[side][line][digit].without(keep[side][line]);
+                        found.moving = found.moving | lost;
+                    }
+                }
+            }
+            self.paths.restrict(digit, keep);
+        }
     }
-    for place in 0..9 {
-        kept[place] = kept[place].without((placed & open[place]) | (roams & claimed[place]));
-        *cells.at(place, digit) = kept[place];
+
+    /// Notes each digit's triads, and the cells that no digit claims.
+    #[inline(always)]
+    fn claim(&mut self, found: &mut Findings<V>) {
+        let (zero, all) = (self.notes.fixed[0].splat(0), self.notes.fixed[0].splat(0xff));
+        let mut claimed = [zero; 9];
+        for digit in 0..9 {
+            let triads @ [[a, b, c], [d, e, f]] = self.paths.triads(digit);
+            for side in 0..2 {
+                for line in 0..3 {
+                    self.notes.triads[side][line][digit] = triads[side][line];
+                }
+            }
+            let fixed = all.without(a.majority(b, c) | d.majority(e, f));
+            self.notes.fixed[digit] = fixed;
+            for place in 0..9 {
+                let claim = (fixed & triads[0][place / 3]) & triads[1][place % 3];
+                let barred = self.start.barred(zero, self.block, place, digit);
+                claimed[place] = claimed[place] | claim.without(barred);
+            }
+        }
+        // Each fixed digit needs a cell of its own. Comparing parities finds nearly all that lack one.
+        let mut uneven = zero;
+        for i in 0..9 {
+            self.survey.open[i] = all.without(claimed[i]);
+            uneven = uneven ^ claimed[i] ^ self.notes.fixed[i];
+        }
+        found.alive = found.alive.without(uneven);
     }
-    let [a, b, c, d, e, f, g, h, i] = kept;
-    Places { rows: [a | b | c, d | e | f, g | h | i], columns: [a | d | g, b | e | h, c | f | i] }
+
+    #[inline(always)]
+    fn candidate(&self, row: usize, column: usize, digit: usize) -> V {
+        let [rows, columns] = &self.notes.triads;
+        let crossing = rows[row][digit] & columns[column][digit];
+        crossing.without(self.start.barred(crossing, self.block, 3 * row + column, digit))
+    }
+
+    /// The triads that a digit keeps, given the open cells that it may take.
+    #[inline(always)]
+    fn reach(&self, digit: usize, cells: [V; 9]) -> Triads<V> {
+        let mut keep = triads_of(cells);
+        for side in 0..2 {
+            for line in 0..3 {
+                keep[side][line] = keep[side][line] | self.notes.fixed[digit];
+            }
+        }
+        keep
+    }
 }
 
-/// The lanes where at least one of nine bits is set, and those where at least two are.
+/// Stops the compiler from loading notes ahead of time: it has too few registers, and would only copy
+/// them to the stack. It works on the memory whose address [`sweep_twice`] has given away.
 #[inline(always)]
-fn census<V: Vector>(bits: &[V; 9]) -> (V, V) {
-    let [a, b, c, d, e, f, g, h, i] = *bits;
-    let (first, second, third) = (a | b | c, d | e | f, g | h | i);
-    let within = a.majority(b, c) | d.majority(e, f) | g.majority(h, i);
-    (first | second | third, within | first.majority(second, third))
+fn keep_in_memory() {
+    black_box(());
 }

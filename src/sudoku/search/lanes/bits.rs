@@ -1,0 +1,56 @@
+//! Counting and choosing in every lane at once. A number is a vector per binary digit, lowest first.
+
+use crate::simd::Vector;
+
+/// The sum and the carry.
+#[inline(always)]
+pub(super) fn full_add<V: Vector>(a: V, b: V, c: V) -> (V, V) {
+    (a ^ b ^ c, (a & b) | ((a ^ b) & c))
+}
+
+/// The number of set bits among nine, as whether it is odd, and four bits that each count two.
+#[inline(always)]
+pub(super) fn halve<V: Vector>([a, b, c, d, e, f, g, h, i]: [V; 9]) -> (V, [V; 4]) {
+    let ((x, p), (y, q), (z, r)) = (full_add(a, b, c), full_add(d, e, f), full_add(g, h, i));
+    let (odd, s) = full_add(x, y, z);
+    (odd, [p, q, r, s])
+}
+
+/// The lanes where at least one of nine bits is set, at least two, and at least three.
+#[inline(always)]
+pub(super) fn at_least<V: Vector>(bits: [V; 9]) -> [V; 3] {
+    let (odd, [p, q, r, s]) = halve(bits);
+    let early = p | q | r;
+    [early | s | odd, early | s, p.majority(q, r) | early.majority(s, odd)]
+}
+
+/// The sum, modulo 8.
+#[inline(always)]
+pub(super) fn add<V: Vector>(a: [V; 3], b: [V; 3]) -> [V; 3] {
+    let (twos, carry) = full_add(a[1], b[1], a[0] & b[0]);
+    [a[0] ^ b[0], twos, a[2] ^ b[2] ^ carry]
+}
+
+#[inline(always)]
+pub(super) fn exceeds<V: Vector>(a: [V; 3], b: [V; 3]) -> V {
+    let mut greater = a[0].without(b[0]);
+    for i in 1..3 {
+        greater = greater ^ ((greater ^ a[i]) & (a[i] ^ b[i]));
+    }
+    greater
+}
+
+/// `new` in `lanes`, and `old` in the others.
+#[inline(always)]
+pub(super) fn select<V: Vector, const N: usize>(lanes: V, new: [V; N], mut old: [V; N]) -> [V; N] {
+    for i in 0..N {
+        old[i] = old[i] ^ ((old[i] ^ new[i]) & lanes);
+    }
+    old
+}
+
+/// For each of three, the lanes of the two others.
+#[inline(always)]
+pub(super) fn beside<V: Vector>([a, b, c]: [V; 3]) -> [V; 3] {
+    [b | c, a | c, a | b]
+}

@@ -1,0 +1,110 @@
+//! Turns grids into nodes and back, as many at once as there are lanes.
+//!
+//! On the way a grid is six words of nibbles, which transpose to four planes a cell.
+
+use super::node::{ORDER, cell_at};
+use super::planes::{Nodes, confine, triads_of};
+use crate::simd::Vector;
+use crate::sudoku::Grid;
+
+const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+
+/// The planes that each word of nibbles fills: the last holds a single cell.
+const WHOLE: usize = 64;
+const LAST: usize = 4;
+
+/// The binary digits of a cell's number, lowest first. A word's bytes each hold two cells, eight apart.
+#[inline(always)]
+fn planes_of<V>(digits: &mut Nodes<V>, cell: usize) -> &mut [V; 4] {
+    &mut digits.0[cell / 16].0.as_chunks_mut().0[cell % 8 * 2 + cell / 8 % 2]
+}
+
+/// Puts the node of each puzzle into the slot of its index.
+#[inline(always)]
+pub(super) fn to_nodes<V: Vector>(zero: V, puzzles: &[Grid], nodes: &mut Nodes<V>) {
+    let mut digits = Nodes::new(zero);
+    for (slot, puzzle) in puzzles.iter().enumerate() {
+        let eights = puzzle.0.as_chunks().0;
+        for i in 0..5 {
+            let (low, high) = (eights[2 * i], eights[2 * i + 1]);
+            digits.0[i].set(slot, u64::from_le_bytes(low) | u64::from_le_bytes(high) << 4);
+        }
+        digits.0[5].set(slot, puzzle.0[80].into());
+    }
+    for i in 0..5 {
+        digits.0[i].turn_to_planes(WHOLE);
+    }
+    digits.0[5].turn_to_planes(LAST);
+
+    let all = zero.splat(0xff);
+    *nodes = Nodes::new(all);
+    for block in ORDER {
+        let mut given = [[zero; 9]; 9];
+        for place in 0..9 {
+            let [one, two, four, eight] = *planes_of(&mut digits, cell_at(block, place));
+            let (odd, even, both) = (one.without(two), two.without(one), one & two);
+            let by_digit = [
+                odd.without(four | eight),
+                even.without(four),
+                both.without(four),
+                four.without(one | two),
+                four & odd,
+                four & even,
+                four & both,
+                eight.without(one),
+                eight & one,
+            ];
+            for digit in 0..9 {
+                given[digit][place] = by_digit[digit];
+            }
+        }
+        let mut paths = nodes.of_box(block);
+        for digit in 0..9 {
+            paths.restrict(digit, confine([[all; 3]; 2], triads_of(given[digit])));
+        }
+    }
+    nodes.clear_guess();
+    nodes.turn_to_words();
+}
+
+/// Writes the solved node in each slot to the grid that `targets` names for it. The nodes are spoilt.
+#[inline(always)]
+pub(super) fn to_grids<V: Vector>(
+    zero: V,
+    nodes: &mut Nodes<V>,
+    targets: &[u32],
+    grids: &mut [Grid],
+) {
+    let mut digits = Nodes::new(zero);
+    nodes.turn_to_planes();
+    for block in ORDER {
+        let (mut paths, mut triads) = (nodes.of_box(block), [[[zero; 3]; 2]; 9]);
+        for digit in 0..9 {
+            triads[digit] = paths.triads(digit);
+            paths.restrict(digit, [[zero.splat(0xff); 3]; 2]);
+        }
+        for place in 0..9 {
+            let mut holds = [zero; 9];
+            for digit in 0..9 {
+                holds[digit] = triads[digit][0][place / 3] & triads[digit][1][place % 3];
+            }
+            let [a, b, c, d, e, f, g, h, i] = holds;
+            *planes_of(&mut digits, cell_at(block, place)) =
+                [a | c | e | g | i, b | c | f | g, d | e | f | g, h | i];
+        }
+    }
+    for i in 0..5 {
+        digits.0[i].turn_to_words(WHOLE);
+    }
+    digits.0[5].turn_to_words(LAST);
+
+    for (slot, &target) in targets.iter().enumerate() {
+        let (words, grid) = (digits.get(slot), &mut grids[target as usize].0);
+        let eights = grid.as_chunks_mut().0;
+        for i in 0..5 {
+            eights[2 * i] = (words[i] & LOW_NIBBLES).to_le_bytes();
+            eights[2 * i + 1] = (words[i] >> 4 & LOW_NIBBLES).to_le_bytes();
+        }
+        grid[80] = words[5] as u8;
+    }
+}
