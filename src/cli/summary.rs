@@ -26,14 +26,20 @@ pub(super) struct Summary {
     pub withheld: bool,
 }
 
+/// The headline of a table, whose counts are not added up.
+pub(super) fn table_headline(counts: u64) -> Option<String> {
+    (counts > 1).then(|| format!("{} counts", grouped(counts.into())))
+}
+
 impl Summary {
     /// The summary of runs that finished earlier. A process makes one, so its few words can leak.
     pub fn recalled(totals: Totals, remark: String) -> Self {
-        let Totals { items, unit, verdicts, nodes, faulty, .. } = totals;
+        let Totals { items, unit, verdicts, nodes, faulty, counts, .. } = totals;
         let verdicts = verdicts.into_iter().map(|(name, count)| (&*name.leak(), count)).collect();
         Self {
             items,
             unit: unit.leak(),
+            headline: table_headline(counts),
             verdicts,
             nodes,
             faulty,

@@ -7,7 +7,7 @@ use gridmill::prime::{Cell, Counting};
 use super::board::{Board, How, parse_max};
 use super::summarize;
 use crate::cli::long::Long;
-use crate::cli::summary::{Summary, grouped};
+use crate::cli::summary::{Summary, table_headline};
 use crate::cli::{Exit, Session};
 
 /// Count the fillings exactly
@@ -72,10 +72,8 @@ impl Args {
         let counting = self.by.into_iter().fold(counting, Counting::with_by);
         self.long.run(session, &[], |output| {
             let tally = counting.write_to(&session.runner, output)?;
-            let headline = match counting.counts() {
-                counts @ 2.. => Some(format!("{} counts", grouped(counts as u128))),
-                _ => tally.is_signed_share().then(|| "a share of the count's terms".to_owned()),
-            };
+            let share = tally.is_signed_share().then(|| "a share of the count's terms".to_owned());
+            let headline = table_headline(counting.counts() as u64).or(share);
             Ok(Summary { headline, ..summarize(&tally) })
         })
     }

@@ -116,7 +116,7 @@ impl Counting {
             output.reached(&|| Place::save(&sweep, &tally))?;
             runner.progress.advance(is_table.into());
         }
-        Ok(sweep.total())
+        Ok(Tally { counts: if is_table { self.counts() as u64 } else { 0 }, ..sweep.total() })
     }
 
     /// Each board, and the values of N that it is counted with.

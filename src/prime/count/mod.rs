@@ -37,6 +37,8 @@ pub struct Tally {
     /// The sums so far of a count by inclusion and exclusion. `fillings` is 0 until they are whole.
     partial: Option<Partial>,
     methods: Vec<String>,
+    /// How many counts a table has, or 0 for a single one.
+    counts: u64,
 }
 
 impl Tally {
@@ -63,8 +65,8 @@ impl Tally {
 
 impl Outcome for Tally {
     fn totals(&self) -> Totals {
-        let (items, nodes) = (self.fillings, self.nodes);
-        Totals { items, unit: "fillings".to_owned(), nodes, ..Totals::default() }
+        let Self { fillings: items, nodes, counts, .. } = *self;
+        Totals { items, unit: "fillings".to_owned(), nodes, counts, ..Totals::default() }
     }
 
     fn recall(totals: &Totals) -> Self {

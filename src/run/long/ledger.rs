@@ -78,6 +78,9 @@ pub struct Totals {
     /// How many files were at fault as a whole. Not every ledger has this.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) faulty_files: u64,
+    /// For a table of two or more counts: how many. Its `items` are their sum. Otherwise 0.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub counts: u64,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -89,6 +92,7 @@ impl Totals {
         self.items = self.items.saturating_add(other.items);
         self.nodes = self.nodes.saturating_add(other.nodes);
         self.faulty |= other.faulty;
+        self.counts = self.counts.max(other.counts);
         self.unit.clone_from(&other.unit);
         for (name, count) in &other.verdicts {
             match self.verdicts.iter_mut().find(|(known, _)| known == name) {
