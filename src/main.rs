@@ -6,5 +6,6 @@ mod compare;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    ExitCode::from(cli::main(std::env::args_os()))
+    // The shells of Windows leave wildcards to the program.
+    ExitCode::from(cli::main(wild::args_os()))
 }

@@ -67,6 +67,34 @@ fn stats_are_json() {
 }
 
 #[test]
+fn stats_to_a_dash_go_to_standard_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let ran = run_in(folder.path(), "sudoku solve -q --stats -", PUZZLE);
+    let stats: serde_json::Value = ran.stderr.parse().unwrap();
+    assert_eq!((&*ran.stdout, &stats["items"]), (SOLUTION, &"1".into()));
+    assert_eq!(names_in(folder.path()), [""; 0]);
+}
+
+#[test]
+fn help_keeps_its_placeholders() {
+    assert_eq!(run("compare prime --help").stdout.matches("{n}").count(), 2);
+}
+
+#[test]
+fn text_is_not_written_under_the_ending_of_another_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for ending in ["xz", "bz2", "zip", "pdf", "PNG", "xlsx", "npy", "parquet"] {
+        let ran = run_in(folder.path(), &format!("prime count -o a.{ending}"), "");
+        assert!(ran.code == 2 && ran.stderr.contains(&format!("a.{ending}")), "{ran:?}");
+        assert_eq!(names_in(folder.path()), [""; 0]);
+    }
+    for (flags, name) in [("--format line", "a.xz"), ("", "a.7z"), ("", "a.pdf.txt"), ("", "zip")] {
+        run_in(folder.path(), &format!("sudoku solve {flags} -o {name}"), PUZZLE);
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), SOLUTION);
+    }
+}
+
+#[test]
 fn the_version_names_the_instruction_set() {
     assert!(run("--version").stdout.contains(&gridmill::Isa::auto().to_string()));
 }
@@ -191,8 +219,9 @@ mod unix {
             [(Signal::INT, false), (Signal::TERM, false), (Signal::INT, true)]
         {
             let folder = tempfile::tempdir().unwrap();
-            let mut child =
-                start(folder.path(), "sudoku count --limit none -o out", &".".repeat(81));
+            let job =
+                if waits_for_input { "sudoku solve" } else { "sudoku generate --count 4000000000" };
+            let mut child = start(folder.path(), &format!("{job} -o out"), PUZZLE);
             let _still_open = child.stdin.take().filter(|_| waits_for_input);
             // The draft of the output appears once the handler is set.
             while names_in(folder.path()).is_empty() {

@@ -1,10 +1,12 @@
-//! `--shard` and `--resume`, for every command that has them.
+//! `--shard`, `--resume` and `--merge`, for every command that has them.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use gridmill::{Output, Result, Shard};
 
+use super::endings::refuse_misleading;
+use super::merge;
 use super::paths::same_file;
 use super::summary::Summary;
 use super::{Exit, Session};
@@ -17,11 +19,15 @@ pub(super) struct Long {
     /// Keep checkpoints beside -o FILE, and go on from the last one
     #[arg(long, help_heading = "Long runs")]
     resume: bool,
+    /// Do no work: join these shards, which must be of this very job
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["shard", "resume"],
+        help_heading = "Long runs")]
+    merge: Vec<PathBuf>,
 }
 
 impl Long {
     pub fn is_asked(&self) -> bool {
-        self.resume || self.shard.is_some()
+        self.resume || self.shard.is_some() || !self.merge.is_empty()
     }
 
     /// [`Session::run`], for a job that can be sharded and resumed.
@@ -34,10 +40,18 @@ impl Long {
         if !self.is_asked() {
             return session.run(inputs, job);
         }
+        if !self.merge.is_empty() {
+            return merge::of_job(session, &self.merge, inputs, job);
+        }
         let flag = if self.resume { "--resume" } else { "--shard" };
         let path = (session.output_path())
             .with_context(|| format!("{flag} keeps a record beside the output; add -o FILE"))?;
         refuse_side_files(session, path, inputs)?;
+        // A run that has begun under some name may go on under it.
+        if !session.options.has_format && !Output::side_files(path).iter().any(|file| file.exists())
+        {
+            refuse_misleading(path)?;
+        }
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         session.run_on(
             inputs,

@@ -1,17 +1,20 @@
 //! `gridmill merge`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::summary::Summary;
 use super::{Exit, Session};
-use gridmill::{Error, Merge};
+use gridmill::{Error, Merge, Output, Result};
 
 /// Join the shards of a run into what the unsharded command prints
 #[derive(clap::Args)]
 #[command(after_help = "\
+This takes the shards of any one job. To insist on a job, repeat its command with --merge.
+
 Examples:
   gridmill merge part* -o all.txt.zst
-  gridmill merge --check part*")]
+  gridmill merge --check part*
+  gridmill prime list -n 64 -o all.txt.zst --merge part*")]
 pub(super) struct Args {
     /// The -o files of the shards, in any order; .gridmill files are passed over
     #[arg(value_name = "FILE", required = true)]
@@ -27,16 +30,46 @@ impl Args {
             !self.check || session.output_path().is_none(),
             "--check writes nothing; leave out -o or --check"
         );
-        let (mut merge, runner) = (Merge::new(&self.files), &session.runner);
-        session.run(&[merge.files(), self.files].concat(), |output| {
-            let join = if self.check { Merge::verify } else { Merge::write_to };
-            let totals =
-                join(&mut merge, runner, output).map_err(|error| as_array(error, &merge))?;
-            let (count, done) = (merge.parts(), if self.check { "verified" } else { "merged" });
-            let plural = if count == 1 { "" } else { "s" };
-            Ok(Summary::recalled(totals, format!("{count} shard{plural} {done}")))
-        })
+        let merge = Merge::new(&self.files);
+        let inputs = [merge.files(), self.files].concat();
+        let job = |output: &mut Output| join(session, merge, self.check, output);
+        // Shards that have the output's ending got it with a --format, which counts here too.
+        let shares_ending = |path: &&Path| {
+            let ending = path.extension();
+            ending.is_some() && inputs.iter().any(|shard| shard.extension() == ending)
+        };
+        match session.output_path().filter(shares_ending) {
+            Some(path) => session.run_on(&inputs, || Ok(session.open_file(path)?), job),
+            None => session.run(&inputs, job),
+        }
     }
+}
+
+/// Joins `files`, if they are the shards of `job` on `inputs`.
+pub(super) fn of_job(
+    session: &Session,
+    files: &[PathBuf],
+    inputs: &[PathBuf],
+    job: impl FnOnce(&mut Output) -> Result<Summary>,
+) -> anyhow::Result<Exit> {
+    let merge = Merge::new(files);
+    session.run(&[&merge.files(), files, inputs].concat(), |output| {
+        join(session, merge.with_job(&session.runner, job)?, false, output)
+    })
+}
+
+fn join(
+    session: &Session,
+    mut merge: Merge,
+    only_check: bool,
+    output: &mut Output,
+) -> Result<Summary> {
+    let join = if only_check { Merge::verify } else { Merge::write_to };
+    let totals =
+        join(&mut merge, &session.runner, output).map_err(|error| as_array(error, &merge))?;
+    let (count, done) = (merge.parts(), if only_check { "verified" } else { "merged" });
+    let plural = if count == 1 { "" } else { "s" };
+    Ok(Summary::recalled(totals, format!("{count} shard{plural} {done}")))
 }
 
 /// Names the parts to run again as `sbatch` takes them.

@@ -3,6 +3,7 @@
 mod bar;
 mod compare;
 mod demo;
+mod endings;
 mod exit;
 mod long;
 mod manual;
@@ -91,8 +92,9 @@ fn command() -> clap::Command {
 
 /// Runs the command that `arguments` name, and gives its exit code.
 pub(crate) fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = Cli::from_arg_matches(&command().get_matches_from(arguments))
-        .unwrap_or_else(|error| error.exit());
+    let matches = command().get_matches_from(arguments);
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.common.has_format = options::has_format(&matches);
     let exit = run(cli).unwrap_or_else(|error| {
         terminal::say(&spelling::with_flags(&format!("gridmill: {error:#}")));
         Exit::Failed

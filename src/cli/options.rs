@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, ValueEnum};
 
 use gridmill::{Isa, Result, Runner};
 
@@ -36,9 +37,18 @@ pub(super) struct Common {
     /// No bar and no summary; faults and errors still show
     #[arg(short, long, global = true)]
     pub quiet: bool,
-    /// Write the summary as JSON
+    /// Write the summary as JSON; - is standard error
     #[arg(long, value_name = "FILE", global = true)]
     pub stats: Option<PathBuf>,
+    /// Whether a `--format` was typed, which then counts for more than the ending of `-o`.
+    #[arg(skip)]
+    pub has_format: bool,
+}
+
+pub(super) fn has_format(matches: &ArgMatches) -> bool {
+    let is_typed = |id| matches.value_source(id) == Some(ValueSource::CommandLine);
+    matches.ids().any(|id| id == "format" && is_typed(id.as_str()))
+        || matches.subcommand().is_some_and(|(_, inner)| has_format(inner))
 }
 
 fn isa_parser() -> impl TypedValueParser<Value = Isa> {

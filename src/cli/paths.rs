@@ -1,7 +1,10 @@
 //! What the paths in arguments stand for.
 
 use std::fs;
+use std::io;
 use std::path::{self, Path, PathBuf};
+
+use same_file::Handle;
 
 /// Whether `path` is `-`, which stands for standard input or output.
 pub(super) fn is_dash(path: &Path) -> bool {
@@ -10,15 +13,40 @@ pub(super) fn is_dash(path: &Path) -> bool {
 
 /// Whether two paths lead to one regular file, existing or to be made.
 pub(super) fn same_file(a: &Path, b: &Path) -> bool {
-    match (fs::metadata(a), fs::metadata(b)) {
-        (Ok(found), _) if !found.is_file() => false,
-        #[cfg(unix)]
-        (Ok(a), Ok(b)) => {
-            use std::os::unix::fs::MetadataExt;
-            (a.dev(), a.ino()) == (b.dev(), b.ino())
-        }
+    match (regular(a), regular(b)) {
+        (Some(a), Some(b)) => a == b,
+        _ if fs::metadata(a).is_ok_and(|about| !about.is_file()) => false,
         _ => place(a).is_some_and(|a| Some(a) == place(b)),
     }
+}
+
+/// Whether standard input is the regular file at `path`.
+pub(super) fn is_stdin(path: &Path) -> bool {
+    if_regular(Handle::stdin()).is_some_and(|stdin| Some(stdin) == regular(path))
+}
+
+/// Whether standard output goes to the regular file that the input `path` names.
+pub(super) fn is_stdout(path: &Path) -> bool {
+    let input = || if is_dash(path) { if_regular(Handle::stdin()) } else { regular(path) };
+    if_regular(Handle::stdout()).is_some_and(|stdout| Some(stdout) == input())
+}
+
+/// Whether writing to `path` makes a file anew, as it does not for a pipe or `/dev/stderr`.
+pub(super) fn is_replaced(path: &Path) -> bool {
+    let is_stream =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].map(|at| path.starts_with(at));
+    !is_dash(path)
+        && !is_stream.contains(&true)
+        && fs::metadata(path).map_or(true, |it| it.is_file())
+}
+
+/// Opening anything else could wait, or end a pipe's writer.
+fn regular(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+}
+
+fn if_regular(stream: io::Result<Handle>) -> Option<Handle> {
+    stream.ok().filter(|stream| stream.as_file().metadata().is_ok_and(|about| about.is_file()))
 }
 
 /// Where `path` leads, even if nothing is there yet.

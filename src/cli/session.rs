@@ -7,8 +7,9 @@ use anyhow::bail;
 use gridmill::{Error, ErrorKind, Notice, Output, Result, Runner};
 
 use super::bar::Bar;
+use super::endings::refuse_misleading;
 use super::options::{Common, When};
-use super::paths::{is_dash, same_file};
+use super::paths::{is_dash, is_replaced, is_stdin, is_stdout, same_file};
 use super::summary::{Summary, grouped};
 use super::{Exit, spelling, stop, terminal};
 
@@ -59,8 +60,9 @@ impl Session {
         open: impl FnOnce() -> anyhow::Result<Output<'static>>,
         job: impl FnOnce(&mut Output) -> Result<Summary>,
     ) -> anyhow::Result<Exit> {
-        let mut stats =
-            self.options.stats.as_deref().map(|path| self.open_file(path)).transpose()?;
+        // A file is only tried now, since the parts of one job may all name it, and it has a lock.
+        let stats = self.open_stats()?;
+        let stats = stats.filter(|_| !self.options.stats.as_deref().is_some_and(is_replaced));
         let started = Instant::now();
         let mut output = open()?;
         let when = if self.options.quiet { When::Never } else { self.options.progress };
@@ -76,16 +78,15 @@ impl Session {
             let remark = format!("{} was already finished, so nothing was done", path.display());
             summary.remark = Some(remark);
         }
-        // From here a signal waits, or the exit code could deny a file that was published.
-        let _no_abrupt_exit = stop::drafts();
+        stop::see_it_through();
         let seconds = output.earlier_seconds() + started.elapsed().as_secs_f64();
-        if let Some(stats) = &mut stats {
-            stats.write(format!("{:#}\n", summary.json(&self.runner, seconds)).as_bytes())?;
-        }
         if !summary.withheld {
             output.finish()?;
         }
-        stats.map(Output::finish).transpose()?;
+        if let Some(mut stats) = stats.map_or_else(|| self.open_stats(), |open| Ok(Some(open)))? {
+            stats.write(format!("{:#}\n", summary.json(&self.runner, seconds)).as_bytes())?;
+            stats.finish()?;
+        }
         self.remark(&summary.line(&self.runner, seconds));
         Ok(if summary.faulty { Exit::Faulty } else { Exit::Done })
     }
@@ -109,13 +110,24 @@ impl Session {
 
     fn open_output(&self) -> anyhow::Result<Output<'static>> {
         let Some(path) = self.output_path() else {
-            stop::on_closed_pipe(self.runner.cancel_handle());
+            stop::on_closed_pipe();
             return terminal::results(&self.runner);
         };
+        if !self.options.has_format {
+            refuse_misleading(path)?;
+        }
         Ok(self.open_file(path)?)
     }
 
-    /// Refuses to write `-o`, `--stats` or one of `more_outputs` over an input, or over each other.
+    fn open_stats(&self) -> Result<Option<Output<'static>>> {
+        let open = |path| match is_dash(path) {
+            true => Ok(Output::writer(&self.runner, "standard error", std::io::stderr())),
+            false => self.open_file(path),
+        };
+        self.options.stats.as_deref().map(open).transpose()
+    }
+
+    /// Refuses to write the results, `--stats` or one of `more_outputs` to an input, or over each other.
     pub fn refuse_overwriting(
         &self,
         inputs: &[PathBuf],
@@ -124,13 +136,21 @@ impl Session {
         let own = [&self.options.output, &self.options.stats];
         let outputs = own.iter().chain(more_outputs).copied().flatten();
         let outputs: Vec<_> = outputs.filter(|path| !is_dash(path)).collect();
+        let prints = self.output_path().is_none();
+        if let Some(input) = inputs.iter().find(|input| prints && is_stdout(input)) {
+            let name = if is_dash(input) { Path::new("standard input") } else { input };
+            bail!("{} is also an input; send standard output to another file", name.display());
+        }
         for (i, written) in outputs.iter().enumerate() {
-            let stdin = Path::new("/dev/stdin");
-            let mut inputs = inputs.iter().map(|path| if is_dash(path) { stdin } else { path });
-            if inputs.any(|input| same_file(written, input)) {
+            let is_written = |input: &PathBuf| match is_dash(input) {
+                true => is_stdin(written),
+                false => same_file(written, input),
+            };
+            if inputs.iter().any(is_written) {
                 bail!("{} is also an input; write to another file", written.display());
             }
-            if outputs[..i].iter().any(|other| same_file(written, other)) {
+            let replaces_results = prints && is_replaced(written) && is_stdout(written);
+            if replaces_results || outputs[..i].iter().any(|other| same_file(written, other)) {
                 bail!("{} is also another output; give each its own file", written.display());
             }
         }

@@ -2,28 +2,45 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, Once, PoisonError};
 
 use anyhow::Context;
+use console::Term;
 use gridmill::{Output, Runner};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressDrawTarget, TermLike};
 
 use gridmill::text::printable;
 
 /// The bar that is on show. There is one terminal per process, so there is one of these.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// Whether there is one, for a signal handler, which may take no lock.
+static HAS_BAR: AtomicBool = AtomicBool::new(false);
 static HINT: Once = Once::new();
 
 /// Makes messages and results step around `bar`.
 pub(super) fn adopt_bar(bar: &ProgressBar) {
-    *BAR.lock().unwrap_or_else(PoisonError::into_inner) = Some(bar.clone());
+    BAR.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| {
+        HAS_BAR.store(true, Ordering::Relaxed);
+        bar.set_draw_target(ProgressDrawTarget::term_like(Box::new(
+            Inset(Term::buffered_stderr()),
+        )));
+        bar.clone()
+    });
 }
 
 pub(super) fn clear_bar() {
     let bar = BAR.lock().unwrap_or_else(PoisonError::into_inner).take();
     if let Some(bar) = bar {
         bar.finish_and_clear();
+        HAS_BAR.store(false, Ordering::Relaxed);
     }
+}
+
+/// What to print to take the bar off the screen, without waiting for whoever draws it.
+#[cfg(unix)]
+pub(super) fn bar_eraser() -> &'static str {
+    if HAS_BAR.load(Ordering::Relaxed) { "\r\x1b[2K" } else { "" }
 }
 
 fn without_bar<T>(print: impl FnOnce() -> T) -> T {
@@ -82,5 +99,51 @@ impl Write for AboveBar {
 
     fn flush(&mut self) -> io::Result<()> {
         io::stdout().flush()
+    }
+}
+
+/// The terminal, less its last columns. A bar fills its line, so the `^C` that the terminal echoes
+/// would start another, and that one would be cleared in the bar's place.
+#[derive(Debug)]
+struct Inset(Term);
+
+/// Room for an impatient second `^C`, and for the cursor.
+const ECHO_COLUMNS: u16 = 5;
+
+impl TermLike for Inset {
+    fn width(&self) -> u16 {
+        self.0.width().saturating_sub(ECHO_COLUMNS).max(1)
+    }
+
+    fn move_cursor_up(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_up(lines)
+    }
+
+    fn move_cursor_down(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_down(lines)
+    }
+
+    fn move_cursor_right(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_right(columns)
+    }
+
+    fn move_cursor_left(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_left(columns)
+    }
+
+    fn write_line(&self, text: &str) -> io::Result<()> {
+        self.0.write_line(text)
+    }
+
+    fn write_str(&self, text: &str) -> io::Result<()> {
+        self.0.write_str(text)
+    }
+
+    fn clear_line(&self) -> io::Result<()> {
+        self.0.clear_line()
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.0.flush()
     }
 }

@@ -2,8 +2,11 @@
 //! puzzle and no checkpoint.
 
 mod block;
+mod claim;
 mod codec;
 mod destination;
+pub(crate) mod disk;
+pub(crate) mod draft;
 pub(crate) mod figures;
 pub(crate) mod source;
 mod spout;
@@ -11,8 +14,9 @@ mod stream;
 pub(crate) mod text;
 
 pub(crate) use block::{Block, Buffer};
+pub(crate) use claim::Claim;
 pub(crate) use codec::{Codec, Compressor};
-pub(crate) use destination::{Destination, folder_of, follow_links, free_bytes};
+pub(crate) use destination::Destination;
 pub(crate) use spout::Spout;
 pub(crate) use stream::Stream;
 

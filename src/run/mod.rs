@@ -2,6 +2,7 @@
 
 mod engine;
 mod fault;
+mod limits;
 pub(crate) mod long;
 mod merge;
 mod notice;

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::fault::FaultLog;
-use super::long::{Files, Journal, Request, Start, Totals, Work, check_for_plain_run};
+use super::long::{
+    Files, Identity, Inputs, Journal, Request, Start, Totals, Work, check_for_plain_run,
+};
 use super::{Fault, Notice, Part, Route, Runner, Shard};
 use crate::io::figures::span;
 use crate::io::{Block, Codec, Destination};
@@ -52,6 +54,8 @@ enum Target<'a> {
     Long(Box<Journal>, Option<Totals>),
     /// An earlier run did it all, in so many seconds.
     FinishedBefore(f64),
+    /// The job is only asked which it is.
+    Inquiry(Option<Identity>),
     /// A long run whose job has failed.
     Abandoned,
 }
@@ -74,6 +78,7 @@ impl<'a> Output<'a> {
     }
 
     /// A file that appears whole or not at all. It is compressed if it ends in `.gz` or `.zst`.
+    /// It is refused while another output, of any process, is on its way to that file.
     pub fn file(runner: &Runner, path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self::of(runner, Target::file(runner, path.as_ref())?))
     }
@@ -94,6 +99,17 @@ impl<'a> Output<'a> {
     /// What the library's simple entries write to.
     pub(crate) fn plain(runner: &Runner, writer: impl Write + 'a) -> Self {
         Self::writer(runner, "the output", writer)
+    }
+
+    /// Which job `write` writes. That job does none of its work.
+    pub(super) fn identify<T>(
+        runner: &Runner,
+        write: impl FnOnce(&mut Output) -> Result<T>,
+    ) -> Result<Identity> {
+        let mut output = Self::of(runner, Target::Inquiry(None));
+        write(&mut output)?;
+        let Target::Inquiry(Some(job)) = output.target else { return Err(cannot_be_cut()) };
+        Ok(job)
     }
 
     fn of(runner: &Runner, target: Target<'a>) -> Self {
@@ -188,6 +204,10 @@ impl Output<'_> {
         #[cfg(test)]
         if let Some(part) = self.rehearsal.as_mut().and_then(|rehearsal| rehearsal.part.take()) {
             return job(&part, self);
+        }
+        if let Target::Inquiry(job) = &mut self.target {
+            *job = Some(Identity::of(&self.runner, work, &Inputs::check(&inputs()?)?)?);
+            return Ok(T::recall(&Totals::default()));
         }
         let Target::Planned(request) = &self.target else { return job(&Part::WHOLE, self) };
         let (request, inputs) = (request.clone(), inputs()?);
@@ -329,9 +349,13 @@ impl Output<'_> {
 
 impl Target<'_> {
     fn file(runner: &Runner, path: &Path) -> Result<Self> {
+        // Each kind of run takes its own lock and then looks at the other's, so two never both start.
+        let destination = Destination::file(path, &runner.cancel)?;
+        let Some(draft) = destination.draft_path() else {
+            return Ok(Self::Plain(destination, None));
+        };
+        runner.notify(Notice::Draft(draft));
         let old_ledger = check_for_plain_run(runner, path)?;
-        let destination = Destination::file(path)?;
-        destination.draft_path().inspect(|draft| runner.notify(Notice::Draft(draft)));
         Ok(Self::Plain(destination, old_ledger))
     }
 }

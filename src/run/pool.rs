@@ -5,19 +5,29 @@
 //! the first, its *host*, serve it before their next task and whenever they would sleep. Only jobs
 //! that run side by side from several threads need a pool each.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread, ThreadId};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Result};
+use super::limits::{affordable_workers, useful_workers};
+use crate::Result;
+
+/// What is left under a limit on processes for the threads that read input and save checkpoints.
+const SPARE_THREADS: usize = 2;
 
 #[derive(Default)]
-pub(super) struct Pools(Mutex<Vec<Lease>>);
+pub(super) struct Pools {
+    leases: Mutex<Vec<Lease>>,
+    /// Whether it has been said that there are fewer threads than were asked for.
+    has_complained: AtomicBool,
+}
 
 struct Lease {
     pool: Arc<Pool>,
+    /// The threads that were asked for. The pool may have fewer.
+    wanted: usize,
     /// The process that has the threads. A child of `fork` gets none of them.
     process: u32,
     /// The thread whose job has the pool, and whether it has a guest now.
@@ -48,18 +58,20 @@ impl Seat<'_> {
     }
 }
 
-impl Pools {
-    /// Runs `worker` on each of `threads` threads and `caller` on this one, and waits for all.
+impl Loan<'_> {
+    pub fn threads(&self) -> usize {
+        self.pool.threads.len()
+    }
+
+    /// Runs `worker` on each of the threads and `caller` on this one, and waits for all.
     pub fn run(
-        &self,
-        threads: usize,
+        self,
         worker: &(dyn Fn(Seat<'_>) + Sync),
         caller: &mut dyn FnMut() -> Result<()>,
     ) -> Result<()> {
-        let Loan { pool, is_guest, .. } = &self.borrow(threads)?;
-        let pool = &**pool;
+        let (pool, threads) = (&*self.pool, self.threads());
         pool.rayon.in_place_scope(|scope| {
-            if *is_guest {
+            if self.is_guest {
                 pool.guests_waiting.fetch_add(threads, Ordering::SeqCst);
                 for index in 0..threads {
                     scope.spawn(move |_| {
@@ -77,27 +89,41 @@ impl Pools {
             caller()
         })
     }
+}
 
+impl Pools {
     fn leases(&self) -> MutexGuard<'_, Vec<Lease>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.leases.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn borrow(&self, threads: usize) -> Result<Loan<'_>> {
+    /// A pool with as many of the `wanted` threads as can be had, if that is more than one. The
+    /// first time that a limit cuts them short, `complain` is told.
+    pub fn borrow(&self, wanted: usize, complain: impl FnOnce(&str)) -> Option<Loan<'_>> {
         let (caller, process) = (thread::current().id(), std::process::id());
         let mut leases = self.leases();
         leases.extract_if(.., |lease| lease.process != process).for_each(std::mem::forget);
         let fits = |lease: &&mut Lease| {
-            lease.pool.threads.len() == threads
-                && lease.host.is_none_or(|host| host == (caller, false))
+            lease.wanted == wanted && lease.host.is_none_or(|host| host == (caller, false))
         };
         if let Some(lease) = leases.iter_mut().find(fits) {
             let is_guest = lease.host.is_some();
             lease.host = Some((caller, is_guest));
-            return Ok(Loan { pools: self, pool: Arc::clone(&lease.pool), is_guest });
+            return Some(Loan { pools: self, pool: Arc::clone(&lease.pool), is_guest });
         }
-        let pool = Arc::new(Pool::start(threads)?);
-        leases.push(Lease { pool: Arc::clone(&pool), process, host: Some((caller, false)) });
-        Ok(Loan { pools: self, pool, is_guest: false })
+        let (pool, obstacle) = Pool::within_limits(useful_workers(wanted));
+        let loan = pool.map(Arc::new).map(|pool| {
+            let host = Some((caller, false));
+            leases.push(Lease { pool: Arc::clone(&pool), wanted, process, host });
+            Loan { pools: self, pool, is_guest: false }
+        });
+        drop(leases);
+        if let Some(obstacle) = obstacle
+            && !self.has_complained.swap(true, Ordering::Relaxed)
+        {
+            let threads = loan.as_ref().map_or(1, Loan::threads);
+            complain(&format!("using {threads} of {wanted} threads, because of {obstacle}"));
+        }
+        loan
     }
 }
 
@@ -110,22 +136,38 @@ impl Drop for Pools {
 }
 
 impl Pool {
-    fn start(count: usize) -> Result<Self> {
-        let mut threads = Vec::with_capacity(count);
+    /// The largest pool up to `count` threads, and what kept it from being that large.
+    fn within_limits(mut count: usize) -> (Option<Self>, Option<&'static str>) {
+        let mut obstacle = None;
+        if let Some((most, limit)) = affordable_workers().filter(|&(most, _)| most < count) {
+            (count, obstacle) = (most, Some(limit));
+        }
+        while count > 1 {
+            match Self::start(count) {
+                Ok(pool) => return (Some(pool), obstacle),
+                Err(started) => count = started.saturating_sub(SPARE_THREADS),
+            }
+            obstacle = Some("a limit on processes (ulimit -u)");
+        }
+        (None, obstacle)
+    }
+
+    /// If the system refuses a thread, the error is how many it gave. Those have ended by then.
+    fn start(count: usize) -> Result<Self, usize> {
+        let mut started = Vec::with_capacity(count);
         let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
-            let started = thread::Builder::new().spawn(|| worker.run())?;
-            threads.push(started.thread().clone());
-            Ok(())
+            thread::Builder::new().spawn(|| worker.run()).map(|thread| started.push(thread))
         });
-        let rayon = builder.build().map_err(|why| {
-            Error::refused(format!("cannot start {count} threads ({why}); ask for fewer"))
-        })?;
+        let Ok(rayon) = builder.build() else {
+            return Err(started.into_iter().filter_map(|thread| thread.join().ok()).count());
+        };
+        let threads = started.iter().map(|started| started.thread().clone()).collect();
         Ok(Self { rayon, threads, guests_waiting: AtomicUsize::new(0) })
     }
 }
 
 /// A job's hold on a pool.
-struct Loan<'a> {
+pub(super) struct Loan<'a> {
     pools: &'a Pools,
     pool: Arc<Pool>,
     is_guest: bool,

@@ -8,6 +8,7 @@ mod kills;
 mod merge;
 mod resume;
 mod samples;
+mod system;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -98,7 +99,7 @@ impl Folder {
 
     /// Runs until a write fails, on what acts as a disk that is full after 8 KiB a file.
     fn run_out_of_room(&self, args: &str) {
-        let limited = "trap '' XFSZ; ulimit -f 16; exec \"$0\" \"$@\"";
+        let limited = "ulimit -f 16; exec \"$0\" \"$@\"";
         let mut command = Command::new("sh");
         command.current_dir(&self.0).args(["-c", limited, common::BINARY]).args(args.split(' '));
         let output = command.output().unwrap();

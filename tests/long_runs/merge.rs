@@ -189,3 +189,43 @@ fn repeated_and_foreign_files_are_refused_by_name() {
     folder.edit("part2.gridmill", |bytes| bytes.truncate(9));
     folder.refuses("merge part1 part2 part3", &["part2.gridmill: it is damaged", "--array=2\n"]);
 }
+
+#[test]
+fn a_merge_that_is_told_its_job_takes_no_other() {
+    let folder = Folder::new();
+    folder.write("other.txt", &folder.read("mixed.txt")[4..]);
+    for (job, other, difference) in [
+        ("prime list -n 12", "prime list -n 14", "-n 14"),
+        ("prime count -n 20", "prime list -n 20", "`prime count`, not `prime list`"),
+        (SOLVE, "sudoku solve other.txt", "mixed.txt differs from other.txt"),
+        (SOLVE, "sudoku solve mixed.txt --format csv", "--format line, not csv"),
+    ] {
+        shard(&folder, job, 3, &[""]);
+        let parts = folder.names("part");
+        let words = ["part3: it is of another job than this one", difference];
+        folder.refuses(&format!("{other} -o all --merge {parts}"), &words);
+        let (merged, whole) = (folder.run(&format!("{job} --merge {parts}")), folder.run(job));
+        assert_eq!((merged.code, faults(&merged)), (whole.code, faults(&whole)), "{job}");
+        assert!(merged.bytes == whole.bytes && merged.stderr.contains("3 shards merged"), "{job}");
+    }
+    // The job decides, and not the greater number of shards.
+    folder.run("prime list --shard 2/3 -o part2");
+    folder.refuses("prime list --merge part1 part2 part3", &["--array=1,3\n"]);
+}
+
+#[test]
+fn a_name_that_promises_another_format_needs_a_format_or_a_past() {
+    let (folder, job) = (Folder::new(), "prime list -n 14");
+    shard(&folder, job, 2, &[""]);
+    for args in [&format!("{job} --resume"), &format!("{job} --shard 1/2"), "merge part1 part2"] {
+        for name in ["all.xz", "all.npy", "all.parquet"] {
+            folder.refuses(&format!("{args} -o {name}"), &["would hold plain text"]);
+        }
+    }
+    folder.run_out_of_room(&format!("{job} --format line --resume -o begun.xz"));
+    assert!(folder.run(&format!("{job} --resume -o begun.xz")).stderr.starts_with("resuming"));
+    for name in ["all.txt", "all.xz"] {
+        assert_eq!(folder.run(&format!("merge begun.xz -o {name}")).code, 0);
+        assert!(folder.read(name) == folder.run(job).bytes);
+    }
+}

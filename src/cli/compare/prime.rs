@@ -11,13 +11,14 @@ use gridmill::prime::Method;
 
 /// Race to count or list the 3x3 prime fillings, and check every answer
 #[derive(clap::Args)]
+// clap would print `{n}` as a line break. The escape, which resets the style, prints as nothing.
 #[command(after_help = "\
-A peer gets N in place of {n}, and prints the count, or the fillings in any order.
+A peer gets N in place of {\x1b[0mn}, and prints the count, or the fillings in any order.
 
 Examples:
   gridmill compare prime
   gridmill compare prime -n 10..40 --plot sweep.svg
-  gridmill compare prime --list --peer 'mine=./backtrack {n}'")]
+  gridmill compare prime --list --peer 'mine=./backtrack {\x1b[0mn}'")]
 pub(in crate::cli) struct Args {
     /// Use the numbers from 1 to N; A..B sweeps over N
     #[arg(

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Select, TryRecvError, unbounded};
 
-use super::Runner;
+use super::{Notice, Runner};
 use crate::io::{Block, Codec, Compressor};
 use crate::{Error, Result};
 use crew::{Crew, Message, OnDrop};
@@ -78,12 +78,14 @@ impl Runner {
         route: Route,
         deliver: Deliver<'_, J::Note>,
     ) -> Result<()> {
-        if self.threads() == 1 || tasks.size_hint().1.is_some_and(|most| most <= 1) {
+        let is_shared = self.threads() > 1 && tasks.size_hint().1.is_none_or(|most| most > 1);
+        let borrow = || self.pools.borrow(self.threads(), |why| self.notify(Notice::Remark(why)));
+        let Some(pool) = is_shared.then(borrow).flatten() else {
             return self.run_here(job, tasks, route.codec, deliver);
-        }
+        };
         let (to_caller, messages) = unbounded();
         let (stop, workers_write) = (self.cancel.child(), route.spout.is_some());
-        let crew = Crew::new(job, tasks, order, route, self.threads(), stop, to_caller);
+        let crew = Crew::new(job, tasks, order, route, pool.threads(), stop, to_caller);
         let mut receive = || {
             let _free_the_workers = OnDrop(|| crew.halt());
             let written = Block::default();
@@ -101,7 +103,7 @@ impl Runner {
             }
             Ok(())
         };
-        self.pools.run(self.threads(), &|seat| crew.serve(seat), &mut receive)
+        pool.run(&|seat| crew.serve(seat), &mut receive)
     }
 
     /// One worker needs no hand-over, and its output is still in the cache when it is written.

@@ -1,13 +1,14 @@
 //! The CRC-32 of gzip. It can be taken up from its value alone, and worked out in pieces.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
+use crate::io::disk::read_at;
 use crate::run::{Flow, Job, Outlet};
 use crate::{Error, Result, Runner};
 
@@ -32,10 +33,22 @@ impl Checksum {
 
     /// Carries this on through the file at `path` up to `end`, or up to the file's end if that
     /// comes first. The run's progress advances by the bytes read.
-    pub fn read_on(mut self, runner: &Runner, path: &Path, end: u64) -> Result<Self> {
+    pub fn read_on(self, runner: &Runner, path: &Path, end: u64) -> Result<Self> {
+        let file = File::open(path).map_err(|cause| Error::read(path.display(), cause))?;
+        self.read_on_in(runner, &file, path, end)
+    }
+
+    /// Like [`read_on`](Self::read_on), for a `file` that is open already.
+    pub fn read_on_in(
+        mut self,
+        runner: &Runner,
+        file: &File,
+        path: &Path,
+        end: u64,
+    ) -> Result<Self> {
         let starts = (self.bytes..end).step_by(TASK_BYTES as usize);
         let tasks = starts.map(|start| Ok(start..end.min(start + TASK_BYTES)));
-        runner.run(&Summing(path), tasks, None, |_, piece| {
+        runner.run(&Summing { file, path }, tasks, None, |_, piece| {
             let mut hasher = self.hasher();
             hasher.combine(&piece.hasher());
             self = Self { bytes: self.bytes + piece.bytes, crc32: hasher.finalize() };
@@ -73,16 +86,22 @@ impl<W: io::Write> io::Write for Summed<W> {
     }
 }
 
-struct Summing<'a>(&'a Path);
+struct Summing<'a> {
+    file: &'a File,
+    path: &'a Path,
+}
 
 impl Summing<'_> {
     fn sum(&self, range: Range<u64>, buffer: &mut [u8]) -> io::Result<Checksum> {
-        let mut file = File::open(self.0)?;
-        file.seek(SeekFrom::Start(range.start))?;
-        let mut piece =
-            Summed { inner: file.take(range.end - range.start), sum: Checksum::default() };
-        while piece.read(buffer)? > 0 {}
-        Ok(piece.sum)
+        let mut sum = Checksum::default();
+        loop {
+            let offset = range.start + sum.bytes;
+            let wanted = buffer.len().min((range.end - offset) as usize);
+            match read_at(self.file, &mut buffer[..wanted], offset)? {
+                0 => return Ok(sum),
+                length => sum.add(&buffer[..length]),
+            }
+        }
     }
 }
 
@@ -101,7 +120,8 @@ impl Job for Summing<'_> {
         range: Range<u64>,
         outlet: &mut Outlet<'_, Checksum>,
     ) -> Result<()> {
-        outlet.send(self.sum(range, buffer).map_err(|cause| Error::read(self.0.display(), cause))?)
+        outlet
+            .send(self.sum(range, buffer).map_err(|cause| Error::read(self.path.display(), cause))?)
     }
 }
 

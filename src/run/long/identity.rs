@@ -63,6 +63,11 @@ pub(in crate::run) struct Fingerprint {
 }
 
 impl Identity {
+    /// Reads all the `inputs`.
+    pub fn of(runner: &Runner, work: Work, inputs: &Inputs) -> Result<Self> {
+        Ok(Self { work, inputs: inputs.fingerprints(runner)? })
+    }
+
     /// The first way in which this stored job is not `wanted`.
     pub fn difference(&self, wanted: &Self) -> Option<String> {
         let (had, has) = (&self.work, &wanted.work);
@@ -121,7 +126,7 @@ impl Inputs {
         paths.iter().map(check).collect::<Result<_>>().map(Self)
     }
 
-    pub fn fingerprints(&self, runner: &Runner) -> Result<Vec<Fingerprint>> {
+    fn fingerprints(&self, runner: &Runner) -> Result<Vec<Fingerprint>> {
         if let total @ 1.. = self.0.iter().map(|(_, (bytes, _))| u128::from(*bytes)).sum() {
             runner.progress.begin("input bytes", Some(total));
         }

@@ -1,18 +1,19 @@
 //! The output of a long run: it writes the partial file, and keeps the ledger in step with it.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Seek, SeekFrom};
+use std::fs::{self, File};
+use std::io::{Seek, SeekFrom};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
 use super::checksum::{Checksum, Summed};
-use super::files::Claim;
 use super::identity::Inputs;
 use super::ledger::State;
 use super::sync_thread::SyncThread;
-use super::{Ledger, Totals};
-use crate::io::{Codec, Stream, free_bytes};
+use super::{Files, Ledger, Totals};
+use crate::io::disk::{free_bytes, inherit_mode};
+use crate::io::draft::{kept, sync_whole};
+use crate::io::{Claim, Codec, Stream};
 use crate::run::Part;
 use crate::run::fault::FaultLog;
 use crate::{Error, Result, Runner};
@@ -27,7 +28,9 @@ const LAP_BYTES: u64 = 512 << 20;
 
 pub(in crate::run) struct Journal {
     stream: Stream<Summed<File>>,
+    /// On the partial file.
     claim: Claim,
+    files: Files,
     inputs: Inputs,
     /// As of the last place that was noted.
     ledger: Ledger,
@@ -43,20 +46,13 @@ impl Journal {
     /// Cuts the partial file back to what `ledger` vouches for, and goes on from there.
     pub(super) fn open(
         mut claim: Claim,
+        files: Files,
         mut ledger: Ledger,
         inputs: Inputs,
         resume: bool,
     ) -> Result<Self> {
-        let files = claim.files.clone();
-        // Opening an older output keeps us from replacing one that is write-protected.
-        match OpenOptions::new().write(true).open(&files.output) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            older => {
-                older.and_then(|older| claim.file.set_permissions(older.metadata()?.permissions()))
-            }
-        }
-        .map_err(|cause| Error::write(files.output.display(), cause))?;
-
+        inherit_mode(&claim.file, &files.output)
+            .map_err(|cause| Error::write(files.output.display(), cause))?;
         let (name, sum) = (files.partial.display().to_string(), ledger.output.all);
         let reopen = || {
             let mut file = claim.file.try_clone()?;
@@ -65,11 +61,11 @@ impl Journal {
         };
         let reopen = || reopen().map_err(|cause| Error::write(&name, cause));
         let writer = Summed { inner: reopen()?, sum };
+        let start_syncing = || SyncThread::start(reopen()?, files.clone());
+        let sync_thread = resume.then(start_syncing).transpose()?;
         if resume && ledger.place().is_none() {
             ledger.save(&files)?;
         }
-        let sync_thread =
-            resume.then(reopen).transpose()?.map(|file| SyncThread::start(file, files));
         claim.disposable = !resume;
         // The tail has just been checked. Over many runs of less than a lap it would grow for good.
         if sum.bytes - ledger.output.before_tail.bytes >= LAP_BYTES {
@@ -78,6 +74,7 @@ impl Journal {
         Ok(Self {
             stream: Stream::new(writer, name, ledger.output.compression),
             claim,
+            files,
             inputs,
             sync_thread,
             lap_start: sum,
@@ -136,18 +133,24 @@ impl Journal {
             return Err(error);
         }
         self.note(State::Finished(Totals { faulty: faults.count > 0, ..totals }), faults);
-        let Self { stream, claim, mut ledger, .. } = self;
+        let Self { stream, mut claim, files, mut ledger, .. } = self;
         let Summed { inner: file, sum } = stream.finish()?;
         ledger.output.all = sum;
-        file.sync_data().map_err(|cause| Error::write(claim.files.partial.display(), cause))?;
-        ledger.save(&claim.files)?;
-        claim.publish()
+        let synced =
+            sync_whole(&file).map_err(|cause| Error::write(files.partial.display(), cause))?;
+        claim.disposable = false;
+        let synced = synced.map_err(|cause| Error::write(files.output.display(), cause));
+        synced.and_then(|()| ledger.save(&files)).map_err(|error| match error {
+            Error::Write { name, cause } => Error::write(name, kept(cause, &files.partial)),
+            other => other,
+        })?;
+        files.publish(claim)
     }
 
     fn discard(mut self) {
         // Emptied first: a kill after the next step must leave no bytes without a ledger.
         self.claim.file.set_len(0).ok();
-        fs::remove_file(&self.claim.files.ledger).ok();
+        fs::remove_file(&self.files.ledger).ok();
         self.claim.disposable = true;
     }
 

@@ -11,6 +11,7 @@ use super::Files;
 use super::checksum::Checksum;
 use super::identity::Identity;
 use crate::io::Codec;
+use crate::io::disk::sync;
 use crate::run::Shard;
 use crate::run::fault::FaultLog;
 use crate::{Error, Result};
@@ -164,8 +165,12 @@ impl Ledger {
             fs::remove_file(&draft).ok();
             let mut file = File::create_new(&draft)?;
             file.write_all(&text)?;
-            file.sync_data()?;
-            fs::rename(&draft, &files.ledger)
+            sync(&file)?;
+            fs::rename(&draft, &files.ledger).or_else(|cause| match self.state {
+                // Where nothing can be renamed, a finished shard must still get its record.
+                State::Finished(_) => fs::write(&files.ledger, &text).and(fs::remove_file(&draft)),
+                State::Unfinished { .. } => Err(cause),
+            })
         };
         write().map(|()| files.sync_folder()).map_err(|cause| {
             fs::remove_file(&draft).ok();

@@ -19,6 +19,7 @@ mod start;
 mod sync_thread;
 
 pub(super) use files::Files;
+pub(super) use identity::{Identity, Inputs};
 pub(crate) use identity::{Join, Work};
 pub(super) use journal::Journal;
 pub(super) use ledger::Ledger;

@@ -1,14 +1,16 @@
 //! Decides from the files on disk whether a run starts, goes on, is done already, or is refused.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::checksum::Checksum;
-use super::files::{Claim, LEDGER, PARTIAL};
+use super::files::{LEDGER, PARTIAL};
 use super::identity::{Identity, Inputs};
 use super::ledger::{PLAIN_FORMAT, State, Written};
 use super::{Files, Journal, Ledger, Totals, Work};
-use crate::io::Codec;
+use crate::io::disk::is_stream;
+use crate::io::draft::Draft;
+use crate::io::{Claim, Codec};
 use crate::run::fault::FaultLog;
 use crate::run::{Notice, Shard};
 use crate::{Error, Result, Runner};
@@ -29,7 +31,7 @@ pub(in crate::run) enum Start {
         seconds: f64,
     },
     Open(Box<Journal>),
-    /// The output is a pipe or a device, beside which no ledger can lie.
+    /// The output is a pipe, a device or an open stream, beside which no ledger can lie.
     Unrecorded,
 }
 
@@ -50,14 +52,15 @@ impl Request {
             )));
         }
         let inputs = Inputs::check(inputs)?;
-        if self.output.metadata().is_ok_and(|about| !about.is_file()) {
+        if is_stream(&self.output) {
             let why =
                 format!("{name} is no regular file, so it cannot be resumed; give `output` a file");
             return if self.resume { Err(Error::refused(why)) } else { Ok(Start::Unrecorded) };
         }
         let files = Files::of(&self.output);
         let warn = |message: &str| runner.notify(Notice::Warning(message));
-        let mut claim = Claim::take(&files, &runner.cancel)?;
+        let mut claim = Claim::take(&files.partial, &files.output, &runner.cancel)?;
+        Draft::keep_off(&files.output, &runner.cancel)?;
         if claim.unguarded {
             warn(&format!(
                 "{name} is on a file system without locks; start no second process on it"
@@ -69,7 +72,7 @@ impl Request {
         }
         let fresh = Ledger {
             format: PLAIN_FORMAT,
-            job: Identity { work, inputs: inputs.fingerprints(runner)? },
+            job: Identity::of(runner, work, &inputs)?,
             shard: self.shard,
             split: None,
             output: Written { compression: Codec::of(&self.output), ..Written::default() },
@@ -83,13 +86,13 @@ impl Request {
             Some(stored) => {
                 refuse_another_job(&files, &stored, &fresh)?;
                 if stored.totals().is_none() {
-                    check_partial(runner, &claim, &stored.output).map(|()| stored)?
+                    check_partial(runner, &files, &claim, &stored.output).map(|()| stored)?
                 } else if !claim.disposable
-                    && is_whole(runner, &files.partial, &files, &stored.output)?
+                    && is_whole(runner, &claim.file, &files.partial, &files, &stored.output)?
                 {
                     // It was ended between its last two steps.
-                    return claim.publish().map(|()| Start::finished(stored));
-                } else if is_whole(runner, &files.output, &files, &stored.output)? {
+                    return files.publish(claim).map(|()| Start::finished(stored));
+                } else if is_in_place(runner, &files, &stored.output)? {
                     claim.disposable = true;
                     return Ok(Start::finished(stored));
                 } else {
@@ -103,7 +106,7 @@ impl Request {
         if !self.resume {
             runner.notify(Notice::Draft(&files.partial));
         }
-        Ok(Start::Open(Journal::open(claim, ledger, inputs, self.resume)?.into()))
+        Ok(Start::Open(Journal::open(claim, files, ledger, inputs, self.resume)?.into()))
     }
 }
 
@@ -114,13 +117,7 @@ pub(in crate::run) fn check_for_plain_run(
     output: &Path,
 ) -> Result<Option<PathBuf>> {
     let files = Files::of(output);
-    if files.partial.is_file() {
-        match Claim::take(&files, &runner.cancel) {
-            // This run does not need that file, so it need not be able to open it.
-            Ok(_) | Err(Error::Write { .. }) => {}
-            Err(error) => return Err(error),
-        }
-    }
+    Claim::take_if_there(&files.partial, &files.output, &runner.cancel)?;
     let stored = Ledger::load(&files.ledger)?;
     refuse_unfinished(&files, stored.as_ref())?;
     Ok(stored.map(|_| files.ledger))
@@ -159,14 +156,14 @@ fn refuse_another_job(files: &Files, stored: &Ledger, wanted: &Ledger) -> Result
 }
 
 /// Reads only the tail, or each restart of a listing would take as long as the listing so far.
-fn check_partial(runner: &Runner, claim: &Claim, written: &Written) -> Result<()> {
-    let (files, vouched) = (&claim.files, written.all.bytes);
+fn check_partial(runner: &Runner, files: &Files, claim: &Claim, written: &Written) -> Result<()> {
+    let vouched = written.all.bytes;
     let found = length(&files.partial).unwrap_or(0);
     let cause = if found < vouched && claim.disposable {
         format!("it is missing, but its checkpoint vouches for {vouched} bytes")
     } else if found < vouched {
         format!("it is shorter than its checkpoint vouches for ({found} of {vouched} bytes)")
-    } else if !agrees(runner, &files.partial, written.before_tail, written.all)? {
+    } else if !agrees(runner, &claim.file, &files.partial, written.before_tail, written.all)? {
         "it was altered after its checkpoint".to_owned()
     } else {
         return Ok(());
@@ -177,17 +174,38 @@ fn check_partial(runner: &Runner, claim: &Claim, written: &Written) -> Result<()
     ))
 }
 
+fn is_in_place(runner: &Runner, files: &Files, written: &Written) -> Result<bool> {
+    let path = &files.output;
+    match File::open(path) {
+        Ok(file) => is_whole(runner, &file, path, files, written),
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(false),
+        Err(cause) => Err(Error::read(path.display(), cause)),
+    }
+}
+
 /// Reads only the tail, unless the file was written to after its ledger.
-fn is_whole(runner: &Runner, path: &Path, files: &Files, written: &Written) -> Result<bool> {
+fn is_whole(
+    runner: &Runner,
+    file: &File,
+    path: &Path,
+    files: &Files,
+    written: &Written,
+) -> Result<bool> {
     let time = |path| fs::metadata(path).and_then(|about| about.modified()).ok();
     let untouched = time(path).is_some_and(|written| Some(written) <= time(&files.ledger));
     let trusted = if untouched { written.before_tail } else { Checksum::default() };
-    Ok(length(path) == Some(written.all.bytes) && agrees(runner, path, trusted, written.all)?)
+    Ok(length(path) == Some(written.all.bytes) && agrees(runner, file, path, trusted, written.all)?)
 }
 
-fn agrees(runner: &Runner, path: &Path, trusted: Checksum, all: Checksum) -> Result<bool> {
+fn agrees(
+    runner: &Runner,
+    file: &File,
+    path: &Path,
+    trusted: Checksum,
+    all: Checksum,
+) -> Result<bool> {
     runner.progress.begin("bytes checked", Some((all.bytes - trusted.bytes).into()));
-    Ok(trusted.read_on(runner, path, all.bytes)? == all)
+    Ok(trusted.read_on_in(runner, file, path, all.bytes)? == all)
 }
 
 fn length(path: &Path) -> Option<u64> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use crossbeam_channel::{RecvTimeoutError, Sender, bounded};
 
 use super::{Files, Ledger};
+use crate::io::disk::sync;
 use crate::{Error, Result};
 
 /// The wait before the first checkpoint. It doubles with each, so a run that is ended early again
@@ -23,24 +24,28 @@ pub(super) struct SyncThread {
 }
 
 impl SyncThread {
-    pub fn start(partial: File, files: Files) -> Self {
+    pub fn start(partial: File, files: Files) -> Result<Self> {
         let latest = Arc::new(Mutex::new(None));
         let (wake, woken) = bounded(0);
         let offered = Arc::clone(&latest);
-        let thread = thread::spawn(move || {
+        let thread = thread::Builder::new().spawn(move || {
             let (mut wait, mut closed) = (FIRST_WAIT, false);
             while !closed {
                 closed = woken.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected);
                 let Some(ledger) = swap(&offered, None) else { continue };
-                partial
-                    .sync_data()
-                    .map_err(|cause| Error::write(files.partial.display(), cause))?;
+                sync(&partial).map_err(|cause| Error::write(files.partial.display(), cause))?;
                 ledger.save(&files)?;
                 wait = LONGEST_WAIT.min(2 * wait);
             }
             Ok(())
         });
-        Self { latest, wake, thread }
+        let thread = thread.map_err(|cause| {
+            Error::refused(format!(
+                "cannot start the thread that saves checkpoints: {cause}; \
+                 raise the limit on processes (ulimit -u), or leave out `resume`"
+            ))
+        })?;
+        Ok(Self { latest, wake, thread })
     }
 
     /// Sets the checkpoint to save next. Its bytes must have been written.

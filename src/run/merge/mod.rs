@@ -24,7 +24,37 @@ impl Merge {
     /// These files, in any order. Ledgers among them are passed over, so a pattern may match them.
     pub fn new(files: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         let outputs = Shards::outputs(&files.into_iter().map(Into::into).collect::<Vec<_>>());
-        Self { shards: Shards::inspect(&outputs), outputs }
+        Self { shards: Shards::inspect(&outputs, None), outputs }
+    }
+
+    /// Takes only shards of the job that `write` writes. Without this, any one job will do, such as
+    /// an earlier one whose shards had the same names. The job reads its input, and does no work.
+    ///
+    /// ```
+    /// use gridmill::prime::Problem;
+    /// use gridmill::{Merge, Output, Runner, Shard};
+    ///
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("part1");
+    /// let runner = Runner::new();
+    /// let count = |max, output: &mut Output| {
+    ///     Problem::new("3x3".parse()?, max)?.counting().write_to(&runner, output)
+    /// };
+    /// let mut shard = Output::long_run(&runner, &path, Shard::WHOLE, false);
+    /// count(12, &mut shard)?;
+    /// shard.finish()?;
+    ///
+    /// let mut merge = Merge::new([&path]).with_job(&runner, |output| count(14, output))?;
+    /// assert!(merge.write_to(&runner, &mut Output::writer(&runner, "all", Vec::new())).is_err());
+    /// # Ok::<(), gridmill::Error>(())
+    /// ```
+    pub fn with_job<T>(
+        self,
+        runner: &Runner,
+        write: impl FnOnce(&mut Output) -> Result<T>,
+    ) -> Result<Self> {
+        let job = Output::identify(runner, write)?;
+        Ok(Self { shards: Shards::inspect(&self.outputs, Some(&job)), ..self })
     }
 
     /// Every file that it reads.

@@ -1,13 +1,13 @@
 //! Checks that some files are all the shards of one job, each once, finished and unaltered.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::run::fault::FaultLog;
 use crate::run::long::checksum::Checksum;
 use crate::run::long::files::{LEDGER, PARTIAL};
-use crate::run::long::{Files, Ledger};
+use crate::run::long::{Files, Identity, Ledger};
 use crate::{Error, Result, Runner};
 
 /// A shard's output, and its ledger.
@@ -46,13 +46,17 @@ impl Shards {
         outputs
     }
 
-    /// Finds what can be found from ledgers and lengths alone.
-    pub fn inspect(outputs: &[PathBuf]) -> Self {
+    /// Finds what can be found from ledgers and lengths alone. Unless a job is `wanted`, it is the
+    /// one that most of the files belong to.
+    pub fn inspect(outputs: &[PathBuf], wanted: Option<&Identity>) -> Self {
         let mut shards = Self { sound: Vec::new(), count: 0, problems: Vec::new(), refused: false };
         let mut members = Vec::new();
         for path in outputs {
             match Member::load(path) {
-                Ok(member) => members.push(member),
+                Ok(member) => match wanted.and_then(|job| member.ledger.job.difference(job)) {
+                    None => members.push(member),
+                    Some(difference) => shards.object(member.foreign(&"this one", &difference)),
+                },
                 Err(error) => shards.object(error.to_string()),
             }
         }
@@ -66,8 +70,7 @@ impl Shards {
         let mut present = Vec::new();
         for member in members {
             if let Some(difference) = member.difference(&model) {
-                let (name, model) = (member.path.display(), model.path.display());
-                shards.object(format!("{name}: it is of another job than {model} ({difference}); remove it and its .{LEDGER} file, or leave it out"));
+                shards.object(member.foreign(&model.path.display(), &difference));
                 continue;
             }
             present.push(member.ledger.shard.index);
@@ -127,7 +130,7 @@ impl Shards {
             None if self.count > 0 => {
                 "cannot merge; every part is there, so leave out the files named above".to_owned()
             }
-            None => "cannot merge: no shard found; name the `output` files of runs with `shard`"
+            None => "cannot merge: no shard found; name the `output` files of this job's runs with `shard`"
                 .to_owned(),
         }))
     }
@@ -197,6 +200,14 @@ impl Member {
 
     fn is(&self, flaw: &str) -> String {
         format!("{}: part {} is {flaw}", self.path.display(), self.ledger.shard)
+    }
+
+    fn foreign(&self, job: &dyn Display, difference: &str) -> String {
+        format!(
+            "{}: it is of another job than {job} ({difference}); \
+             remove it and its .{LEDGER} file, or leave it out",
+            self.path.display()
+        )
     }
 
     pub fn altered(&self) -> String {
