@@ -27,4 +27,5 @@ mkdir -p "$output.parts"
 # as a failure, so the merge is the judge.
 seq "$parts" | parallel --quote "$gridmill" "$@" --shard "{}/$parts" --resume --threads 1 \
     --output "$output.parts/part{}$ending" || true
-exec "$gridmill" merge --output "$output" "$output".parts/part*
+# Told its job, it takes no parts that an earlier job left in the folder.
+exec "$gridmill" "$@" --output "$output" --merge "$output".parts/part*

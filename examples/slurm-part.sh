@@ -5,15 +5,23 @@
 #SBATCH --open-mode=append
 #SBATCH --signal=B:USR1@30
 #
-# One task of the job array that slurm-submit.sh submits: slurm-part.sh PARTS OUTPUT COMMAND...
+# One task of a job array that slurm-submit.sh submits:
 #
-# PARTS is an argument because Slurm cannot tell it: after --array=2,17 it counts two tasks.
+#   slurm-part.sh [+OFFSET] PARTS OUTPUT COMMAND...
+#
+# Its part is its index plus OFFSET. PARTS is an argument because Slurm cannot tell it: after
+# --array=2,17 it counts two tasks.
 set -u
 
+part=$SLURM_ARRAY_TASK_ID
+if [[ $1 == +* ]]; then
+    part=$((part + $1))
+    shift
+fi
 parts=$1 output=$2
 shift 2
-# A task that is killed this often is left to fail.
-most_restarts=20
+# After so many runs in a row that got no further, the task is left to fail.
+most_idle_runs=3
 
 # Parts in the output's compression are merged by plain copying.
 case $output in
@@ -21,18 +29,38 @@ case $output in
 *) ending= ;;
 esac
 
-requeue() {
-    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
+file=$output.parts/part$part$ending
+
+# The place in the checkpoint, which moves whenever work is saved.
+place() {
+    sed -n '/"place": {/,/"checksum"/{/"checksum"/!p;}' "$file.gridmill" 2>/dev/null | cksum
 }
 
-"${GRIDMILL:-gridmill}" "$@" --shard "$SLURM_ARRAY_TASK_ID/$parts" --resume \
-    --threads "$SLURM_CPUS_ON_NODE" --output "$output.parts/part$SLURM_ARRAY_TASK_ID$ending" &
+# A step without checkpoints that outlasts the time limit would be started again for ever.
+requeue() {
+    local tally=$output.parts/.idle$part job='' idle=0
+    [[ -e $tally ]] && read -r job idle <"$tally"
+    [[ $job == "$SLURM_ARRAY_JOB_ID" ]] || idle=0
+    if [[ $(place) == "$first_place" ]]; then idle=$((idle + 1)); else idle=0; fi
+    echo "$SLURM_ARRAY_JOB_ID $idle" >"$tally"
+    if ((idle < most_idle_runs)); then
+        scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
+    else
+        echo "part $part is not requeued, since $idle runs in a row saved no progress;" \
+            "submit it with more --time, or with more --mem if it was killed" >&2
+    fi
+}
+
+first_place=$(place)
+"${GRIDMILL:-gridmill}" "$@" --shard "$part/$parts" --resume \
+    --threads "$SLURM_CPUS_ON_NODE" --output "$file" &
 solver=$!
 
 # Slurm requeues after preemption or the loss of a node, but not at the time limit. USR1 comes
 # shortly before that. TERM is passed on, or the solver could outlive this shell.
+is_ended=
 trap requeue USR1
-trap 'kill "$solver" 2>/dev/null' TERM
+trap 'is_ended=yes; kill "$solver" 2>/dev/null' TERM
 while :; do
     wait "$solver"
     status=$?
@@ -42,6 +70,6 @@ done
 
 case $status in
 1) exit 0 ;; # The part is whole, and some record in it is at fault. The merge reports that.
-137) ((${SLURM_RESTART_COUNT:-0} < most_restarts)) && requeue ;; # kill -9, or out of memory
+137) [[ $is_ended ]] || requeue ;; # kill -9, or out of memory
 esac
 exit "$status"

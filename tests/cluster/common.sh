@@ -56,7 +56,8 @@ make_puzzles() {
 }
 
 # The recipes get this in place of the binary. It notes each part's process, parent and arguments,
-# and fails part I at once while there is a file broken.I.
+# fails part I at once while there is a file broken.I, and has it killed before any checkpoint
+# while there is a file doomed.I.
 cat >gridmill <<END
 #!/usr/bin/env bash
 if [[ \$* =~ --shard\ ([0-9]+)/ ]]; then
@@ -64,6 +65,7 @@ if [[ \$* =~ --shard\ ([0-9]+)/ ]]; then
     echo \$PPID >"$scratch/parent.\${BASH_REMATCH[1]}"
     echo "\$*" >>"$scratch/calls.\${BASH_REMATCH[1]}"
     [[ ! -e "$scratch/broken.\${BASH_REMATCH[1]}" ]] || exit 2
+    [[ ! -e "$scratch/doomed.\${BASH_REMATCH[1]}" ]] || kill -KILL \$\$
 fi
 exec "$binary" "\$@"
 END

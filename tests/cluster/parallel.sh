@@ -30,3 +30,12 @@ expect 'resuming .*part1.gz' second.log
 expect 'part2.gz was already finished' second.log
 gzip -dc "$output" | cmp - expected.csv
 passed "the same command goes on, and gives the unsharded output"
+
+"$root/examples/parallel.sh" 3 list prime list -n 12 2>/dev/null
+cp list first-list
+status=0
+"$root/examples/parallel.sh" 3 list prime list -n 14 2>other.log || status=$?
+((status == 2)) || fail "a job on the parts of another ended with $status"
+expect 'part1: it is of another job than this one' other.log
+cmp list first-list
+passed "the parts of an earlier job are not merged for a later one"

@@ -82,6 +82,8 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 KillWait=5
+# Indices up to 3, so that the fourth part needs an array of its own.
+MaxArraySize=4
 ReturnToService=2
 MailProg=/bin/true
 NodeName=$host NodeAddr=127.0.0.1 CPUs=2 SocketsPerBoard=1 CoresPerSocket=2 ThreadsPerCore=1
@@ -125,7 +127,7 @@ await "the array and its merge" is_idle
 for part in 1 2; do
     expect "^resuming $parts/part$part.gz" $parts/$part.log
 done
-expect '1 thread,' $parts/4.log
+expect '1 thread,' $parts/3+1.log
 passed "a killed task and one near its time limit are requeued, and go on"
 
 expect '--array=3$' $parts/merge.log
@@ -133,10 +135,24 @@ expect '--array=3$' $parts/merge.log
 passed "the merge names the failed part"
 
 rm broken.3 calls.*
-submit --cpus-per-task=2 "$(grep -o -e '--array=.*' $parts/merge.log)" >/dev/null
+submit --cpus-per-task=2 -a "$(sed -n 's/.*--array=//p' $parts/merge.log)" >/dev/null
 await "the second array and its merge" is_idle
 [[ $(echo calls.*) == calls.3 ]] || fail "parts other than 3 ran again"
 expect '2 threads,' $parts/3.log
 expect '1 invalid; 4 shards merged' $parts/merge.log
 gzip -dc all.csv.gz | cmp - expected.csv
 passed "submitting that part alone gives the unsharded output"
+
+"$root/examples/slurm-submit.sh" -a1 4 all.csv.gz sudoku solve puzzles.txt >/dev/null
+await "the array of another job and its merge" is_idle
+expect 'part1.gz: it is of another job than this one' $parts/merge.log
+gzip -dc all.csv.gz | cmp - expected.csv
+passed "the parts of an earlier job are not merged for a later one"
+
+rm calls.*
+touch doomed.1
+"$root/examples/slurm-submit.sh" 1 count prime count >/dev/null
+await "a task that gets nowhere to be given up" is_idle
+[[ $(wc -l <calls.1) == 3 ]] || fail "a task that got nowhere ran $(wc -l <calls.1) times"
+expect 'not requeued' count.parts/1.log
+passed "a task that saves no progress is not requeued without end"
