@@ -17,9 +17,24 @@ use crate::{Cancel, Error, Result};
 /// stuck, and is far more than pile up between two of its looks.
 const NOTES_AHEAD: usize = 4096;
 
-/// Says that a note has had its turn, and brings its block unless a worker writes that. The note
-/// goes beside the channel, whose code would otherwise be compiled once for each job.
-pub(super) type Message = Result<Option<Load>>;
+/// Says that a note has had its turn. The note goes beside the channel, whose code would otherwise
+/// be compiled once for each job.
+pub(super) type Message = Result<Writer>;
+
+/// Who writes a note's block.
+pub(super) enum Writer {
+    Caller(Load),
+    Workers,
+    /// They wait until the caller has dealt with the note.
+    WorkersAfterwards,
+}
+
+/// A block that has had its turn.
+struct Unwritten {
+    load: Load,
+    offset: Option<u64>,
+    waits_for_caller: bool,
+}
 
 pub(super) struct Crew<'a, J: Job, I> {
     job: &'a J,
@@ -39,8 +54,7 @@ struct Shared<I, N> {
     to_caller: Option<Sender<Message>>,
     /// One for each message that the caller has not taken.
     notes: VecDeque<N>,
-    /// Blocks that have had their turn, each with its offset if the output has offsets.
-    to_write: VecDeque<(Load, Option<u64>)>,
+    to_write: VecDeque<Unwritten>,
     /// A worker writes to an output without offsets, so that no other may.
     is_writing: bool,
     writes_under_way: usize,
@@ -165,20 +179,28 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
             match (parcel, &self.route.spout) {
                 (Ok((load, note)), Some(spout)) => {
                     let offset = spout.reserve(load.block.stored().len());
-                    shared.to_write.push_back((load, offset));
+                    // No one sees a file with offsets before the run has ended.
+                    let waits_for_caller = offset.is_none() && J::precedes_its_block(&note);
+                    shared.to_write.push_back(Unwritten { load, offset, waits_for_caller });
                     shared.notes.push_back(note);
-                    to_caller.send(Ok(None)).ok();
+                    if waits_for_caller {
+                        to_caller.send(Ok(Writer::WorkersAfterwards)).ok();
+                        self.caller.unpark();
+                    } else {
+                        to_caller.send(Ok(Writer::Workers)).ok();
+                    }
                 }
                 (Ok((load, note)), None) => {
                     shared.notes.push_back(note);
-                    to_caller.send(Ok(Some(load))).ok();
+                    to_caller.send(Ok(Writer::Caller(load))).ok();
                 }
                 (Err(error), _) => self.fail(&mut shared, error),
             }
         }
         while let Some(spout) = &self.route.spout
             && !shared.is_writing
-            && let Some((load, offset)) = shared.to_write.pop_front()
+            && shared.to_write.front().is_some_and(|next| !next.waits_for_caller)
+            && let Some(Unwritten { load, offset, .. }) = shared.to_write.pop_front()
         {
             shared.is_writing = offset.is_none();
             shared.writes_under_way += 1;
@@ -224,10 +246,18 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
         self.lock().notes.pop_front().expect("a note for each message")
     }
 
-    /// For the caller: takes back the block that it has dealt with, if it got one.
-    pub fn release(&self, load: Option<Load>) {
+    /// For the caller: it has dealt with a message.
+    pub fn release(&self, writer: Writer) {
         let mut shared = self.lock();
-        load.into_iter().for_each(|load| shared.window.release(load));
+        match writer {
+            Writer::Caller(load) => shared.window.release(load),
+            Writer::Workers => {}
+            Writer::WorkersAfterwards => {
+                let held = shared.to_write.iter_mut().find(|block| block.waits_for_caller);
+                held.into_iter().for_each(|block| block.waits_for_caller = false);
+                return drop(self.pass_on(shared));
+            }
+        }
         self.wake(&mut shared);
     }
 

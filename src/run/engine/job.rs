@@ -20,6 +20,12 @@ pub(crate) trait Job: Sync {
     /// each other. At least 1.
     const BLOCKS_AHEAD: usize = 4;
 
+    /// Whether the caller must have this note before anyone can see its block, as for a fault: a
+    /// reader may close the pipe as soon as it has the line. It matters only if workers write.
+    fn precedes_its_block(_note: &Self::Note) -> bool {
+        false
+    }
+
     fn worker(&self) -> Self::Worker;
 
     /// Does one task, and calls [`Outlet::send`] as often as it likes. A long task checks

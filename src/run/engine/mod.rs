@@ -21,7 +21,7 @@ use crossbeam_channel::{Receiver, Select, TryRecvError, unbounded};
 use super::{Notice, Runner};
 use crate::io::{Block, Codec, Compressor};
 use crate::{Error, Result};
-use crew::{Crew, Message, OnDrop};
+use crew::{Crew, Message, OnDrop, Writer};
 pub use job::Flow;
 pub(crate) use job::{Job, Outlet, Route};
 use window::Order;
@@ -90,16 +90,13 @@ impl Runner {
             let _free_the_workers = OnDrop(|| crew.halt());
             let written = Block::default();
             while let Some(message) = next_message(&messages, workers_write) {
-                let (load, note) = (message?, crew.take_note());
+                let (writer, note) = (message?, crew.take_note());
                 self.cancel.check()?;
-                if deliver(load.as_ref().map_or(&written, |load| &load.block), note)?
-                    == Flow::Enough
-                {
+                let block = if let Writer::Caller(load) = &writer { &load.block } else { &written };
+                if deliver(block, note)? == Flow::Enough {
                     break;
                 }
-                if load.is_some() || messages.is_empty() {
-                    crew.release(load);
-                }
+                crew.release(writer);
             }
             Ok(())
         };

@@ -19,6 +19,10 @@ impl Job for Echo {
     type Note = usize;
     type Worker = ();
 
+    fn precedes_its_block(task: &usize) -> bool {
+        task % 50 == 1
+    }
+
     fn worker(&self) {}
 
     fn work(&self, (): &mut (), task: usize, outlet: &mut Outlet<'_, usize>) -> Result<()> {
@@ -261,6 +265,18 @@ fn workers_write_what_the_caller_would_have_up_to_an_error() {
             assert!(std::fs::read(&path).unwrap() == expected(fail_at.unwrap_or(tasks)));
         }
     }
+}
+
+#[test]
+fn a_note_that_must_precede_its_block_does() {
+    let (file, runner) =
+        (tempfile::NamedTempFile::new().unwrap(), Runner::new().with_threads(3).unwrap());
+    let spout = Some(Spout::in_turn(file.reopen().unwrap(), String::new()));
+    let route = Route { spout, ..Route::default() };
+    let outcome = runner.run_along(&Echo::default(), (0..).map(Ok), route, |_, task| {
+        if task == 351 { Err(Error::refused("a fault")) } else { Ok(Flow::More) }
+    });
+    assert!(outcome.is_err() && std::fs::read(&file).unwrap() == expected(351));
 }
 
 #[test]

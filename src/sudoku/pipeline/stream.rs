@@ -72,6 +72,10 @@ impl<J: RecordJob> Job for Paging<'_, J> {
 
     const BLOCKS_AHEAD: usize = super::PARTS_AHEAD;
 
+    fn precedes_its_block(note: &Self::Note) -> bool {
+        !note.faults.is_empty()
+    }
+
     fn worker(&self) -> Self::Worker {
         Desk {
             worker: self.job.worker(self.isa),
