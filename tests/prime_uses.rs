@@ -92,6 +92,15 @@ fn rank_undoes_a_skip_that_no_search_could_make() {
 }
 
 #[test]
+fn a_short_skip_on_a_large_board_is_quick_and_rank_undoes_it() {
+    for board in ["--shape 6x6", "--shape 1x200 -n 1000"] {
+        let filling = stdout(&format!("list {board} --skip 5000 --limit 1"));
+        let ranked = pipe(&format!("prime check {board} --rank -q"), filling);
+        assert_eq!((&*ranked.stdout, &*ranked.stderr), ("5000\n", ""), "{board}");
+    }
+}
+
+#[test]
 fn every_text_format_reads_back() {
     let ranks: String = (100..768).map(|rank| format!("{rank}\n")).collect();
     for format in ["line", "grid", "csv", "jsonl"] {

@@ -70,7 +70,7 @@ pub(super) fn offer(query: Query, _: f64, cancel: &Cancel) -> Result<Offer> {
             }
         }
     }
-    Ok(Offer::Made(least.min(f64::MAX), Way::Search(best)))
+    Ok(Offer::Made(least, Way::Search(best)))
 }
 
 /// The search, and how many fillings each one that it finds stands for.

@@ -46,21 +46,22 @@ impl Rejection {
     /// `None` if no filling was met while estimating, since then there may be none.
     pub fn new(problem: &Problem, cancel: &Cancel) -> Result<Option<Self>> {
         let plan = Plan::in_rows(&problem.clone().with_distinct(false));
-        let fillings = Estimate::rough(&plan, cancel)?.fillings();
-        if fillings == 0.0 {
+        let estimate = Estimate::rough(&plan, cancel)?;
+        if estimate.fillings() == 0.0 {
             return Ok(None);
         }
         let (max, sums) = (problem.max, problem.sums.within_reach(problem.max));
         let up_to = |most: u32| sums.partition_point(|&sum| sum <= most);
         let reach: Vec<_> = (0..=max).map(|number| up_to(number)..up_to(number + max)).collect();
         let steps = steps(&plan, reach.iter().map(Range::len).max().unwrap_or(0));
-        let tries = steps.iter().fold(fillings.recip(), |tries, step| tries * step.slots as f64);
+        // Cell by cell, since the slots and the fillings can each be past what a float holds.
+        let shares = steps.iter().zip(&estimate.branching);
+        let tries: f64 = shares.map(|(step, children)| step.slots as f64 / children).product();
         let mut allowed = vec![false; 2 * max as usize + 1];
         sums.iter().for_each(|&sum| allowed[sum as usize] = true);
         let symmetries = if problem.distinct { problem.symmetries() } else { Vec::new() };
         let nanoseconds = TRY_COST * (tries + steps.len() as f64);
-        let rejection = Self { nanoseconds, steps, sums, reach, allowed, symmetries };
-        Ok(Some(rejection).filter(|_| fillings.is_finite()))
+        Ok(Some(Self { nanoseconds, steps, sums, reach, allowed, symmetries }))
     }
 
     pub fn draw(&self, dice: &mut Dice, cancel: &Cancel) -> Result<Vec<u32>> {

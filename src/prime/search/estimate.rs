@@ -57,9 +57,11 @@ impl Estimate {
         self.branching.iter().rev().product()
     }
 
-    /// The same, but never 0. Where the whole sample has died out, each level is taken to halve it.
+    /// The same, but never 0 or infinite. Where the whole sample has died out, each level is taken
+    /// to halve it.
     pub fn fillings_or_guess(&self) -> f64 {
-        self.branching.iter().map(|&children| if children > 0.0 { children } else { 0.5 }).product()
+        let guess = |&children: &f64| if children > 0.0 { children } else { 0.5 };
+        self.branching.iter().map(guess).product::<f64>().min(f64::MAX)
     }
 }
 

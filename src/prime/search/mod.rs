@@ -104,7 +104,7 @@ impl Search<'_> {
             false => (4.0 * max, 0.0),
         };
         let visited = estimate.branching[..self.visited_depth()].iter();
-        visited.rev().fold(leaf, |below, children| children * (node + below))
+        visited.rev().fold(leaf, |below, children| children * (node + below)).min(f64::MAX)
     }
 
     /// The tasks' worth of work under one number of each visited level.

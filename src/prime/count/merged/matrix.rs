@@ -123,7 +123,9 @@ impl Product<'_> {
         let Self { left, weights, right, result, packing, cancel, .. } = self;
         let (is_symmetric, width) = (std::ptr::eq(left, right), 2 * V::BYTES / size_of::<T>());
         result.reshape(left.columns, right.columns);
-        result.entries.fill(0.0);
+        if left.rows == 0 {
+            result.entries.fill(0.0);
+        }
         for top in (0..left.rows).step_by(BLOCK_DEPTH) {
             let depth = top..left.rows.min(top + BLOCK_DEPTH);
             let lefts =
@@ -139,7 +141,8 @@ impl Product<'_> {
                         if is_symmetric && column >= row + TILE_ROWS {
                             break;
                         }
-                        add_tile::<T, V>(result, row, column, tile(zero, lefts, rights));
+                        let sums = tile(zero, lefts, rights);
+                        put_tile::<T, V>(result, row, column, sums, top > 0);
                     }
                 }
             }
@@ -170,9 +173,12 @@ fn pack<'a, T: Float>(
         for (row, to) in rows.clone().zip(strip.chunks_exact_mut(width)) {
             let (from, weight) = (&matrix.row(row)[first..], weights.map_or(1.0, |all| all[row]));
             if let Some(from) = from.get(..width) {
+                // By way of an array, which cannot overlap `from`, so that the loop becomes vectors.
+                let mut values = [T::zeroed(); MOST_TILE_COLUMNS];
                 for at in 0..width {
-                    to[at] = T::nearest(weight * from[at]);
+                    values[at] = T::nearest(weight * from[at]);
                 }
+                to[..width].copy_from_slice(&values[..width]);
             } else {
                 to.fill(T::zeroed());
                 for (to, from) in to.iter_mut().zip(from) {
@@ -200,12 +206,14 @@ fn tile<T: Float, V: Floats>(zero: V, lefts: &[T], rights: &[T]) -> [[V; 2]; TIL
     sums
 }
 
+/// Writes a tile, or `adds` it to what earlier rows of the factors gave.
 #[inline(always)]
-fn add_tile<T: Float, V: Floats>(
+fn put_tile<T: Float, V: Floats>(
     result: &mut Matrix,
     row: usize,
     column: usize,
     sums: [[V; 2]; TILE_ROWS],
+    adds: bool,
 ) {
     let lanes = V::BYTES / size_of::<T>();
     let mut values = [[T::zeroed(); MOST_TILE_COLUMNS]; TILE_ROWS];
@@ -215,14 +223,11 @@ fn add_tile<T: Float, V: Floats>(
     }
     let rows = result.entries[row * result.stride..].chunks_exact_mut(result.stride);
     for (row, values) in rows.zip(&values) {
-        if let Some(row) = row[column..].get_mut(..2 * lanes) {
-            for at in 0..2 * lanes {
-                row[at] += values[at].into();
-            }
-        } else {
-            for (entry, &value) in row[column..].iter_mut().zip(values) {
-                *entry += value.into();
-            }
+        // In pieces of a fixed size, which become vectors. Rows are padded to whole ones.
+        let pieces = row[column..].as_chunks_mut::<4>().0.iter_mut();
+        for (piece, values) in pieces.zip(values[..2 * lanes].as_chunks::<4>().0) {
+            let before = if adds { *piece } else { [0.0; 4] };
+            *piece = std::array::from_fn(|at| before[at] + values[at].into());
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::board::Board;
 use super::derive::{Sets, derive};
 use super::graph::{Graph, mix};
-use super::nodes::{Id, Nodes};
+use super::nodes::{Facts, Id, Nodes};
 use super::program::Program;
 use super::{cost, order};
 use crate::prime::mask;
@@ -61,6 +61,7 @@ impl Plan {
         programs.sort_by_cached_key(|program| {
             (program.loops.clone(), program.inputs().skip(program.loops.len()).max())
         });
+        note_last_uses(&nodes, &mut programs);
         let tasks = tasks(&nodes, &programs);
         Ok(Some(Self { max, partners, allowed, sets, nodes, programs, tasks }))
     }
@@ -88,6 +89,27 @@ fn program(nodes: &mut Nodes, sets: &Sets, graph: &Graph, weight: i64) -> Progra
             return program;
         }
         most_entries /= 2.0;
+    }
+}
+
+/// Lets each matrix be overwritten as early as it can, which keeps a round's memory in the cache.
+fn note_last_uses(nodes: &Nodes, programs: &mut [Program]) {
+    for alike in programs.chunk_by_mut(|a, b| a.loops.first() == b.loops.first()) {
+        let (mut made, mut last_use) = (HashSet::new(), HashMap::new());
+        for (index, program) in alike.iter().enumerate() {
+            for id in Needs::of(nodes, program, &made).nodes {
+                made.insert(id);
+                for used in nodes.node(id).inputs() {
+                    last_use.insert(used, index);
+                }
+            }
+        }
+        for (id, index) in last_use {
+            let Facts { loops, columns, .. } = *nodes.facts(id);
+            if columns.is_some() && loops > 0 && loops == alike[index].loops.len() {
+                alike[index].last_to_use.push(id);
+            }
+        }
     }
 }
 

@@ -13,6 +13,8 @@ pub(super) struct Program {
     pub factors: Vec<Id>,
     /// A vector with a last factor for each number of the open vertex.
     pub open: Option<Id>,
+    /// The matrices of its innermost loop that no later program needs in the same round.
+    pub last_to_use: Vec<Id>,
 }
 
 impl Program {
@@ -28,7 +30,13 @@ impl Program {
         let mut builder = Builder {
             nodes,
             vertices: lists.iter().zip(&graph.beside).map(vertex).collect(),
-            program: Self { weight, loops: Vec::new(), factors: Vec::new(), open: None },
+            program: Self {
+                weight,
+                loops: Vec::new(),
+                factors: Vec::new(),
+                open: None,
+                last_to_use: Vec::new(),
+            },
         };
         let open = members(graph.open).next();
         for &step in steps {

@@ -24,7 +24,10 @@ impl Loops<'_, '_> {
         self.values.cancel.check()?;
         for alike in programs.chunk_by(|a, b| a.loops.get(depth) == b.loops.get(depth)) {
             let Some(&list) = alike[0].loops.get(depth) else {
-                alike.iter().try_for_each(|program| self.add_term(program))?;
+                for program in alike {
+                    self.add_term(program)?;
+                    program.last_to_use.iter().for_each(|&id| self.values.release(id));
+                }
                 continue;
             };
             let numbers = self.values.list(list)?;

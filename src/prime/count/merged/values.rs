@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use super::matrix::{self, Matrix, Packing, Product, RowSums};
 use super::nodes::{Id, Node};
 use super::plan::{Plan, Task};
@@ -16,8 +18,6 @@ enum Value {
     List(Arc<Vec<u32>>),
     Vector(Arc<Vec<u128>>),
     Matrix(Arc<Matrix>),
-    /// The memory of a matrix from an earlier round.
-    Stale(Arc<Matrix>),
 }
 
 pub(super) struct Values<'a> {
@@ -33,6 +33,8 @@ pub(super) struct Values<'a> {
     lasting_bytes: f64,
     /// The first program of the last task.
     bundle: Option<usize>,
+    /// Matrices to overwrite, by the most bytes that they take. The last is still in the cache.
+    spare: HashMap<u64, Vec<Arc<Matrix>>>,
     packing: Packing,
     /// Room for a place in a list, by number.
     place_of: Vec<u32>,
@@ -45,10 +47,11 @@ impl<'a> Values<'a> {
             isa,
             cancel: Cancel::default(),
             values: vec![Value::Unknown; plan.nodes.len()],
-            known: vec![Vec::new(); super::graph::MOST_VERTICES + 2],
+            known: vec![Vec::new(); super::graph::MOST_VERTICES + 1],
             held: Vec::new(),
             lasting_bytes: 0.0,
             bundle: None,
+            spare: HashMap::new(),
             packing: Packing::default(),
             place_of: vec![0; plan.max as usize + 1],
         }
@@ -73,8 +76,7 @@ impl<'a> Values<'a> {
         self.cancel = cancel.clone();
         self.forget(1);
         if self.bundle.replace(bundle) != Some(bundle) {
-            let stale = self.values.iter_mut().filter(|value| matches!(value, Value::Stale(_)));
-            stale.for_each(|value| *value = Value::Unknown);
+            self.spare.clear();
         }
         while self.lasting_bytes > bytes
             && let Some(id) = self.known[0].pop()
@@ -86,13 +88,22 @@ impl<'a> Values<'a> {
 
     /// Forgets what depends on `loops` loops or more.
     fn forget(&mut self, loops: usize) {
-        for known in &mut self.known[loops..=self.held.len().max(loops)] {
-            for id in known.drain(..) {
-                if let Value::Matrix(matrix) = std::mem::take(&mut self.values[id]) {
-                    self.values[id] = Value::Stale(matrix);
-                }
+        for loops in loops..=self.held.len() {
+            while let Some(id) = self.known[loops].pop() {
+                self.release(id);
             }
         }
+    }
+
+    /// Forgets a node inside a loop.
+    pub fn release(&mut self, id: Id) {
+        if let Value::Matrix(matrix) = std::mem::take(&mut self.values[id]) {
+            self.spare_for(id).push(matrix);
+        }
+    }
+
+    fn spare_for(&mut self, id: Id) -> &mut Vec<Arc<Matrix>> {
+        self.spare.entry(self.plan.nodes.bytes(id) as u64).or_default()
     }
 
     pub fn list(&mut self, id: Id) -> Result<Arc<Vec<u32>>> {
@@ -111,7 +122,7 @@ impl<'a> Values<'a> {
     }
 
     fn value(&mut self, id: Id) -> Result<&Value> {
-        if matches!(self.values[id], Value::Unknown | Value::Stale(_)) {
+        if matches!(self.values[id], Value::Unknown) {
             self.values[id] = self.make(id)?;
             let loops = self.plan.nodes.facts(id).loops;
             self.known[loops].push(id);
@@ -160,11 +171,8 @@ impl<'a> Values<'a> {
     }
 
     fn make_matrix(&mut self, id: Id) -> Result<Arc<Matrix>> {
-        let mut room = match std::mem::take(&mut self.values[id]) {
-            Value::Stale(room) => room,
-            _ => Arc::default(),
-        };
-        let result = Arc::get_mut(&mut room).expect("a matrix is let go before its loop moves");
+        let mut room = self.spare_for(id).pop().unwrap_or_default();
+        let result = Arc::get_mut(&mut room).expect("no one holds a forgotten matrix");
         let nodes = &self.plan.nodes;
         match *nodes.node(id) {
             Node::Partners { rows, columns } => self.partners(rows, columns, result)?,
