@@ -158,7 +158,8 @@ fn counts(status: &Status) -> String {
         }
         _ => String::new(),
     };
-    format!("{}{total} {}", short(status.done), status.unit)
+    let nodes = (status.nodes > 0).then(|| format!(", {} nodes", short(status.nodes.into())));
+    format!("{}{total} {}{}", short(status.done), status.unit, nodes.unwrap_or_default())
 }
 
 #[cfg(test)]

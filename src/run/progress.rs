@@ -21,6 +21,8 @@ pub struct Status {
     /// Whether the items differ so much in their cost that `done` tells nothing of the time. Any
     /// `fraction` then weighs them.
     pub is_uneven: bool,
+    /// Search nodes so far, in a stage where one item can take long. Elsewhere it stays 0.
+    pub nodes: u64,
 }
 
 impl Progress {
@@ -37,6 +39,10 @@ impl Progress {
     /// Adds to what the stage has done.
     pub fn advance(&self, items: u128) {
         self.update(|status| status.done += items);
+    }
+
+    pub(crate) fn add_nodes(&self, nodes: u64) {
+        self.update(|status| status.nodes += nodes);
     }
 
     pub(crate) fn update<T>(&self, change: impl FnOnce(&mut Status) -> T) -> T {

@@ -2,12 +2,16 @@
 //!
 //! | Job | Entry |
 //! |---|---|
-//! | Read | [`for_each_record`] |
+//! | Read | [`for_each_record`], [`for_each_puzzle`] |
 //! | Solve | [`Solver`], [`euler`] |
-//! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`write_list`] |
+//! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`list_puzzle`], [`write_list`] |
 //! | Audit | [`Checker`] |
 //! | Canonical forms, duplicates | [`canon`], [`write_canon`], [`Deduper`] |
 //! | Make puzzles | [`Generator`], [`Shuffler`], [`minimize`], [`write_minimal`] |
+//! | Show or print | [`Printer`] |
+//!
+//! A [`Grid`] is a classic 9×9 sudoku. A [`Puzzle`] has any [`Size`] and [`Rules`], and may have
+//! pencil marks; entries with `puzzle` in their names take those.
 
 mod enumerate;
 mod grid;
@@ -16,15 +20,11 @@ mod jobs;
 mod logic;
 mod minlex;
 mod pipeline;
-#[allow(dead_code)]
 mod puzzle;
 mod read;
-#[allow(dead_code)]
 mod rules;
 mod search;
-#[allow(dead_code)]
 mod size;
-#[allow(dead_code)]
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -39,9 +39,10 @@ pub use jobs::count::{CountFormat, Counter};
 pub use jobs::dedupe::{Deduper, Fate, Likeness, Sifted};
 pub use jobs::euler::{CornerSum, euler};
 pub use jobs::generate::{Effort, Generated, Generator, Needs, PuzzleFormat, Symmetry};
-pub use jobs::list::{Listed, write_list};
+pub use jobs::list::{Listed, list_puzzle, write_list};
 pub use jobs::minimize::{minimize, write_minimal};
-pub use jobs::read::{Record, for_each_record};
+pub use jobs::read::{Record, for_each_puzzle, for_each_record};
+pub use jobs::show::{Printer, ShowFormat};
 pub use jobs::shuffle::Shuffler;
 pub use jobs::solve::{Answer, Solver};
 pub use logic::{Grade, Rating, Step, Technique};
@@ -53,4 +54,4 @@ pub use search::Method;
 pub use size::Size;
 pub use symbols::Symbols;
 pub use units::Clash;
-pub use verdict::{Tally, Verdict, VerdictKind};
+pub use verdict::{PuzzleVerdict, Tally, Verdict, VerdictKind};

@@ -1,11 +1,13 @@
 //! A grid of any size, with its rules.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use super::grid::Grid;
 use super::rules::Rules;
 use super::size::Size;
 use super::symbols::Symbols;
+use crate::io::Buffer;
 use crate::{Error, Result};
 
 /// What the puzzles of one file share.
@@ -15,6 +17,9 @@ pub(crate) struct Kind {
     pub symbols: Symbols,
     pub rules: Rules,
 }
+
+/// What a [`Grid`] is.
+pub(crate) static PLAIN: LazyLock<Kind> = LazyLock::new(Kind::plain);
 
 impl Kind {
     /// Refuses symbols or rules that do not fit the size.
@@ -34,6 +39,11 @@ impl Kind {
         Self { size: Size::NINE, symbols: Symbols::usual(Size::NINE), rules: Rules::new() }
     }
 
+    /// `cells` must fit the size.
+    pub fn puzzle(&self, cells: &[u8]) -> Puzzle {
+        Puzzle { kind: self.clone(), cells: cells.to_vec(), marks: None }
+    }
+
     /// Whether the 9×9 kernel knows these rules.
     pub fn is_classic_nine(&self) -> bool {
         self.size == Size::NINE && self.rules.is_classic()
@@ -42,8 +52,8 @@ impl Kind {
 
 /// A puzzle or a solution of any [`Size`], under any [`Rules`], with pencil marks if it has them.
 ///
-/// A cell holds a value from 1 to the side, or 0 for a blank. It prints as one line in its
-/// [`Symbols`]. For classic 9×9 puzzles, [`Grid`] is smaller and faster.
+/// A cell holds a value from 1 to the side, or 0 for a blank. It parses from any text that holds
+/// one puzzle, and its clues print as one line in its [`Symbols`]. For classic 9×9 puzzles, [`Grid`] is smaller and faster.
 ///
 /// ```
 /// use gridmill::sudoku::{Puzzle, Rules, Size};
@@ -101,9 +111,20 @@ impl Puzzle {
         &self.cells
     }
 
+    /// The number of cells that are not blank.
+    pub fn clues(&self) -> usize {
+        self.cells.iter().filter(|&&cell| cell != 0).count()
+    }
+
     /// The pencil marks of each cell, as [`from_marks`](Self::from_marks) takes them.
     pub fn marks(&self) -> Option<&[u32]> {
         self.marks.as_deref()
+    }
+
+    /// What each cell may hold.
+    pub(crate) fn candidates(&self) -> Vec<u32> {
+        let of_clues = || self.cells.iter().map(|&value| marks_of(self.size(), value)).collect();
+        self.marks.clone().unwrap_or_else(of_clues)
     }
 
     /// The same cells as a [`Grid`], if it is a classic 9×9 without pencil marks.
@@ -111,6 +132,12 @@ impl Puzzle {
         let cells = self.cells.as_slice().try_into().ok();
         cells.filter(|_| self.kind.is_classic_nine() && self.marks.is_none()).map(Grid)
     }
+}
+
+/// The candidates of a cell that holds `value`, or is blank.
+#[inline]
+pub(crate) fn marks_of(size: Size, value: u8) -> u32 {
+    if value == 0 { size.all_marks() } else { 1 << (value - 1) }
 }
 
 /// The value of a cell with exactly one pencil mark, or else 0.
@@ -140,8 +167,8 @@ impl From<Grid> for Puzzle {
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut line = Vec::new();
-        self.kind.symbols.spell(&self.cells, &mut line);
-        f.pad(&String::from_utf8_lossy(&line))
+        let mut line = Buffer::default();
+        self.kind.symbols.spell(&self.cells, b'.', &mut line);
+        f.pad(&String::from_utf8_lossy(line.as_slice()))
     }
 }

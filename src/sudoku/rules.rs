@@ -1,5 +1,6 @@
 //! Which groups of cells must hold every symbol once.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -206,6 +207,17 @@ impl Rules {
             }
         }
         units
+    }
+
+    /// For each cell, the others that share a unit with it, in rising order.
+    pub(crate) fn peers(&self, size: Size) -> Vec<Vec<usize>> {
+        let mut peers = vec![BTreeSet::new(); size.cells()];
+        for Unit { cells, .. } in self.units(size) {
+            for &cell in &cells {
+                peers[cell].extend(cells.iter().copied().filter(|&other| other != cell));
+            }
+        }
+        peers.into_iter().map(Vec::from_iter).collect()
     }
 
     /// Further groups that must hold every symbol once, though no rule names them. In windoku, a

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::size::Size;
+use crate::io::Buffer;
 use crate::{Error, Result};
 
 /// How a grid's values are written: a character each, or numbers with a separator.
@@ -67,7 +68,7 @@ impl Symbols {
 
     /// The most characters in a cell's text.
     pub(crate) fn width(&self) -> usize {
-        self.text_of(self.side).len()
+        1 + usize::from(self.bytes_of(self.side)[1] != 0)
     }
 
     /// The text of a cell, padded with a zero if it is one character.
@@ -87,17 +88,25 @@ impl Symbols {
         self.bytes_of(value).into_iter().filter(|&byte| byte != 0).map(char::from).collect()
     }
 
-    /// Adds `cells` to `line`, with no line end.
-    pub(crate) fn spell(&self, cells: &[u8], line: &mut Vec<u8>) {
-        match &self.spelling {
-            Spelling::Characters(table) => {
-                line.extend(cells.iter().map(|&value| table[usize::from(value)]));
+    /// Writes `cells` with `blank` for the blanks, and no line end.
+    pub(crate) fn spell(&self, cells: &[u8], blank: u8, out: &mut Buffer) {
+        match self.spelling {
+            Spelling::Characters(mut table) => {
+                table[0] = blank;
+                for (byte, &value) in out.spare(cells.len()).iter_mut().zip(cells) {
+                    *byte = table[usize::from(value)];
+                }
+                out.advance(cells.len());
             }
             Spelling::Numbers { separator, .. } => {
-                for (cell, &value) in cells.iter().enumerate() {
-                    line.extend((cell > 0).then_some(*separator));
-                    line.extend(self.bytes_of(value).into_iter().filter(|&byte| byte != 0));
+                let (line, mut end) = (out.spare(3 * cells.len()), 0);
+                for &value in cells {
+                    let text = if value == 0 { [blank, 0] } else { self.bytes_of(value) };
+                    line[end..end + 2].copy_from_slice(&text);
+                    end += 2 + usize::from(text[1] != 0);
+                    line[end - 1] = separator;
                 }
+                out.advance(end.saturating_sub(1));
             }
         }
     }

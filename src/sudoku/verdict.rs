@@ -1,10 +1,12 @@
 //! What a record comes to, and how many came to what.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
+use super::puzzle::{Kind, Puzzle};
 use super::{Clash, Grid};
 use crate::names::names;
 
@@ -90,23 +92,99 @@ impl Verdict {
 
     /// Why the record has no unique solution, for a message.
     pub(crate) fn cause(&self) -> String {
-        match self {
-            Self::NoSolution => "no solution; check the givens".to_owned(),
-            Self::Several(_) => "several solutions; a clue may be missing".to_owned(),
-            _ => self.to_string(),
-        }
+        self.ruling().cause()
+    }
+
+    #[inline]
+    pub(crate) fn ruling(&self) -> Ruling<'_> {
+        let detail = match self {
+            Self::Invalid(clash) => clash.to_string().into(),
+            Self::Unreadable(cause) => cause.into(),
+            _ => Cow::default(),
+        };
+        Ruling { kind: self.kind(), solution: self.solution().map(|grid| &grid.0[..]), detail }
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unique(grid) | Self::Solved(grid) => write!(f, "{grid}"),
-            Self::Several(grid) => write!(f, "{grid} several"),
-            Self::NoSolution => write!(f, "none"),
-            Self::Invalid(clash) => write!(f, "invalid: {clash}"),
-            Self::Unreadable(cause) => write!(f, "unreadable: {cause}"),
+        self.solution().map_or(Ok(()), |grid| write!(f, "{grid}"))?;
+        f.write_str(&self.ruling().remark())
+    }
+}
+
+/// The answer to a [`Puzzle`] of any size. It prints as the line that `gridmill sudoku solve` writes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PuzzleVerdict {
+    kind: VerdictKind,
+    solution: Option<Puzzle>,
+    detail: String,
+}
+
+impl PuzzleVerdict {
+    /// Which verdict it is.
+    pub fn kind(&self) -> VerdictKind {
+        self.kind
+    }
+
+    /// The solution if there is one, and the lexicographically smallest of several.
+    pub fn solution(&self) -> Option<&Puzzle> {
+        self.solution.as_ref()
+    }
+
+    pub(crate) fn cause(&self) -> String {
+        self.ruling().cause()
+    }
+
+    pub(crate) fn ruling(&self) -> Ruling<'_> {
+        let solution = self.solution().map(Puzzle::cells);
+        Ruling { kind: self.kind, solution, detail: self.detail.as_str().into() }
+    }
+}
+
+impl fmt::Display for PuzzleVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.solution().map_or(Ok(()), |puzzle| write!(f, "{puzzle}"))?;
+        f.write_str(&self.ruling().remark())
+    }
+}
+
+/// A verdict at any size, as jobs pass it on.
+pub(crate) struct Ruling<'a> {
+    pub kind: VerdictKind,
+    pub solution: Option<&'a [u8]>,
+    /// The clash, or why the record is unreadable.
+    pub detail: Cow<'a, str>,
+}
+
+impl<'a> Ruling<'a> {
+    pub fn unreadable(cause: &'a str) -> Self {
+        Self { kind: VerdictKind::Unreadable, solution: None, detail: cause.into() }
+    }
+
+    /// What its line holds after the solution, or in the place of one.
+    #[inline]
+    pub fn remark(&self) -> Cow<'static, str> {
+        match self.kind {
+            VerdictKind::Unique | VerdictKind::Solved => "".into(),
+            VerdictKind::Several => " several".into(),
+            VerdictKind::NoSolution => "none".into(),
+            fault => format!("{fault}: {}", self.detail).into(),
         }
+    }
+
+    /// Why the record has no unique solution, for a message.
+    pub fn cause(&self) -> String {
+        match self.kind {
+            VerdictKind::NoSolution => "no solution; check the givens".to_owned(),
+            VerdictKind::Several => "several solutions; a clue may be missing".to_owned(),
+            _ => self.remark().into_owned(),
+        }
+    }
+
+    pub fn to_verdict(&self, kind: &Kind) -> PuzzleVerdict {
+        let solution = self.solution.map(|cells| kind.puzzle(cells));
+        PuzzleVerdict { kind: self.kind, solution, detail: self.detail.to_string() }
     }
 }
 
@@ -127,7 +205,7 @@ pub struct Tally {
     pub no_solution: u64,
     /// Those whose givens clash.
     pub invalid: u64,
-    /// Those that are not a 9×9 puzzle.
+    /// Those that are not a puzzle of their file's size.
     pub unreadable: u64,
     /// Files whose count on top disagrees with their records.
     pub miscounted_files: u64,

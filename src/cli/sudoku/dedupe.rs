@@ -52,7 +52,7 @@ impl Args {
 
     /// Other files, read as the main ones are.
     fn input_of(&self, paths: Vec<PathBuf>) -> Input {
-        Files { paths, column: self.files.column.clone(), ..self.files }.input()
+        Files { paths, ..self.files.clone() }.input()
     }
 }
 

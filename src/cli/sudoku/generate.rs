@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
+use super::kind::Kind;
 use crate::cli::numbers::parse_count;
 use crate::cli::options::{Limit, one_of};
 use crate::cli::summary::{Summary, grouped};
@@ -15,6 +16,7 @@ use gridmill::sudoku::{Generator, Needs, PuzzleFormat, Symmetry};
 Examples:
   gridmill sudoku generate --count 10
   gridmill sudoku generate --count 100 --symmetry rotate180 --clues 28..32 --needs singles
+  gridmill sudoku generate --size 6 --variant diagonal
   gridmill sudoku generate --count 1000000 --seed 7 --format csv -o train.csv.zst")]
 pub(in crate::cli) struct Args {
     /// How many puzzles
@@ -33,12 +35,14 @@ pub(in crate::cli) struct Args {
     /// The least that solves each puzzle; deep-search is the hardest of search
     #[arg(long, value_name = "GRADE", value_parser = one_of(Needs::ALL))]
     needs: Option<Needs>,
-    /// csv adds the solutions; euler is nine rows under `Grid 01`
+    /// csv adds the solutions; euler is rows under `Grid 01`
     #[arg(long, default_value = "line", value_parser = one_of(PuzzleFormat::ALL))]
     format: PuzzleFormat,
     /// Give up once N tries in a row miss --clues or --needs, or never with `none`
     #[arg(long, value_name = "N", default_value = "1000000")]
     patience: Limit,
+    #[command(flatten)]
+    kind: Kind,
 }
 
 fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
@@ -47,7 +51,7 @@ fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
         "" if !text.is_empty() => Ok(open),
         _ => number.parse().map_err(|_| "write a number of clues, or a range such as 24..30"),
     };
-    Ok(bound(least, Generator::FEWEST_CLUES)?..=bound(most, 81)?)
+    Ok(bound(least, 0)?..=bound(most, usize::MAX)?)
 }
 
 impl Args {
@@ -57,8 +61,11 @@ impl Args {
         let generator = Generator::new(seed)
             .with_symmetry(self.symmetry)
             .with_needs(self.needs)
+            .with_rules(self.kind.rules)
             .with_patience(self.patience.or_most());
         let generator = self.clues.into_iter().fold(generator, Generator::with_clues);
+        let generator = self.kind.size.into_iter().fold(generator, Generator::with_size);
+        let generator = self.kind.symbols.into_iter().fold(generator, Generator::with_symbols);
         session.run(&[], |output| {
             let effort = generator.write_to(&session.runner, self.count, self.format, output)?;
             let mut remark = format!("seed {seed}");

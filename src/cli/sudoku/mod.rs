@@ -6,8 +6,10 @@ mod count;
 mod dedupe;
 mod euler;
 mod generate;
+mod kind;
 mod list;
 mod minimize;
+mod show;
 mod shuffle;
 mod solve;
 
@@ -25,6 +27,7 @@ pub(super) enum Command {
     Solve(solve::Args),
     Count(count::Args),
     List(list::Args),
+    Show(show::Args),
     Euler(euler::Args),
     Check(check::Args),
     Canon(canon::Args),
@@ -40,6 +43,7 @@ impl Command {
             Self::Solve(args) => args.run(session),
             Self::Count(args) => args.run(session),
             Self::List(args) => args.run(session),
+            Self::Show(args) => args.run(session),
             Self::Euler(args) => args.run(session),
             Self::Check(args) => args.run(session),
             Self::Canon(args) => args.run(session),
@@ -52,7 +56,7 @@ impl Command {
 }
 
 /// The puzzle files of a command.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct Files {
     /// Puzzle files, in any format that gridmill reads, or puzzles; none or - is standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
@@ -64,6 +68,8 @@ pub(super) struct Files {
     /// The puzzles' column, by name or number, if that is ambiguous
     #[arg(long)]
     pub column: Option<String>,
+    #[command(flatten)]
+    pub kind: kind::Kind,
 }
 
 impl Files {
@@ -71,7 +77,8 @@ impl Files {
         if self.paths.iter().any(|path| is_dash(path)) {
             terminal::hint_if_typing();
         }
-        let input = Input::arguments(&self.paths).with_format(self.input_format);
+        let input =
+            self.kind.apply_to(Input::arguments(&self.paths).with_format(self.input_format));
         match &self.column {
             Some(column) => input.with_column(column),
             None => input,

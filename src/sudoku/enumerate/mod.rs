@@ -1,5 +1,6 @@
 //! Counts or lists the solutions of one puzzle, on all workers.
 
+pub(super) mod any;
 pub(super) mod pieces;
 
 use std::ops::ControlFlow;
@@ -32,7 +33,7 @@ const MOST_TO_SORT: u64 = 1 << 15;
 /// ```
 pub fn count(runner: &Runner, puzzle: &Grid, limit: Option<u64>) -> Result<u64> {
     let limit = limit.unwrap_or(u64::MAX);
-    Ok(count_from(runner, puzzle, limit, Counted::default(), &mut |_| Ok(()))?.count)
+    Ok(count_from(runner, puzzle, limit.into(), Counted::default(), &mut |_| Ok(()))?.count as u64)
 }
 
 /// Calls `visit` with each solution of `puzzle` in lexicographic order, until it breaks.
@@ -65,17 +66,35 @@ pub fn list(
 /// How far a count has come. Checkpoints store it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Counted {
-    pub count: u64,
+    #[serde(with = "wide_count")]
+    pub count: u128,
     pub nodes: u64,
     /// The last piece that was counted.
     through: Option<String>,
+}
+
+/// Stores a count as a number, or as a string if it is too wide for one.
+mod wide_count {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+    use serde_json::Value;
+
+    pub fn serialize<S: Serializer>(count: &u128, to: S) -> Result<S::Ok, S::Error> {
+        match u64::try_from(*count) {
+            Ok(count) => to.serialize_u64(count),
+            Err(_) => to.collect_str(count),
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<u128, D::Error> {
+        Value::deserialize(from)?.to_string().trim_matches('"').parse().map_err(de::Error::custom)
+    }
 }
 
 /// Goes on counting from `counted`, and tells `reached` of each step.
 pub(super) fn count_from(
     runner: &Runner,
     puzzle: &Grid,
-    limit: u64,
+    limit: u128,
     mut counted: Counted,
     reached: &mut dyn FnMut(&Counted) -> Result<()>,
 ) -> Result<Counted> {
@@ -88,17 +107,17 @@ pub(super) fn count_from(
         return Ok(counted);
     }
     runner.run(
-        &CountPieces { isa: runner.isa(), limit },
+        &CountPieces { isa: runner.isa(), limit: limit.try_into().unwrap_or(u64::MAX) },
         pieces,
         None,
         |_, PieceCount { piece, count, nodes }| {
-            counted.count = counted.count.saturating_add(count).min(limit);
+            counted.count = counted.count.saturating_add(count.into()).min(limit);
             counted.nodes += nodes;
             counted.through = Some(piece.puzzle.to_string());
             let fraction = piece.reach.max(counted.count as f64 / limit as f64);
-            runner.progress.update(|status| {
-                (status.done, status.fraction) = (counted.count.into(), Some(fraction))
-            });
+            runner
+                .progress
+                .update(|status| (status.done, status.fraction) = (counted.count, Some(fraction)));
             reached(&counted)?;
             Ok(if counted.count == limit { Flow::Enough } else { Flow::More })
         },

@@ -5,12 +5,15 @@ use std::fmt::Write;
 use super::generate::Symmetry;
 use crate::io::Buffer;
 use crate::io::text::printable;
-use crate::sudoku::pipeline::{Content, Page, RecordJob, Reply, over_slice, stream};
+use crate::sudoku::pipeline::{
+    AnyBench, Content, Goal, Judged, Page, RecordJob, Reply, Slot, Takes, over_slice, stream,
+};
+use crate::sudoku::puzzle::{Kind, marks_of};
 use crate::sudoku::read::{Input, Plan, Solution};
-use crate::sudoku::search::Solutions;
 use crate::sudoku::search::remove_clues::{ClueRemover, Draft};
-use crate::sudoku::units::{PEERS, cell_name};
-use crate::sudoku::{Grid, Tally, Verdict};
+use crate::sudoku::search::units::UnitSolver;
+use crate::sudoku::verdict::Ruling;
+use crate::sudoku::{Grid, Tally, VerdictKind};
 use crate::{Cancel, Error, Fault, Flow, Isa, Notice, Output, Result, Runner};
 
 /// Audits a data set. A record is at fault if it is unreadable, if its givens clash, if it has no
@@ -175,13 +178,15 @@ struct Auditing<'a> {
 
 struct Desk {
     remover: ClueRemover,
-    found: Solutions,
+    bench: AnyBench,
+    peers: Peers,
 }
 
 impl RecordJob for Auditing<'_> {
     type Worker = Desk;
     type Extra = Audit;
 
+    const TAKES: Takes = Takes::All;
     const LEAST_SHARE: usize = super::solve::PUZZLES_WORTH_A_TASK;
 
     fn plan(&self) -> Plan {
@@ -189,55 +194,176 @@ impl RecordJob for Auditing<'_> {
     }
 
     fn worker(&self, isa: Isa) -> Desk {
-        Desk { remover: ClueRemover::new(isa), found: Solutions::default() }
+        Desk { remover: ClueRemover::new(isa), bench: AnyBench::new(isa), peers: Peers::default() }
     }
 
     fn work(&self, desk: &mut Desk, page: &Page, reply: &mut Reply<Audit>) -> Result<()> {
-        let Desk { remover, found } = desk;
+        let Desk { remover, bench, peers } = desk;
+        let file = printable(&page.file()).into_owned();
+        let mut auditor = Auditor { page, file: self.writes.then_some(&file), peers };
+        if !page.is_plain() {
+            return self.work_any(bench, &mut auditor, reply);
+        }
+        let found = &mut bench.plain.found;
         remover.searcher.count(page.puzzles, 2, found, reply.cancel())?;
         if self.checker.minimal {
             remove_one_clue(remover, page.puzzles, &found.counts, reply.cancel())?;
         }
         reply.note.tally.nodes += remover.searcher.take_nodes();
-        let (file, mut drafts) = (printable(&page.file()).into_owned(), remover.drafts.iter());
+        let mut drafts = remover.drafts.iter();
         for slot in page.slots() {
-            let report = |reply: &mut Reply<Audit>, cause: String| match self.writes {
-                true => push_fault(reply.out(), &file, page.line(slot), &cause),
-                false => reply.note.faults.push(page.fault(slot, cause)),
+            let spare = match slot.content {
+                Content::Puzzle(at) if found.counts[at] == 1 => drafts
+                    .next()
+                    .and_then(|draft| first_difference(&page.puzzles[at].0, &draft.puzzle.0)),
+                _ => None,
             };
-            let verdict = page.verdict(slot, found, false);
-            reply.note.tally.count(&verdict);
-            if !matches!(verdict, Verdict::Unique(_)) {
-                report(reply, verdict.cause());
-            }
-            let Content::Puzzle(at) = slot.content else { continue };
-            let (puzzle, given) = (&page.puzzles[at], page.solution(slot));
-            let (audit, clues) = (&mut reply.note.extra, puzzle.clues());
-            audit.count_clues(clues, 1);
-            let blanks = if given == Solution::Absent { 0 } else { (81 - clues) as u64 };
-            audit.solutions += u64::from(given != Solution::Absent);
-            audit.blanks += blanks;
-            let fault = solution_fault(puzzle, &verdict, &given);
-            audit.right_blanks += match (&fault, &given, &verdict) {
-                (None, ..) => blanks,
-                (_, Solution::Grid(given), Verdict::Unique(right)) => {
-                    right_blanks(&puzzle.0, &given.0, &right.0)
-                }
-                _ => 0,
-            };
-            if let Some(cause) = fault {
-                audit.wrong_solutions += 1;
-                report(reply, format!("wrong solution: {cause}"));
-            }
-            let draft = (found.counts[at] == 1).then(|| drafts.next()).flatten();
-            if let Some(cell) = draft.and_then(|draft| first_difference(puzzle, &draft.puzzle)) {
-                reply.note.extra.not_minimal += 1;
-                let (digit, cell) = (puzzle.0[cell], cell_name(cell));
-                report(reply, format!("not minimal: the {digit} at {cell} can go"));
-            }
+            auditor.audit(slot, &page.verdict(slot, found, false).ruling(), spare, reply);
         }
         Ok(())
     }
+}
+
+impl Auditing<'_> {
+    fn work_any(
+        &self,
+        bench: &mut AnyBench,
+        auditor: &mut Auditor,
+        reply: &mut Reply<Audit>,
+    ) -> Result<()> {
+        let page = auditor.page;
+        if self.checker.minimal && page.has_marks() {
+            return Err(Error::input(
+                page.file(),
+                "pencil marks have no clues to spare; drop `minimal`",
+            ));
+        }
+        bench.judge(page, Goal::Count(2), reply, |Judged { slot, count, ruling, solver }, reply| {
+            let spare = match (page.cells(slot), ruling.solution) {
+                (Some(clues), Some(solution)) if self.checker.minimal && count == 1 => {
+                    spare_clue(solver, page.kind(), clues, solution, reply.cancel())?
+                }
+                _ => None,
+            };
+            auditor.audit(slot, &ruling, spare, reply);
+            Ok(())
+        })
+    }
+}
+
+/// Audits the records of one page.
+struct Auditor<'a> {
+    page: &'a Page<'a>,
+    /// Its name, if faults go into the output.
+    file: Option<&'a String>,
+    peers: &'a mut Peers,
+}
+
+impl Auditor<'_> {
+    /// `spare` is the cell of a clue that can go.
+    #[inline]
+    fn audit(
+        &mut self,
+        slot: Slot,
+        ruling: &Ruling,
+        spare: Option<usize>,
+        reply: &mut Reply<Audit>,
+    ) {
+        reply.note.tally.count_many(ruling.kind, 1);
+        let right = ruling.solution.filter(|_| ruling.kind == VerdictKind::Unique);
+        if right.is_none() {
+            self.report(slot, ruling.cause(), reply);
+        }
+        let Some(puzzle) = self.page.cells(slot) else { return };
+        let (audit, given) = (&mut reply.note.extra, self.page.solution(slot));
+        let clues = usize::from(puzzle.iter().map(|&cell| u16::from(cell != 0)).sum::<u16>());
+        audit.count_clues(clues, 1);
+        let blanks = if given == Solution::Absent { 0 } else { (puzzle.len() - clues) as u64 };
+        audit.solutions += u64::from(given != Solution::Absent);
+        audit.blanks += blanks;
+        let (cells, fault) = match &given {
+            Solution::Absent => (None, None),
+            Solution::Damaged(cause) => (None, Some(cause.clone())),
+            Solution::Grid(grid) => (Some(&grid.0[..]), self.solution_fault(slot, &grid.0, right)),
+            Solution::Cells(cells) => (Some(&cells[..]), self.solution_fault(slot, cells, right)),
+        };
+        audit.right_blanks += match (&fault, cells, right) {
+            (None, ..) => blanks,
+            (_, Some(given), Some(right)) => right_blanks(puzzle, given, right),
+            _ => 0,
+        };
+        if let Some(cause) = fault {
+            audit.wrong_solutions += 1;
+            self.report(slot, format!("wrong solution: {cause}"), reply);
+        }
+        if let Some(cell) = spare {
+            reply.note.extra.not_minimal += 1;
+            let Kind { size, symbols, .. } = self.page.kind();
+            let (symbol, cell) = (symbols.text_of(puzzle[cell]), size.cell_name(cell));
+            self.report(slot, format!("not minimal: the {symbol} at {cell} can go"), reply);
+        }
+    }
+
+    fn report(&self, slot: Slot, cause: String, reply: &mut Reply<Audit>) {
+        match self.file {
+            Some(file) => push_fault(reply.out(), file, self.page.line(slot), &cause),
+            None => reply.note.faults.push(self.page.fault(slot, cause)),
+        }
+    }
+
+    /// Why `given` is no completion of the record's puzzle, whose one solution may be `right`.
+    #[inline]
+    fn solution_fault(&mut self, slot: Slot, given: &[u8], right: Option<&[u8]>) -> Option<String> {
+        let kind = self.page.kind();
+        let Some(right) = right else {
+            let (puzzle, marks, peers) =
+                (self.page.cells(slot)?, self.page.marks(slot), self.peers.of(kind));
+            return (0..given.len()).find_map(|cell| {
+                let value = given[cell];
+                let is_unmarked =
+                    marks.is_some_and(|marks| marks[cell] & marks_of(kind.size, value) == 0);
+                let unmarked = || format!("{}, but that is not marked", holds(kind, given, cell));
+                broken_rule(kind, puzzle, given, cell, &peers[cell])
+                    .or_else(|| is_unmarked.then(unmarked))
+            });
+        };
+        let cell = first_difference(given, right)?;
+        Some(format!(
+            "{}, but must be {}",
+            holds(kind, given, cell),
+            kind.symbols.text_of(right[cell])
+        ))
+    }
+}
+
+/// For each cell of the last kind that was asked about, the others that share a unit with it.
+#[derive(Default)]
+struct Peers(Option<(Kind, Vec<Vec<usize>>)>);
+
+impl Peers {
+    fn of(&mut self, kind: &Kind) -> &[Vec<usize>] {
+        self.0.take_if(|(known, _)| known != kind);
+        &self.0.get_or_insert_with(|| (kind.clone(), kind.rules.peers(kind.size))).1
+    }
+}
+
+/// The first clue of a unique puzzle without which it is still unique.
+fn spare_clue(
+    solver: &mut UnitSolver,
+    kind: &Kind,
+    clues: &[u8],
+    solution: &[u8],
+    cancel: &Cancel,
+) -> Result<Option<usize>> {
+    let mut puzzle = kind.puzzle(clues).candidates();
+    for cell in (0..clues.len()).filter(|&cell| clues[cell] != 0) {
+        let clue = std::mem::replace(&mut puzzle[cell], kind.size.all_marks());
+        if !solver.can_differ(&puzzle, &[cell], solution, cancel)? {
+            return Ok(Some(cell));
+        }
+        puzzle[cell] = clue;
+    }
+    Ok(None)
 }
 
 /// Leaves a draft for each unique puzzle, without its first clue to spare if it has one.
@@ -255,8 +381,8 @@ fn remove_one_clue(
 }
 
 #[inline]
-fn first_difference(a: &Grid, b: &Grid) -> Option<usize> {
-    if a == b { None } else { (0..81).find(|&cell| a.0[cell] != b.0[cell]) }
+fn first_difference(a: &[u8], b: &[u8]) -> Option<usize> {
+    if a == b { None } else { a.iter().zip(b).position(|(a, b)| a != b) }
 }
 
 /// How many blanks of `puzzle` are filled in `given` as they are in `right`.
@@ -265,39 +391,33 @@ fn right_blanks(puzzle: &[u8], given: &[u8], right: &[u8]) -> u64 {
     cells.filter(|&((&clue, given), right)| clue == 0 && given == right).count() as u64
 }
 
-/// Why `given` is no completion of `puzzle`.
-#[inline]
-fn solution_fault(puzzle: &Grid, verdict: &Verdict, given: &Solution) -> Option<String> {
-    match (given, verdict) {
-        (Solution::Absent | Solution::Cells(_), _) => None,
-        (Solution::Damaged(cause), _) => Some(cause.clone()),
-        (Solution::Grid(given), Verdict::Unique(right)) => {
-            let cell = first_difference(given, right)?;
-            Some(format!("{}, but must be {}", holds(given, cell), right.0[cell]))
-        }
-        (Solution::Grid(given), _) => (0..81).find_map(|cell| broken_rule(puzzle, given, cell)),
-    }
-}
-
 /// Without one right answer to compare with, a cell is wrong if it is blank, changes a clue, or
 /// repeats a clue or an earlier cell.
-fn broken_rule(puzzle: &Grid, given: &Grid, cell: usize) -> Option<String> {
-    let (clue, digit) = (puzzle.0[cell], given.0[cell]);
-    if digit == 0 {
-        return Some(holds(given, cell));
+fn broken_rule(
+    kind: &Kind,
+    puzzle: &[u8],
+    given: &[u8],
+    cell: usize,
+    peers: &[usize],
+) -> Option<String> {
+    let (clue, value) = (puzzle[cell], given[cell]);
+    if value == 0 {
+        return Some(holds(kind, given, cell));
     }
-    if clue != 0 && clue != digit {
-        return Some(format!("{}, but the clue is {clue}", holds(given, cell)));
+    if clue != 0 && clue != value {
+        return Some(format!(
+            "{}, but the clue is {}",
+            holds(kind, given, cell),
+            kind.symbols.text_of(clue)
+        ));
     }
-    let is_settled = |peer: usize| peer < cell || (clue == 0 && puzzle.0[peer] == digit);
-    let mut peers = PEERS[cell].into_iter().map(usize::from);
-    let peer = peers.find(|&peer| given.0[peer] == digit && is_settled(peer))?;
-    Some(format!("{}, and so is {}", holds(given, cell), cell_name(peer)))
+    let is_settled = |peer: usize| peer < cell || (clue == 0 && puzzle[peer] == value);
+    let peer = peers.iter().find(|&&peer| given[peer] == value && is_settled(peer))?;
+    Some(format!("{}, and so is {}", holds(kind, given, cell), kind.size.cell_name(*peer)))
 }
 
-fn holds(grid: &Grid, cell: usize) -> String {
-    match grid.0[cell] {
-        0 => format!("{} is blank", cell_name(cell)),
-        digit => format!("{} is {digit}", cell_name(cell)),
-    }
+fn holds(kind: &Kind, cells: &[u8], cell: usize) -> String {
+    let value =
+        if cells[cell] == 0 { "blank".to_owned() } else { kind.symbols.text_of(cells[cell]) };
+    format!("{} is {value}", kind.size.cell_name(cell))
 }

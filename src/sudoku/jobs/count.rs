@@ -9,11 +9,16 @@ use strum::{IntoStaticStr, VariantArray};
 use crate::io::Buffer;
 use crate::names::names;
 use crate::run::Part;
-use crate::sudoku::enumerate::{Counted, count_from};
-use crate::sudoku::pipeline::{Content, Page, RecordJob, Reply, long, over_slice, stream, write};
+use crate::sudoku::enumerate::{self, Counted};
+use crate::sudoku::pipeline::write::push_all;
+use crate::sudoku::pipeline::{
+    AnyBench, Content, Goal, Judged, Note, Page, RecordJob, Reply, Slot, Speller, Takes, long,
+    over_puzzles, over_slice, stream,
+};
 use crate::sudoku::read::Input;
 use crate::sudoku::search::{Solutions, Workbench};
-use crate::sudoku::{Grid, Tally, Verdict};
+use crate::sudoku::verdict::Ruling;
+use crate::sudoku::{Grid, Puzzle, Tally, Verdict, VerdictKind};
 use crate::{Error, Flow, Isa, Output, Result, Runner};
 
 /// The limit of the first step. It keeps a page under a second, and is what a second step does again.
@@ -24,6 +29,8 @@ const GROUP: usize = 8;
 const WORKER_LIMIT: u64 = 1 << 20;
 /// Under a larger limit, the count at which a puzzle goes to all workers, who start it again.
 const HAND_OVER: u64 = 1 << 16;
+/// The same for other sizes and rules, whose solutions take a microsecond or more each.
+const ANY_HAND_OVER: u64 = 1 << 13;
 
 /// Counts the solutions of each of many puzzles.
 ///
@@ -80,16 +87,22 @@ impl Counter {
     /// The number of solutions of each puzzle, or the limit if it has at least so many.
     pub fn count(&self, runner: &Runner, puzzles: &[Grid]) -> Result<Vec<u128>> {
         let (job, mut counts) = (self.job(None)?, Vec::with_capacity(puzzles.len()));
-        over_slice(runner, puzzles, None, &job, |note, tally| {
-            counts.extend(note.extra.counts);
-            if let Some(puzzle) = note.extra.heavy {
-                let all =
-                    count_from(runner, &puzzle, job.limit, Counted::default(), &mut |_| Ok(()));
-                counts.push(all?.count.into());
-                tally.records += 1;
-            }
-            Ok(Flow::More)
-        })?;
+        over_slice(runner, puzzles, None, &job, job.gather(runner, &mut counts))?;
+        Ok(counts)
+    }
+
+    /// Like [`count`](Self::count), for puzzles of any sizes and rules.
+    ///
+    /// ```
+    /// use gridmill::sudoku::{Counter, Puzzle, Rules, Size};
+    ///
+    /// let empty = Puzzle::new(Size::new(6)?, Rules::new(), vec![0; 36])?;
+    /// assert_eq!(Counter::new().count_puzzles(&gridmill::Runner::new(), &[empty])?, [28_200_960]);
+    /// # Ok::<(), gridmill::Error>(())
+    /// ```
+    pub fn count_puzzles(&self, runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<u128>> {
+        let (job, mut counts) = (self.job(None)?, Vec::with_capacity(puzzles.len()));
+        over_puzzles(runner, puzzles, &job, job.gather(runner, &mut counts))?;
         Ok(counts)
     }
 
@@ -114,8 +127,8 @@ impl Counter {
                 output.write_block(block)?;
                 // A checkpoint within a record makes that record the first of the resumed run.
                 let so_far = resumed.take().unwrap_or_default();
-                if let Some(puzzle) = note.extra.heavy {
-                    job.write_heavy(runner, &puzzle, so_far, tally, output)?;
+                if let Some(heavy) = note.extra.heavy {
+                    job.write_heavy(runner, heavy, so_far, tally, output)?;
                 }
                 let place = || serde_json::json!(Place { tally: *tally, next: Counted::default() });
                 output.reached(&place).map(|()| Flow::More)
@@ -127,14 +140,13 @@ impl Counter {
         if self.limit == Some(0) {
             return Err(Error::refused("`limit` 0 counts nothing; give 1 or more, or `none`"));
         }
-        let limit = self.limit.and_then(|limit| limit.try_into().ok()).unwrap_or(u64::MAX);
-        Ok(Counts { limit, format })
+        Ok(Counts { limit: self.limit.unwrap_or(u128::MAX), format })
     }
 }
 
 struct Counts {
     /// At least 1.
-    limit: u64,
+    limit: u128,
     /// Without one, the counts come back as numbers.
     format: Option<CountFormat>,
 }
@@ -142,48 +154,150 @@ struct Counts {
 #[derive(Default)]
 struct Counting {
     counts: Vec<u128>,
-    /// A puzzle that follows those, and is still to be counted on all workers.
-    heavy: Option<Grid>,
+    heavy: Option<Heavy>,
+}
+
+/// A puzzle that follows a block, and is still to be counted on all workers.
+struct Heavy {
+    puzzle: Puzzle,
+    /// What its line has before the count.
+    line: Buffer,
 }
 
 impl Counts {
+    /// Takes the notes of a run over a slice.
+    fn gather(
+        &self,
+        runner: &Runner,
+        counts: &mut Vec<u128>,
+    ) -> impl FnMut(Note<Counting>, &mut Tally) -> Result<Flow> {
+        |note, tally| {
+            counts.extend(note.extra.counts);
+            if let Some(Heavy { puzzle, .. }) = note.extra.heavy {
+                counts.push(
+                    self.count_heavy(runner, &puzzle, Counted::default(), &mut |_| Ok(()))?.count,
+                );
+                tally.records += 1;
+            }
+            Ok(Flow::More)
+        }
+    }
+
+    fn count_heavy(
+        &self,
+        runner: &Runner,
+        puzzle: &Puzzle,
+        so_far: Counted,
+        reached: &mut dyn FnMut(&Counted) -> Result<()>,
+    ) -> Result<Counted> {
+        match puzzle.to_grid() {
+            Some(grid) => enumerate::count_from(runner, &grid, self.limit, so_far, reached),
+            None => enumerate::any::count_from(runner, puzzle, self.limit, so_far, reached),
+        }
+    }
+
     fn write_heavy(
         &self,
         runner: &Runner,
-        puzzle: &Grid,
+        Heavy { puzzle, mut line }: Heavy,
         so_far: Counted,
         tally: &mut Tally,
         output: &mut Output,
     ) -> Result<()> {
-        let counted = count_from(runner, puzzle, self.limit, so_far, &mut |next| {
+        let counted = self.count_heavy(runner, &puzzle, so_far, &mut |next| {
             output.reached(&|| serde_json::json!(Place { tally: *tally, next: next.clone() }))
         })?;
-        let (verdict, mut line) = (Verdict::Several(*puzzle), Buffer::default());
-        self.write(puzzle, counted.count, &verdict, &mut line);
-        tally.count(&verdict);
+        self.write_count(counted.count, &mut line);
+        tally.count_many(VerdictKind::Several, 1);
         tally.nodes += counted.nodes;
         output.write(line.as_slice())
     }
 
-    fn write(&self, puzzle: &Grid, count: u64, verdict: &Verdict, out: &mut Buffer) {
-        let tdoku = self.format == Some(CountFormat::Tdoku);
-        if tdoku {
-            puzzle.push_to(out, b':');
-        }
-        out.push(itoa::Buffer::new().format(count).as_bytes());
-        match verdict {
-            Verdict::Unique(solution) if tdoku => {
-                out.push(b":");
-                solution.push_to(out, b'\n');
+    /// Leaves a record to the caller's thread.
+    fn hand_over(&self, page: &Page, slot: Slot, reply: &mut Reply<Counting>) -> Result<()> {
+        let mut line = Buffer::default();
+        self.write_puzzle(page, slot, &mut line);
+        reply.note.extra.heavy = page.to_puzzle(slot).map(|puzzle| Heavy { puzzle, line });
+        reply.send()
+    }
+
+    #[inline]
+    fn answer(
+        &self,
+        page: &Page,
+        slot: Slot,
+        count: u64,
+        ruling: &Ruling,
+        reply: &mut Reply<Counting>,
+    ) {
+        reply.note.tally.count_many(ruling.kind, 1);
+        let out = reply.out();
+        match (self.format, ruling.kind, ruling.solution) {
+            (None, ..) => reply.note.extra.counts.push(count.into()),
+            (_, VerdictKind::Unreadable, _) => {
+                push_all(out, [&ruling.remark(), "\n"]);
+                reply.note.faults.push(page.fault(slot, ruling.cause()));
             }
-            _ if count == self.limit => out.push(b"+\n"),
-            _ => out.push(b"\n"),
+            (Some(CountFormat::Tdoku), VerdictKind::Unique, Some(solution)) => {
+                self.write_puzzle(page, slot, out);
+                out.push(b"1:");
+                Speller::new(page.kind()).line(solution, out);
+                out.push(b"\n");
+            }
+            _ => {
+                self.write_puzzle(page, slot, out);
+                self.write_count(count.into(), out);
+            }
         }
+    }
+
+    #[inline]
+    fn write_puzzle(&self, page: &Page, slot: Slot, out: &mut Buffer) {
+        if self.format == Some(CountFormat::Tdoku) {
+            Speller::new(page.kind()).record(page, slot, out);
+            out.push(b":");
+        }
+    }
+
+    #[inline]
+    fn write_count(&self, count: u128, out: &mut Buffer) {
+        let (mut digits, end) =
+            (itoa::Buffer::new(), if count == self.limit { "+\n" } else { "\n" });
+        // Most counts are small, and wide ones are slow to spell.
+        match u64::try_from(count) {
+            Ok(count) => push_all(out, [digits.format(count), end]),
+            Err(_) => push_all(out, [digits.format(count), end]),
+        }
+    }
+
+    /// The limit, or `most` if that is less.
+    fn capped(&self, most: u64) -> u64 {
+        self.limit.min(most.into()) as u64
+    }
+
+    fn is_unfinished(&self, count: u64, step_limit: u64) -> bool {
+        count == step_limit && u128::from(count) < self.limit
+    }
+
+    fn work_any(
+        &self,
+        bench: &mut AnyBench,
+        page: &Page,
+        reply: &mut Reply<Counting>,
+    ) -> Result<()> {
+        let limit = self.capped(ANY_HAND_OVER);
+        bench.judge(page, Goal::Count(limit), reply, |Judged { slot, count, ruling, .. }, reply| {
+            if self.is_unfinished(count, limit) {
+                return self.hand_over(page, slot, reply);
+            }
+            self.answer(page, slot, count, &ruling, reply);
+            Ok(())
+        })
     }
 }
 
 struct Desk {
-    bench: Workbench,
+    bench: AnyBench,
     of_group: Solutions,
 }
 
@@ -191,27 +305,29 @@ impl RecordJob for Counts {
     type Worker = Desk;
     type Extra = Counting;
 
+    const TAKES: Takes = Takes::All;
+
     fn worker(&self, isa: Isa) -> Desk {
-        Desk { bench: Workbench::new(isa), of_group: Solutions::default() }
+        Desk { bench: AnyBench::new(isa), of_group: Solutions::default() }
     }
 
     fn work(&self, desk: &mut Desk, page: &Page, reply: &mut Reply<Counting>) -> Result<()> {
-        let Desk { bench: Workbench { searcher, found }, of_group } = desk;
-        let page_limit = self.limit.min(PAGE_LIMIT);
-        let group_limit = if self.limit <= WORKER_LIMIT { self.limit } else { HAND_OVER };
-        let unfinished = |count: u64, step_limit: u64| count == step_limit && count < self.limit;
+        if !page.is_plain() {
+            return self.work_any(&mut desk.bench, page, reply);
+        }
+        let (Workbench { searcher, found }, of_group) = (&mut desk.bench.plain, &mut desk.of_group);
+        let page_limit = self.capped(PAGE_LIMIT);
+        let group_limit =
+            self.capped(if self.limit <= WORKER_LIMIT.into() { WORKER_LIMIT } else { HAND_OVER });
         searcher.count(page.puzzles, page_limit, found, reply.cancel())?;
         let mut group_counts = Vec::new().into_iter();
         for slot in page.slots() {
             let Content::Puzzle(at) = slot.content else {
-                let unreadable = page.verdict(slot, found, false);
-                reply.note.tally.count(&unreadable);
-                reply.note.faults.push(page.fault(slot, unreadable.cause()));
-                write::line(&unreadable, reply.out());
+                self.answer(page, slot, 0, &page.verdict(slot, found, false).ruling(), reply);
                 continue;
             };
             let (puzzle, mut count) = (&page.puzzles[at], found.counts[at]);
-            if unfinished(count, page_limit) {
+            if self.is_unfinished(count, page_limit) {
                 if group_counts.len() == 0 {
                     if reply.note.tally.records > 0 {
                         reply.send()?;
@@ -225,17 +341,12 @@ impl RecordJob for Counts {
                 count = group_counts.next().expect("a count for each member of the group");
             }
             reply.note.tally.nodes += searcher.take_nodes();
-            if unfinished(count, group_limit) {
-                reply.note.extra.heavy = Some(*puzzle);
-                reply.send()?;
+            if self.is_unfinished(count, group_limit) {
+                self.hand_over(page, slot, reply)?;
                 continue;
             }
             let verdict = Verdict::of(puzzle, count, &found.solutions[at], self.limit == 1);
-            reply.note.tally.count(&verdict);
-            match self.format {
-                Some(_) => self.write(puzzle, count, &verdict, reply.out()),
-                None => reply.note.extra.counts.push(count.into()),
-            }
+            self.answer(page, slot, count, &verdict.ruling(), reply);
         }
         Ok(())
     }

@@ -1,12 +1,14 @@
 //! Lists the solutions of the one puzzle of an input.
 
-use super::read::for_each_record;
+use super::read::only_record;
 use super::solve::Solver;
-use crate::sudoku::Grid;
-use crate::sudoku::enumerate::list_blocks;
+use crate::io::{Block, Codec};
+use crate::sudoku::enumerate;
 use crate::sudoku::grid::LINE_BYTES;
+use crate::sudoku::puzzle::PLAIN;
 use crate::sudoku::read::Input;
-use crate::{Error, Fault, Flow, Output, Result, Runner};
+use crate::sudoku::{Puzzle, Symbols};
+use crate::{Fault, Flow, Output, Result, Runner};
 
 /// What a listing of solutions took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,41 +32,72 @@ pub fn write_list(
         return Ok(Listed::default());
     };
     let (limit, mut solutions) = (limit.unwrap_or(u64::MAX), 0);
-    let nodes = list_blocks(runner, &puzzle, output.codec(), |block| {
-        let lines = (block.text().len() / LINE_BYTES) as u64;
+    let nodes = list_blocks(runner, &puzzle, output.codec(), |block, lines| {
         if lines < limit - solutions {
             solutions += lines;
+            let share = solutions as f64 / limit as f64;
+            runner.progress.update(|now| now.fraction = now.fraction.map(|reach| reach.max(share)));
             return output.write_block(block).map(|()| Flow::More);
         }
-        output.write(&block.text()[..(limit - solutions) as usize * LINE_BYTES])?;
+        let ends = memchr::memchr_iter(b'\n', block.text()).take((limit - solutions) as usize);
+        output.write(&block.text()[..ends.last().map_or(0, |end| end + 1)])?;
         solutions = limit;
         Ok(Flow::Enough)
     })?;
     Ok(Listed { solutions, nodes })
 }
 
-fn solvable_puzzle(runner: &Runner, input: Input, output: &mut Output) -> Result<Option<Grid>> {
-    let (mut only, mut faults, mut seen) = (None, Vec::new(), false);
-    for_each_record(&runner.child().alone(), input, |record| {
-        let (file, line) = match &record {
-            Ok(record) => (&record.file, Some(record.line)),
-            Err(fault) => (&fault.file, fault.line),
-        };
-        if let Some(line) = line.filter(|_| std::mem::replace(&mut seen, true)) {
-            let cause = format!(
-                "line {line} starts a second record; give one puzzle, or use `sudoku count`"
-            );
-            return Err(Error::input(file, cause));
-        }
-        match record {
-            Ok(record) => only = Some(record),
-            Err(fault) => faults.push(fault),
-        }
-        Ok(Flow::More)
-    })?;
-    // The reader refuses a file without a readable record, so the only record is a puzzle.
-    let record = only.ok_or_else(|| Error::refused("no puzzle; give one"))?;
-    let verdict = Solver::new().first(true).solve(runner, &[record.puzzle])?.remove(0);
+/// Like [`list`](crate::sudoku::list), for a puzzle of any size and rules.
+///
+/// ```
+/// use gridmill::sudoku::{self, Puzzle};
+/// use gridmill::{Flow, Runner};
+///
+/// let (puzzle, mut solutions) = ("1..4.4..2..3.3..".parse::<Puzzle>()?, Vec::new());
+/// sudoku::list_puzzle(&Runner::new(), &puzzle, |solution| {
+///     solutions.push(solution.to_string());
+///     Ok(Flow::More)
+/// })?;
+/// assert_eq!(solutions, ["1234341221434321", "1234342121434312"]);
+/// # Ok::<(), gridmill::Error>(())
+/// ```
+pub fn list_puzzle(
+    runner: &Runner,
+    puzzle: &Puzzle,
+    mut visit: impl FnMut(&Puzzle) -> Result<Flow>,
+) -> Result<()> {
+    let mut solution = puzzle.kind.puzzle(puzzle.cells());
+    let spelled = puzzle.clone().with_symbols(Symbols::usual(puzzle.size()))?;
+    list_blocks(runner, &spelled, None, |block, _| {
+        Flow::for_each(block.text().chunks(puzzle.cells().len() + 1), |line| {
+            let value =
+                |&symbol: &u8| if symbol <= b'9' { symbol - b'0' } else { symbol - b'A' + 10 };
+            solution.cells.iter_mut().zip(line).for_each(|(cell, symbol)| *cell = value(symbol));
+            visit(&solution)
+        })
+    })
+    .map(drop)
+}
+
+/// Gives `deliver` the lines in blocks, with the number in each. Returns the search nodes.
+fn list_blocks(
+    runner: &Runner,
+    puzzle: &Puzzle,
+    codec: Option<Codec>,
+    mut deliver: impl FnMut(&Block, u64) -> Result<Flow>,
+) -> Result<u64> {
+    match puzzle.to_grid().filter(|_| puzzle.kind == *PLAIN) {
+        Some(grid) => enumerate::list_blocks(runner, &grid, codec, |block| {
+            deliver(block, (block.text().len() / LINE_BYTES) as u64)
+        }),
+        None => enumerate::any::list_blocks(runner, puzzle, codec, deliver),
+    }
+}
+
+fn solvable_puzzle(runner: &Runner, input: Input, output: &mut Output) -> Result<Option<Puzzle>> {
+    let (record, mut faults) = only_record(runner, input, "use `sudoku count`")?;
+    let puzzle = std::slice::from_ref(&record.puzzle);
+    let verdict = Solver::new().first(true).solve_puzzles(runner, puzzle)?.remove(0);
     if verdict.solution().is_none() {
         faults.push(Fault { file: record.file, line: Some(record.line), cause: verdict.cause() });
     }

@@ -10,5 +10,6 @@ pub(super) mod list;
 pub(super) mod minimize;
 pub(super) mod rate;
 pub(super) mod read;
+pub(super) mod show;
 pub(super) mod shuffle;
 pub(super) mod solve;

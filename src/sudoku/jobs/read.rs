@@ -1,16 +1,18 @@
 //! Hands a caller the records of an input, as they were read.
 
+use std::marker::PhantomData;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::sudoku::Grid;
-use crate::sudoku::pipeline::{Content, Page, RecordJob, Reply, stream};
+use crate::sudoku::pipeline::{Content, Page, RecordJob, Reply, Slot, Takes, stream};
 use crate::sudoku::read::{Input, Plan, Solution};
-use crate::{Fault, Flow, Isa, Result, Runner};
+use crate::sudoku::{Grid, Puzzle};
+use crate::{Error, Fault, Flow, Isa, Result, Runner};
 
 /// A puzzle as a file has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Record {
+pub struct Record<G = Grid> {
     /// The file, as it was named.
     pub file: Arc<str>,
     /// The record's first line, from 1.
@@ -18,9 +20,9 @@ pub struct Record {
     /// Its title or id.
     pub name: Option<String>,
     /// The puzzle.
-    pub puzzle: Grid,
+    pub puzzle: G,
     /// The grid that the file gives as its solution, right or not.
-    pub solution: Option<Grid>,
+    pub solution: Option<G>,
 }
 
 /// Calls `visit` with each record in order, on this thread. In the place of one that is unreadable,
@@ -41,19 +43,106 @@ pub struct Record {
 pub fn for_each_record(
     runner: &Runner,
     input: Input,
-    mut visit: impl FnMut(Result<Record, Fault>) -> Result<Flow>,
+    visit: impl FnMut(Result<Record, Fault>) -> Result<Flow>,
 ) -> Result<()> {
-    stream(runner, input, &Reading, None, |_, note, _| {
+    for_each(runner, input, visit)
+}
+
+/// Like [`for_each_record`], for puzzles of any size and rules, with their pencil marks.
+pub fn for_each_puzzle(
+    runner: &Runner,
+    input: Input,
+    visit: impl FnMut(Result<Record<Puzzle>, Fault>) -> Result<Flow>,
+) -> Result<()> {
+    for_each(runner, input, visit)
+}
+
+fn for_each<G: Read>(
+    runner: &Runner,
+    input: Input,
+    mut visit: impl FnMut(Result<Record<G>, Fault>) -> Result<Flow>,
+) -> Result<()> {
+    stream(runner, input, &Reading(PhantomData), None, |_, note, _| {
         Flow::for_each(note.extra.into_iter().chain(note.faults.into_iter().map(Err)), &mut visit)
     })
     .map(drop)
 }
 
-struct Reading;
+/// The one record of `input`, and the faults of its file. `instead` is what to do with more records.
+pub(super) fn only_record(
+    runner: &Runner,
+    input: Input,
+    instead: &str,
+) -> Result<(Record<Puzzle>, Vec<Fault>)> {
+    let (mut only, mut faults, mut seen) = (None, Vec::new(), false);
+    for_each_puzzle(&runner.child().alone(), input, |record| {
+        let (file, line) = match &record {
+            Ok(record) => (&record.file, Some(record.line)),
+            Err(fault) => (&fault.file, fault.line),
+        };
+        if let Some(line) = line.filter(|_| std::mem::replace(&mut seen, true)) {
+            let cause =
+                format!("line {line} starts a second record; give one puzzle, or {instead}");
+            return Err(Error::input(file, cause));
+        }
+        match record {
+            Ok(record) => only = Some(record),
+            Err(fault) => faults.push(fault),
+        }
+        Ok(Flow::More)
+    })?;
+    // The reader refuses a file without a readable record, so the only record is a puzzle.
+    Ok((only.ok_or_else(|| Error::refused("no puzzle; give one"))?, faults))
+}
 
-impl RecordJob for Reading {
+impl FromStr for Puzzle {
+    type Err = Error;
+
+    /// Reads one puzzle in any of the formats of an [`Input`].
+    fn from_str(text: &str) -> Result<Self> {
+        let input = Input::bytes("the text", text.as_bytes().to_vec());
+        let (record, faults) = only_record(&Runner::new(), input, "read them as an input")?;
+        faults.first().map_or(Ok(record.puzzle), |fault| Err(Error::refused(&fault.cause)))
+    }
+}
+
+/// What a record's grids are handed over as.
+trait Read: Send + Sync + Sized {
+    const TAKES: Takes;
+
+    /// A readable record's puzzle, and its solution if that is given.
+    fn of(page: &Page, slot: Slot, at: usize) -> (Self, Option<Self>);
+}
+
+impl Read for Grid {
+    const TAKES: Takes = Takes::Grids;
+
+    fn of(page: &Page, slot: Slot, at: usize) -> (Self, Option<Self>) {
+        let given = if let Solution::Grid(grid) = page.solution(slot) { Some(grid) } else { None };
+        (page.puzzles[at], given)
+    }
+}
+
+impl Read for Puzzle {
+    const TAKES: Takes = Takes::All;
+
+    fn of(page: &Page, slot: Slot, _: usize) -> (Self, Option<Self>) {
+        let given = match page.solution(slot) {
+            Solution::Grid(grid) => Some(page.kind().puzzle(grid.cells())),
+            Solution::Cells(cells) => Some(page.kind().puzzle(&cells)),
+            _ => None,
+        };
+        (page.to_puzzle(slot).expect("a readable record"), given)
+    }
+}
+
+struct Reading<G>(PhantomData<G>);
+
+impl<G: Read> RecordJob for Reading<G> {
     type Worker = ();
-    type Extra = Vec<Result<Record, Fault>>;
+    type Extra = Vec<Result<Record<G>, Fault>>;
+
+    const TAKES: Takes = G::TAKES;
 
     fn plan(&self) -> Plan {
         Plan { details: true, solutions: true, ..Plan::default() }
@@ -66,16 +155,11 @@ impl RecordJob for Reading {
             reply.note.tally.records += 1;
             reply.note.extra.push(match slot.content {
                 Content::Unreadable(cause) => Err(page.fault(slot, cause.to_owned())),
-                Content::Puzzle(at) => Ok(Record {
-                    file: page.file(),
-                    line: page.line(slot),
-                    name: page.name(slot).map(str::to_owned),
-                    puzzle: page.puzzles[at],
-                    solution: match page.solution(slot) {
-                        Solution::Grid(grid) => Some(grid),
-                        _ => None,
-                    },
-                }),
+                Content::Puzzle(at) => {
+                    let (puzzle, solution) = G::of(page, slot, at);
+                    let name = page.name(slot).map(str::to_owned);
+                    Ok(Record { file: page.file(), line: page.line(slot), name, puzzle, solution })
+                }
             });
         }
         Ok(())

@@ -1,23 +1,22 @@
 //! Solves puzzles: in a slice, or as they are read.
 
-use std::io::{Read, Seek, Write};
+use std::io::Write;
 use std::sync::Arc;
 
 use crate::run::{Job, Outlet, Part};
 use crate::sudoku::pipeline::write::{Format, PageWriter};
 use crate::sudoku::pipeline::{
-    Page, RecordJob, Reply, Selection, Slot, collect, long, over_slice, stream, stream_to,
-    task_size,
+    AnyBench, Goal, Judged, Page, RecordJob, Reply, Selection, Slot, Spool, Takes, collect, long,
+    over_puzzles, over_slice, stream, stream_to, task_size,
 };
 use crate::sudoku::read::{Input, Plan};
 use crate::sudoku::search::{Method, Workbench};
-use crate::sudoku::{Grid, Tally, Verdict, VerdictKind};
+use crate::sudoku::verdict::Ruling;
+use crate::sudoku::{Grid, Puzzle, PuzzleVerdict, Tally, Verdict, VerdictKind};
 use crate::{Error, Flow, Isa, Output, Result, Runner};
 
 /// The fewest puzzles that outweigh waking a worker. Up to about so many fit the lanes at once.
 pub(super) const PUZZLES_WORTH_A_TASK: usize = 64;
-/// Golf output up to this size waits for its count in memory, and beyond it in a temporary file.
-const SPOOL_BYTES: usize = 16 << 20;
 /// Puzzles that a scalar method solves between two reports.
 const SCALAR_STEP: usize = 64;
 
@@ -86,6 +85,25 @@ impl Solver {
         collect(runner, puzzles, &Verdicts(self))
     }
 
+    /// Like [`solve`](Self::solve), for puzzles of any sizes and rules.
+    ///
+    /// ```
+    /// use gridmill::sudoku::{Puzzle, Solver};
+    ///
+    /// let puzzle: Puzzle = ".2.....1..4.3...".parse()?;
+    /// let verdicts = Solver::new().solve_puzzles(&gridmill::Runner::new(), &[puzzle])?;
+    /// assert_eq!(verdicts[0].to_string(), "1234432121433412");
+    /// # Ok::<(), gridmill::Error>(())
+    /// ```
+    pub fn solve_puzzles(&self, runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<PuzzleVerdict>> {
+        let mut verdicts = Vec::with_capacity(puzzles.len());
+        over_puzzles(runner, puzzles, &PuzzleVerdicts(self), |note, _| {
+            verdicts.extend(note.extra);
+            Ok(Flow::More)
+        })?;
+        Ok(verdicts)
+    }
+
     /// Calls `visit` with each puzzle's verdict, in order, on this thread.
     pub fn solve_each(
         &self,
@@ -141,6 +159,7 @@ impl Solver {
     }
 
     /// Calls `visit` with each record's answer, in order, on this thread. Memory stays flat.
+    /// The puzzles must be classic 9×9 ones.
     ///
     /// ```
     /// use gridmill::Runner;
@@ -178,7 +197,7 @@ impl Solver {
         })
     }
 
-    /// Writes what `gridmill sudoku solve` prints. The workers do the formatting, so this is the
+    /// Writes what `gridmill sudoku solve` prints, at any size. The workers do the formatting, so this is the
     /// fastest way through a file. `writer` gets large blocks, and needs no buffer.
     ///
     /// ```
@@ -255,6 +274,28 @@ impl Solver {
         }
         Ok(())
     }
+
+    /// Like [`judge`](Self::judge), for a page that is not plain.
+    fn judge_any<X: Default>(
+        &self,
+        bench: &mut AnyBench,
+        page: &Page<'_>,
+        reply: &mut Reply<'_, '_, X>,
+        mut take: impl FnMut(Slot, &Ruling, &mut Reply<'_, '_, X>),
+    ) -> Result<()> {
+        if self.method != Method::Lanes {
+            return Err(Error::refused(format!(
+                "`method` {} solves only classic 9×9 sudoku without pencil marks; drop `method`",
+                self.method
+            )));
+        }
+        let goal = if self.first { Goal::Count(1) } else { Goal::Smallest };
+        bench.judge(page, goal, reply, |Judged { slot, ruling, .. }, reply| {
+            reply.note.tally.count_many(ruling.kind, 1);
+            take(slot, &ruling, reply);
+            Ok(())
+        })
+    }
 }
 
 /// Some puzzles, and the room for their answers.
@@ -322,6 +363,30 @@ impl RecordJob for Verdicts<'_> {
     }
 }
 
+struct PuzzleVerdicts<'a>(&'a Solver);
+
+impl RecordJob for PuzzleVerdicts<'_> {
+    type Worker = AnyBench;
+    type Extra = Vec<PuzzleVerdict>;
+
+    const TAKES: Takes = Takes::All;
+
+    fn worker(&self, isa: Isa) -> AnyBench {
+        AnyBench::new(isa)
+    }
+
+    fn work(
+        &self,
+        bench: &mut AnyBench,
+        page: &Page,
+        reply: &mut Reply<Self::Extra>,
+    ) -> Result<()> {
+        self.0.judge_any(bench, page, reply, |_, ruling, reply| {
+            reply.note.extra.push(ruling.to_verdict(page.kind()));
+        })
+    }
+}
+
 struct Answers<'a>(&'a Solver);
 
 impl RecordJob for Answers<'_> {
@@ -368,45 +433,47 @@ impl Lines<'_> {
         all: Selection,
         output: &mut Output,
     ) -> Result<Tally> {
-        const SPOOL: &str = "a temporary file";
         if output.is_long_run() {
             return Err(Error::refused(
                 "`format` golf starts with a count, so it refuses `shard` and `resume`; use `format` csv",
             ));
         }
-        let mut spool = tempfile::spooled_tempfile(SPOOL_BYTES);
+        let mut spool = Spool::new();
         let tally = stream(runner, all, self, None, |block, note, _| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
-            spool.write_all(block.text()).map_err(|cause| Error::write(SPOOL, cause))?;
-            Ok(Flow::More)
+            spool.write(block.text()).map(|()| Flow::More)
         })?;
         output.write(format!("{}\n", tally.records).as_bytes())?;
-        let (unreadable, mut block) = (|cause| Error::read(SPOOL, cause), vec![0; 1 << 20]);
-        spool.rewind().map_err(unreadable)?;
-        while let length @ 1.. = spool.read(&mut block).map_err(unreadable)? {
-            runner.cancel.check()?;
-            output.write(&block[..length])?;
-        }
-        Ok(tally)
+        spool.copy_to(runner, output).map(|()| tally)
     }
 }
 
 impl RecordJob for Lines<'_> {
-    type Worker = Workbench;
+    type Worker = AnyBench;
     type Extra = ();
+
+    const TAKES: Takes = Takes::All;
 
     fn plan(&self) -> Plan {
         Plan { details: self.format.shows_names(), ..Plan::default() }
     }
 
-    fn worker(&self, isa: Isa) -> Workbench {
-        Workbench::new(isa)
+    fn worker(&self, isa: Isa) -> AnyBench {
+        AnyBench::new(isa)
     }
 
-    fn work(&self, bench: &mut Workbench, page: &Page, reply: &mut Reply<()>) -> Result<()> {
+    fn work(&self, bench: &mut AnyBench, page: &Page, reply: &mut Reply<()>) -> Result<()> {
         let writer = PageWriter::new(self.format, page);
-        self.solver.judge(bench, page, reply, |page, slot, verdict, reply| {
-            writer.write(page, slot, verdict, reply.out());
+        if !page.is_plain() {
+            return self.solver.judge_any(bench, page, reply, |slot, ruling, reply| {
+                writer.write(page, slot, ruling, reply.out());
+                if ruling.solution.is_none() {
+                    reply.note.faults.push(page.fault(slot, ruling.cause()));
+                }
+            });
+        }
+        self.solver.judge(&mut bench.plain, page, reply, |page, slot, verdict, reply| {
+            writer.write_verdict(page, slot, verdict, reply.out());
             if verdict.solution().is_none() {
                 reply.note.faults.push(page.fault(slot, verdict.cause()));
             }

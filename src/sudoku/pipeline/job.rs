@@ -5,7 +5,7 @@ use crate::io::Buffer;
 use crate::run::Outlet;
 use crate::sudoku::Tally;
 use crate::sudoku::read::Plan;
-use crate::{Cancel, Fault, Isa, Result};
+use crate::{Cancel, Fault, Isa, Progress, Result};
 
 /// Work on records.
 pub(crate) trait RecordJob: Sync {
@@ -16,6 +16,9 @@ pub(crate) trait RecordJob: Sync {
     /// The fewest puzzles of a slice that are worth a task of their own. A slice of no more is
     /// done on the caller's thread.
     const LEAST_SHARE: usize = 1;
+
+    /// What it can answer. Other input is refused before it gets here.
+    const TAKES: Takes = Takes::Grids;
 
     fn plan(&self) -> Plan {
         Plan::default()
@@ -32,6 +35,18 @@ pub(crate) trait RecordJob: Sync {
     ) -> Result<()>;
 }
 
+/// The puzzles that a job can answer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Takes {
+    /// Classic 9×9 puzzles, given by their clues.
+    Grids,
+    /// Those, and the same with pencil marks.
+    Marks,
+    /// Every size and variant. Unless a page [is plain](Page::is_plain), an
+    /// [`AnyBench`](super::AnyBench) searches it.
+    All,
+}
+
 /// What is known of the records behind a block of output.
 #[derive(Default)]
 pub(crate) struct Note<X> {
@@ -45,6 +60,7 @@ pub(crate) struct Note<X> {
 pub(crate) struct Reply<'a, 'o, X> {
     pub note: Note<X>,
     pub(super) outlet: &'a mut Outlet<'o, Note<X>>,
+    pub(super) progress: &'a Progress,
 }
 
 impl<X: Default> Reply<'_, '_, X> {

@@ -5,14 +5,24 @@ use super::selection::Selection;
 use crate::run::long::{Join, Work};
 use crate::run::{Outcome, Part};
 use crate::sudoku::read::Input;
-use crate::sudoku::{Tally, VerdictKind};
+use crate::sudoku::{Size, Tally, Variant, VerdictKind};
 use crate::{Output, Result, Runner, Totals};
 
 /// A long run of `command` that reads `input` in this way. The job adds its own options.
 pub(crate) fn work(command: &str, input: &Input) -> Work {
+    let (size, rules) = (input.size(), input.rules());
+    let boxes = size.and_then(Size::boxes).map(|(rows, columns)| format!("{rows}x{columns}"));
     Work::new(command, Join::Concatenate)
         .with("--input-format", input.format())
         .with_some("--column", input.column())
+        .with_some("--size", size.map(Size::side))
+        .with_some("--box", boxes)
+        .with_some("--symbols", input.symbols())
+        .with_some(
+            "--variant",
+            Some(rules.variant()).filter(|&variant| variant != Variant::Classic),
+        )
+        .with_some("--regions", rules.regions())
 }
 
 /// Gives `answer` what is left of the output's part of `input`. `done` finds the tally in a place

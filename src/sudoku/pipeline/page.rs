@@ -3,14 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::Fault;
+use super::job::Takes;
+use crate::sudoku::puzzle::{Kind, PLAIN, Puzzle};
 use crate::sudoku::read::{Batch, Records, Solution};
 use crate::sudoku::search::Solutions;
-use crate::sudoku::{Grid, Verdict};
+use crate::sudoku::{Grid, Size, Verdict};
+use crate::{Error, Fault, Result};
 
 #[derive(Clone)]
 pub(crate) struct Page<'a> {
-    /// The grids of the readable records, in order.
+    /// The grids of the readable records, in order. It is empty unless a file's side is 9.
     pub puzzles: &'a [Grid],
     origin: Origin<'a>,
     /// Its records, as indices into the origin.
@@ -21,8 +23,16 @@ pub(crate) struct Page<'a> {
 
 #[derive(Clone, Copy)]
 enum Origin<'a> {
-    File { batch: &'a Batch, records: &'a Records },
-    Slice { solutions: Option<&'a [Grid]> },
+    File {
+        batch: &'a Batch,
+        records: &'a Records,
+    },
+    Slice {
+        puzzles: &'a [Grid],
+        solutions: Option<&'a [Grid]>,
+    },
+    /// The page's own are all of one kind, and all or none have pencil marks.
+    Puzzles(&'a [Puzzle]),
 }
 
 /// One record of a page.
@@ -51,8 +61,9 @@ impl<'a> Page<'a> {
     ) -> Self {
         let (origin, unreadable) =
             (Origin::File { batch, records }, within(records.unreadable(), &indices));
-        let page = Self { puzzles: &records.grids()[indices.clone()], origin, indices, unreadable };
-        if unreadable.is_empty() {
+        let puzzles = records.grids().get(indices.clone()).unwrap_or_default();
+        let page = Self { puzzles, origin, indices, unreadable };
+        if unreadable.is_empty() || puzzles.is_empty() {
             return page;
         }
         let readable = page.slots().filter(|slot| matches!(slot.content, Content::Puzzle(_)));
@@ -66,8 +77,82 @@ impl<'a> Page<'a> {
         solutions: Option<&'a [Grid]>,
         indices: Range<usize>,
     ) -> Self {
-        let (puzzles, origin) = (&puzzles[indices.clone()], Origin::Slice { solutions });
+        let (puzzles, origin) = (&puzzles[indices.clone()], Origin::Slice { puzzles, solutions });
         Self { puzzles, origin, indices, unreadable: &[] }
+    }
+
+    pub(super) fn of_puzzles(puzzles: &'a [Puzzle], indices: Range<usize>) -> Self {
+        Self { puzzles: &[], origin: Origin::Puzzles(puzzles), indices, unreadable: &[] }
+    }
+
+    /// The size, the symbols and the rules of its puzzles.
+    pub fn kind(&self) -> &'a Kind {
+        match self.origin {
+            Origin::File { batch, .. } => batch.kind(),
+            Origin::Slice { .. } => &PLAIN,
+            Origin::Puzzles(puzzles) => &puzzles[self.indices.start].kind,
+        }
+    }
+
+    pub fn has_marks(&self) -> bool {
+        match self.origin {
+            Origin::File { batch, .. } => batch.has_marks(),
+            Origin::Slice { .. } => false,
+            Origin::Puzzles(puzzles) => puzzles[self.indices.start].marks.is_some(),
+        }
+    }
+
+    /// Whether [`puzzles`](Self::puzzles) says all there is to say of its puzzles.
+    pub fn is_plain(&self) -> bool {
+        let has_grids = !matches!(self.origin, Origin::Puzzles(_));
+        has_grids && self.kind().is_classic_nine() && !self.has_marks()
+    }
+
+    pub fn refuse_beyond(&self, takes: Takes) -> Result<()> {
+        let Kind { size, rules, .. } = self.kind();
+        let puzzles = if takes == Takes::All {
+            return Ok(());
+        } else if *size != Size::NINE {
+            format!("its puzzles are {size}")
+        } else if !rules.is_classic() {
+            "its puzzles are to follow other rules".to_owned()
+        } else if self.has_marks() && takes < Takes::Marks {
+            "it holds pencil marks".to_owned()
+        } else {
+            return Ok(());
+        };
+        let marks = if takes < Takes::Marks { " without pencil marks" } else { "" };
+        let cause = format!("{puzzles}, but this works only on classic 9×9 sudoku{marks}");
+        Err(match self.batch() {
+            Some(batch) => Error::input(batch.file(), cause),
+            None => Error::input("the slice", cause),
+        })
+    }
+
+    /// The record's clues, at any size, unless it is unreadable.
+    #[inline]
+    pub fn cells(&self, slot: Slot) -> Option<&'a [u8]> {
+        matches!(slot.content, Content::Puzzle(_)).then(|| match self.origin {
+            Origin::File { records, .. } => records.cells(slot.index),
+            Origin::Slice { puzzles, .. } => puzzles[slot.index].cells(),
+            Origin::Puzzles(puzzles) => puzzles[slot.index].cells(),
+        })
+    }
+
+    /// The record's pencil marks, if it is readable and has them.
+    #[inline]
+    pub fn marks(&self, slot: Slot) -> Option<&'a [u32]> {
+        match (self.origin, slot.content) {
+            (_, Content::Unreadable(_)) | (Origin::Slice { .. }, _) => None,
+            (Origin::File { records, .. }, _) => records.marks(slot.index),
+            (Origin::Puzzles(puzzles), _) => puzzles[slot.index].marks(),
+        }
+    }
+
+    /// The record as a puzzle of its own, unless it is unreadable.
+    pub fn to_puzzle(&self, slot: Slot) -> Option<Puzzle> {
+        let (cells, marks) = (self.cells(slot)?.to_vec(), self.marks(slot).map(<[u32]>::to_vec));
+        Some(Puzzle { kind: self.kind().clone(), cells, marks })
     }
 
     /// Every record, in order.
@@ -89,7 +174,7 @@ impl<'a> Page<'a> {
         })
     }
 
-    /// This page, cut into pages of at most so many records.
+    /// This plain page, cut into pages of at most so many records.
     pub fn chunks(&self, records: usize) -> impl Iterator<Item = Self> {
         let mut puzzles = self.puzzles;
         self.indices.clone().step_by(records).map(move |start| {
@@ -125,7 +210,7 @@ impl<'a> Page<'a> {
     pub fn batch(&self) -> Option<&'a Batch> {
         match self.origin {
             Origin::File { batch, .. } => Some(batch),
-            Origin::Slice { .. } => None,
+            _ => None,
         }
     }
 
@@ -133,7 +218,7 @@ impl<'a> Page<'a> {
     pub fn records(&self) -> Option<&'a Records> {
         match self.origin {
             Origin::File { records, .. } => Some(records),
-            Origin::Slice { .. } => None,
+            _ => None,
         }
     }
 
@@ -156,8 +241,8 @@ impl<'a> Page<'a> {
     pub fn solution(&self, slot: Slot) -> Solution {
         match self.origin {
             Origin::File { records, .. } => records.solution(slot.index).clone(),
-            Origin::Slice { solutions: Some(given) } => Solution::Grid(given[slot.index]),
-            Origin::Slice { solutions: None } => Solution::Absent,
+            Origin::Slice { solutions: Some(given), .. } => Solution::Grid(given[slot.index]),
+            _ => Solution::Absent,
         }
     }
 

@@ -1,15 +1,15 @@
 //! Runs a job over puzzles in memory.
 
-use std::ops::Range;
-
 use super::job::{Note, RecordJob, Reply};
 use super::page::Page;
 use crate::run::{Job, Outlet};
-use crate::sudoku::{Grid, Tally};
-use crate::{Flow, Isa, Result, Runner};
+use crate::sudoku::{Grid, Puzzle, Tally};
+use crate::{Flow, Result, Runner};
 
 /// The most puzzles in one task: enough to keep the lanes full, and to fit the L2 cache.
 const MAX_TASK_PUZZLES: usize = 4096;
+/// The most cells in one task of puzzles of any size, since the large ones are slow and uneven.
+const MAX_TASK_CELLS: usize = 4096;
 /// Tasks per worker in a short slice, so that uneven puzzles even out.
 const TASKS_PER_WORKER: usize = 4;
 
@@ -26,26 +26,51 @@ pub(crate) fn over_slice<J: RecordJob>(
     puzzles: &[Grid],
     solutions: Option<&[Grid]>,
     job: &J,
+    deliver: impl FnMut(Note<J::Extra>, &mut Tally) -> Result<Flow>,
+) -> Result<Tally> {
+    let length = puzzles.len();
+    let size = task_size(runner, length, J::LEAST_SHARE);
+    let page = |start| Page::of_slice(puzzles, solutions, start..length.min(start + size));
+    over_pages(runner, (0..length).step_by(size).map(page), length, job, deliver)
+}
+
+/// Like [`over_slice`], for puzzles of any kinds.
+pub(crate) fn over_puzzles<J: RecordJob>(
+    runner: &Runner,
+    puzzles: &[Puzzle],
+    job: &J,
+    deliver: impl FnMut(Note<J::Extra>, &mut Tally) -> Result<Flow>,
+) -> Result<Tally> {
+    let alike = |a: &Puzzle, b: &Puzzle| a.kind == b.kind && a.marks.is_some() == b.marks.is_some();
+    let (size, mut end) = (task_size(runner, puzzles.len(), 1), 0);
+    let tasks = puzzles
+        .chunk_by(alike)
+        .flat_map(|run| run.chunks(size.min(MAX_TASK_CELLS / run[0].cells.len())));
+    let pages = tasks.map(move |task| {
+        end += task.len();
+        Page::of_puzzles(puzzles, end - task.len()..end)
+    });
+    over_pages(runner, pages, puzzles.len(), job, deliver)
+}
+
+fn over_pages<'a, J: RecordJob>(
+    runner: &'a Runner,
+    pages: impl Iterator<Item = Page<'a>> + Send,
+    length: usize,
+    job: &'a J,
     mut deliver: impl FnMut(Note<J::Extra>, &mut Tally) -> Result<Flow>,
 ) -> Result<Tally> {
-    let (length, mut tally) = (puzzles.len(), Tally::default());
-    let size = task_size(runner, length, J::LEAST_SHARE);
-    let tasks = (0..length).step_by(size).map(|start| Ok(start..length.min(start + size)));
+    let mut tally = Tally::default();
     runner.progress.begin("puzzles", Some(length as u128));
-    runner.run(
-        &Slicing { job, puzzles, solutions, isa: runner.isa() },
-        tasks,
-        None,
-        |_, note| {
-            tally.add(&note.tally);
-            let flow = deliver(note, &mut tally)?;
-            runner.progress.update(|status| {
-                (status.unit, status.done) = ("puzzles", tally.records.into());
-                (status.total, status.fraction) = (Some(length as u128), None);
-            });
-            Ok(flow)
-        },
-    )?;
+    runner.run(&Slicing { job, runner }, pages.map(Ok), None, |_, note| {
+        tally.add(&note.tally);
+        let flow = deliver(note, &mut tally)?;
+        runner.progress.update(|status| {
+            (status.unit, status.done) = ("puzzles", tally.records.into());
+            (status.total, status.fraction) = (Some(length as u128), None);
+        });
+        Ok(flow)
+    })?;
     Ok(tally)
 }
 
@@ -66,34 +91,29 @@ pub(crate) fn collect<T, J: RecordJob<Extra = Vec<T>>>(
 /// A [`RecordJob`] over a slice, as the engine sees it.
 struct Slicing<'a, J> {
     job: &'a J,
-    puzzles: &'a [Grid],
-    solutions: Option<&'a [Grid]>,
-    isa: Isa,
+    runner: &'a Runner,
 }
 
-impl<J: RecordJob> Job for Slicing<'_, J> {
-    type Task = Range<usize>;
+impl<'a, J: RecordJob> Job for Slicing<'a, J> {
+    type Task = Page<'a>;
     type Note = Note<J::Extra>;
     type Worker = J::Worker;
 
     const BLOCKS_AHEAD: usize = super::PARTS_AHEAD;
 
     fn worker(&self) -> J::Worker {
-        self.job.worker(self.isa)
+        self.job.worker(self.runner.isa())
     }
 
     fn work(
         &self,
         worker: &mut J::Worker,
-        indices: Range<usize>,
+        page: Page<'a>,
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {
-        let mut reply = Reply { note: Note::default(), outlet };
-        self.job.work(
-            worker,
-            &Page::of_slice(self.puzzles, self.solutions, indices),
-            &mut reply,
-        )?;
+        page.refuse_beyond(J::TAKES)?;
+        let mut reply = Reply { note: Note::default(), outlet, progress: &self.runner.progress };
+        self.job.work(worker, &page, &mut reply)?;
         reply.send()
     }
 }

@@ -7,7 +7,7 @@ use crate::io::Block;
 use crate::run::{Job, Outlet, Route};
 use crate::sudoku::read::Records;
 use crate::sudoku::{Grid, Tally};
-use crate::{Error, Fault, Flow, Isa, Output, Result, Runner};
+use crate::{Error, Fault, Flow, Output, Result, Runner};
 
 /// Runs `job` over a selection of an input, or all of one. `deliver` gets each block in order, with
 /// its note and the tally so far.
@@ -23,7 +23,7 @@ pub(crate) fn stream<J: RecordJob>(
     let tasks = selection.shares(runner, job.plan(), &reading)?;
     let route = Route { reading: Some(reading), ..route.into() };
     runner.progress.begin("puzzles", total);
-    runner.run_along(&Paging { job, isa: runner.isa() }, tasks, route, |block, note| {
+    runner.run_along(&Paging { job, runner }, tasks, route, |block, note| {
         tally.add(&note.tally);
         fraction = note.fraction.or(fraction);
         let flow = deliver(block, note, &mut tally)?;
@@ -56,7 +56,7 @@ pub(crate) fn stream_to<J: RecordJob>(
 /// A [`RecordJob`] over batches, as the engine sees it.
 struct Paging<'a, J> {
     job: &'a J,
-    isa: Isa,
+    runner: &'a Runner,
 }
 
 struct Desk<W> {
@@ -78,7 +78,7 @@ impl<J: RecordJob> Job for Paging<'_, J> {
 
     fn worker(&self) -> Self::Worker {
         Desk {
-            worker: self.job.worker(self.isa),
+            worker: self.job.worker(self.runner.isa()),
             records: Records::default(),
             readable: Vec::new(),
         }
@@ -91,25 +91,16 @@ impl<J: RecordJob> Job for Paging<'_, J> {
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {
         let Share { batch, items, .. } = &share;
-        if !batch.kind().is_classic_nine() || batch.has_marks() {
-            let what = if batch.has_marks() {
-                "pencil marks".into()
-            } else {
-                format!("{} puzzles", batch.kind().size)
-            };
-            return Err(Error::input(
-                batch.file(),
-                format!("it holds {what}; only 9×9 clues are supported"),
-            ));
-        }
-        batch.parse(self.isa, records);
+        batch.parse(self.runner.isa(), records);
         if !share.is_as_counted(records) {
             let cause = "it gave other records on a second reading; run the job again";
             return Err(Error::input(batch.file(), cause));
         }
         let indices = items.start.min(records.len())..items.end.min(records.len());
-        let mut reply = Reply { note: Note::default(), outlet };
-        self.job.work(worker, &Page::of_batch(batch, records, indices, readable), &mut reply)?;
+        let page = Page::of_batch(batch, records, indices, readable);
+        page.refuse_beyond(J::TAKES)?;
+        let mut reply = Reply { note: Note::default(), outlet, progress: &self.runner.progress };
+        self.job.work(worker, &page, &mut reply)?;
         if let Some(cause) = batch.file_fault().filter(|_| items.contains(&records.len())) {
             let file = batch.file().clone();
             reply.note.faults.push(Fault { file, line: None, cause: cause.to_owned() });

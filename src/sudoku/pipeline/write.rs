@@ -1,14 +1,14 @@
 //! Writes answers in each output format.
 
-use std::fmt::Write;
-
 use strum::{IntoStaticStr, VariantArray};
 
 use super::page::{Page, Slot};
+use super::spell::Speller;
 use crate::io::Buffer;
 use crate::io::text::{csv_field, json_string, printable};
 use crate::names::names;
-use crate::sudoku::{Grid, Verdict};
+use crate::sudoku::verdict::Ruling;
+use crate::sudoku::{Verdict, VerdictKind};
 
 /// How answers are written. `docs/sudoku.md` shows each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
@@ -18,7 +18,7 @@ pub enum Format {
     /// A line per record, as [`Verdict`] prints.
     #[default]
     Line,
-    /// Nine ruled rows per record, for people.
+    /// Ruled rows per record, for people.
     Grid,
     /// CSV with the header `file,line,name,puzzle,solution,verdict`.
     Csv,
@@ -45,114 +45,109 @@ impl Format {
 }
 
 /// Writes the answers to one page.
-pub(crate) struct PageWriter {
+pub(crate) struct PageWriter<'a> {
     format: Format,
+    speller: Speller<'a>,
     /// The file's name as this format spells it.
     file: String,
 }
 
-impl PageWriter {
-    pub fn new(format: Format, page: &Page) -> Self {
-        let file = match format {
-            Format::Csv => csv_field(&page.file()).into_owned(),
-            Format::Jsonl => json_string(&page.file()),
-            _ => String::new(),
+impl<'a> PageWriter<'a> {
+    pub fn new(format: Format, page: &Page<'a>) -> Self {
+        let speller = Speller::new(page.kind());
+        let (speller, file) = match format {
+            Format::Csv => (speller.for_csv(), csv_field(&page.file()).into_owned()),
+            Format::Jsonl => (speller.for_json(), json_string(&page.file())),
+            Format::Golf => (speller.for_csv().with_zeros(), String::new()),
+            _ => (speller, String::new()),
         };
-        Self { format, file }
+        Self { format, speller, file }
     }
 
     #[inline]
-    pub fn write(&self, page: &Page, slot: Slot, verdict: &Verdict, out: &mut Buffer) {
-        let puzzle = page.puzzle(slot);
-        match self.format {
-            Format::Line => line(verdict, out),
-            Format::Grid => ruled(page.name(slot), puzzle, verdict, out),
-            Format::Csv => self.csv(page, slot, puzzle, verdict, out),
-            Format::Jsonl => self.jsonl(page, slot, puzzle, verdict, out),
-            Format::Golf => golf(puzzle, verdict, out),
+    pub fn write_verdict(&self, page: &Page, slot: Slot, verdict: &Verdict, out: &mut Buffer) {
+        match verdict {
+            Verdict::Unique(grid) | Verdict::Solved(grid)
+                if self.format == Format::Line && self.speller.is_plain() =>
+            {
+                grid.push_to(out, b'\n');
+            }
+            _ => self.write(page, slot, &verdict.ruling(), out),
         }
     }
 
-    fn csv(
-        &self,
-        page: &Page,
-        slot: Slot,
-        puzzle: Option<&Grid>,
-        verdict: &Verdict,
-        out: &mut Buffer,
-    ) {
+    pub fn write(&self, page: &Page, slot: Slot, ruling: &Ruling, out: &mut Buffer) {
+        match self.format {
+            Format::Line => self.line(ruling, out),
+            Format::Grid => self.ruled(page, slot, ruling, out),
+            Format::Csv => self.csv(page, slot, ruling, out),
+            Format::Jsonl => self.jsonl(page, slot, ruling, out),
+            Format::Golf => self.golf(page, slot, ruling, out),
+        }
+    }
+
+    fn line(&self, ruling: &Ruling, out: &mut Buffer) {
+        ruling.solution.inspect(|cells| self.speller.line(cells, out));
+        push_all(out, [&ruling.remark(), "\n"]);
+    }
+
+    fn csv(&self, page: &Page, slot: Slot, ruling: &Ruling, out: &mut Buffer) {
         let (mut digits, name) = (itoa::Buffer::new(), csv_field(page.name(slot).unwrap_or("")));
         push_all(out, [&self.file, ",", digits.format(page.line(slot)), ",", &name, ","]);
-        for grid in [puzzle, verdict.solution()] {
-            grid.inspect(|grid| out.push(&grid.text(b'.')));
-            out.push(b",");
-        }
-        push_all(out, [verdict.name(), "\n"]);
+        self.speller.record(page, slot, out);
+        out.push(b",");
+        ruling.solution.inspect(|cells| self.speller.line(cells, out));
+        push_all(out, [",", ruling.kind.name(), "\n"]);
     }
 
-    fn jsonl(
-        &self,
-        page: &Page,
-        slot: Slot,
-        puzzle: Option<&Grid>,
-        verdict: &Verdict,
-        out: &mut Buffer,
-    ) {
+    fn jsonl(&self, page: &Page, slot: Slot, ruling: &Ruling, out: &mut Buffer) {
         let (mut digits, name) = (itoa::Buffer::new(), page.name(slot).map(json_string));
         push_all(out, ["{\"file\":", &self.file, ",\"line\":", digits.format(page.line(slot))]);
-        push_all(out, [",\"name\":", name.as_deref().unwrap_or("null")]);
-        for (key, grid) in [(",\"puzzle\":", puzzle), (",\"solution\":", verdict.solution())] {
-            push_all(out, [key, if grid.is_some() { "\"" } else { "null" }]);
-            grid.inspect(|grid| grid.push_to(out, b'"'));
+        push_all(out, [",\"name\":", name.as_deref().unwrap_or("null"), ",\"puzzle\":"]);
+        match ruling.kind {
+            VerdictKind::Unreadable => out.push(b"null"),
+            _ => self.speller.record(page, slot, out),
         }
-        push_all(out, [",\"verdict\":\"", verdict.name(), "\"}\n"]);
+        out.push(b",\"solution\":");
+        match ruling.solution {
+            Some(cells) => self.speller.line(cells, out),
+            None => out.push(b"null"),
+        }
+        push_all(out, [",\"verdict\":\"", ruling.kind.name(), "\"}\n"]);
+    }
+
+    fn golf(&self, page: &Page, slot: Slot, ruling: &Ruling, out: &mut Buffer) {
+        self.speller.record(page, slot, out);
+        out.push(b",");
+        match ruling.solution {
+            Some(cells) => self.speller.line(cells, out),
+            None => out.push(ruling.kind.name().as_bytes()),
+        }
+        out.push(b"\n");
+    }
+
+    fn ruled(&self, page: &Page, slot: Slot, ruling: &Ruling, out: &mut Buffer) {
+        page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
+        match ruling.solution {
+            Some(cells) => self.speller.ruled(cells, out),
+            None => self.speller.ruled_record(page, slot, out),
+        }
+        match ruling.kind {
+            VerdictKind::Unique => {}
+            VerdictKind::Several | VerdictKind::Solved => push_all(out, [ruling.kind.name(), "\n"]),
+            _ => self.line(ruling, out),
+        }
+        out.push(b"\n");
     }
 }
 
-fn push_all<const N: usize>(out: &mut Buffer, parts: [&str; N]) {
+#[inline]
+pub(crate) fn push_all<const N: usize>(out: &mut Buffer, parts: [&str; N]) {
     parts.into_iter().for_each(|part| out.push(part.as_bytes()));
 }
 
 #[inline]
 pub(crate) fn line(verdict: &Verdict, out: &mut Buffer) {
-    match verdict {
-        Verdict::Unique(grid) | Verdict::Solved(grid) => grid.push_to(out, b'\n'),
-        Verdict::Several(grid) => {
-            grid.push_to(out, b' ');
-            out.push(b"several\n");
-        }
-        fault => _ = writeln!(out, "{fault}"),
-    }
-}
-
-fn golf(puzzle: Option<&Grid>, verdict: &Verdict, out: &mut Buffer) {
-    puzzle.inspect(|puzzle| out.push(&puzzle.text(b'0')));
-    out.push(b",");
-    match verdict.solution() {
-        Some(solution) => solution.push_to(out, b'\n'),
-        None => push_all(out, [verdict.name(), "\n"]),
-    }
-}
-
-fn ruled(name: Option<&str>, puzzle: Option<&Grid>, verdict: &Verdict, out: &mut Buffer) {
-    if let Some(name) = name {
-        push_all(out, [&printable(name), "\n"]);
-    }
-    if let Some(grid) = verdict.solution().or(puzzle) {
-        for (row, &[a, b, c, d, e, f, g, h, i]) in grid.text(b'.').as_chunks().0.iter().enumerate()
-        {
-            if row == 3 || row == 6 {
-                out.push(b"------+-------+------\n");
-            }
-            let mut spaced = [a, b, c, b'|', d, e, f, b'|', g, h, i].map(|byte| [byte, b' ']);
-            spaced[10][1] = b'\n';
-            out.push(spaced.as_flattened());
-        }
-    }
-    match verdict {
-        Verdict::Unique(_) => {}
-        Verdict::Several(_) | Verdict::Solved(_) => push_all(out, [verdict.name(), "\n"]),
-        fault => line(fault, out),
-    }
-    out.push(b"\n");
+    verdict.solution().inspect(|grid| out.push(&grid.text(b'.')));
+    push_all(out, [&verdict.ruling().remark(), "\n"]);
 }

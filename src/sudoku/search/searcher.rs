@@ -94,7 +94,6 @@ impl Searcher {
 
     /// Counts the solutions of pencil marks up to `limit`. With `smallest`, those that have several
     /// get their smallest. Returns the puzzles that it gave up on, whose results mean nothing.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn search_marks(
         &mut self,
         puzzles: &[Marks],

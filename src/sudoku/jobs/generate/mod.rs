@@ -4,9 +4,11 @@
 //! depends only on the seed, its number and the options. The output is the tries that meet the
 //! request, in order, so a rare request fills all lanes and workers just as a common one does.
 //!
-//! Which puzzles a seed gives is promised within a major version: a change to the dice, or to the
-//! order in which they are thrown, breaks that, and the tests that reproduce `data/` with it.
+//! Which classic 9×9 puzzles a seed gives is promised within a major version: a change to the
+//! dice, or to the order in which they are thrown, breaks that, and the tests that reproduce `data/`
+//! with it.
 
+mod any;
 mod needs;
 mod solution;
 mod symmetry;
@@ -21,8 +23,10 @@ use crate::io::Buffer;
 use crate::io::figures::grouped;
 use crate::names::names;
 use crate::run::{Job, Outlet};
-use crate::sudoku::Grid;
+use crate::sudoku::pipeline::Speller;
+use crate::sudoku::puzzle::Kind;
 use crate::sudoku::search::remove_clues::{ClueRemover, Draft};
+use crate::sudoku::{Grid, Puzzle, Rules, Size, Symbols};
 use crate::{Error, Flow, Isa, Notice, Output, Result, Runner};
 pub use needs::Needs;
 pub use symmetry::Symmetry;
@@ -38,8 +42,10 @@ const GROWTH_DIVISOR: u64 = 4;
 /// The tries of the largest task. Fewer leave lanes idle at the end of each step; more fall out of
 /// the L2 cache.
 const MAX_TASK_TRIES: u64 = 2048;
-/// Tries in a row that miss before the user is told: some seconds.
+/// Tries in a row that miss before the user is told: some seconds at 9×9.
 const MISSES_BEFORE_NOTICE: u64 = 200_000;
+/// The same for larger grids, whose tries are far slower.
+const LARGE_MISSES_BEFORE_NOTICE: u64 = 200;
 
 /// How new puzzles are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
@@ -51,7 +57,7 @@ pub enum PuzzleFormat {
     Line,
     /// `puzzle,solution`, under that header.
     Csv,
-    /// `Grid 01`, then nine rows with `0` for a blank.
+    /// `Grid 01`, then the rows with `0` for a blank.
     Euler,
 }
 
@@ -75,16 +81,19 @@ pub struct Generator {
     clues: RangeInclusive<usize>,
     needs: Option<Needs>,
     patience: u64,
+    size: Option<Size>,
+    symbols: Option<Symbols>,
+    rules: Rules,
 }
 
 /// A new puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Generated {
+pub struct Generated<G = Grid> {
     /// The puzzle.
-    pub puzzle: Grid,
+    pub puzzle: G,
     /// Its one solution.
-    pub solution: Grid,
+    pub solution: G,
 }
 
 /// What a run of a [`Generator`] took.
@@ -103,8 +112,25 @@ impl Generator {
 
     /// Makes minimal puzzles without symmetry, and gives up after a million misses in a row.
     pub fn new(seed: u64) -> Self {
-        let (symmetry, clues) = (Symmetry::None, FEWEST_CLUES..=81);
-        Self { seed, symmetry, clues, needs: None, patience: 1_000_000 }
+        let (symmetry, clues) = (Symmetry::None, 0..=usize::MAX);
+        let (size, symbols, rules) = Default::default();
+        Self { seed, symmetry, clues, needs: None, patience: 1_000_000, size, symbols, rules }
+    }
+
+    /// Sets the size. The default is that of the regions or the symbols, or else 9×9. Past 16×16,
+    /// puzzles are not minimal: singles and locked candidates solve them.
+    pub fn with_size(self, size: Size) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Sets how puzzles are written.
+    pub fn with_symbols(self, symbols: Symbols) -> Self {
+        Self { symbols: Some(symbols), ..self }
+    }
+
+    /// Sets the rules.
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// Sets the symmetry of the clues' cells.
@@ -112,8 +138,9 @@ impl Generator {
         Self { symmetry, ..self }
     }
 
-    /// Sets the number of clues. If the range starts above [`FEWEST_CLUES`](Self::FEWEST_CLUES),
-    /// each try stops at a number drawn from it; else the puzzles are minimal.
+    /// Sets the number of clues. If the range starts above 0, or in classic 9×9 above
+    /// [`FEWEST_CLUES`](Self::FEWEST_CLUES), each try stops at a number drawn from it; else the
+    /// puzzles are minimal. An end of `usize::MAX` is open.
     pub fn with_clues(self, clues: RangeInclusive<usize>) -> Self {
         Self { clues, ..self }
     }
@@ -153,7 +180,43 @@ impl Generator {
         self.patience
     }
 
-    /// The first `count` puzzles.
+    /// The size, if it was set.
+    pub fn size(&self) -> Option<Size> {
+        self.size
+    }
+
+    /// The symbols, if they were set.
+    pub fn symbols(&self) -> Option<Symbols> {
+        self.symbols
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The first `count` puzzles, at any size and under any rules.
+    ///
+    /// ```
+    /// use gridmill::sudoku::{Generator, Size};
+    ///
+    /// let made = Generator::new(7).with_size(Size::new(6)?).generate_puzzles(&gridmill::Runner::new(), 3)?;
+    /// assert!(made.iter().all(|new| new.solution.clues() == 36));
+    /// # Ok::<(), gridmill::Error>(())
+    /// ```
+    pub fn generate_puzzles(&self, runner: &Runner, count: u64) -> Result<Vec<Generated<Puzzle>>> {
+        let ((request, kind), mut made) = (self.settled()?, Vec::new());
+        request.run_any(runner, &kind, count, |some| {
+            made.extend(some.iter().map(|&[puzzle, solution]| Generated {
+                puzzle: kind.puzzle(puzzle),
+                solution: kind.puzzle(solution),
+            }));
+            Ok(Flow::More)
+        })?;
+        Ok(made)
+    }
+
+    /// The first `count` puzzles, which must be classic 9×9 ones.
     pub fn generate(&self, runner: &Runner, count: u64) -> Result<Vec<Generated>> {
         let mut made = Vec::new();
         self.for_each(runner, count, |new| {
@@ -170,8 +233,11 @@ impl Generator {
         count: u64,
         mut visit: impl FnMut(Generated) -> Result<Flow>,
     ) -> Result<Effort> {
-        self.refuse_impossible()?;
-        self.run(runner, count, |some| Flow::for_each(some.iter().copied(), &mut visit))
+        let (request, kind) = self.settled()?;
+        if !kind.is_classic_nine() {
+            return Err(Error::refused("a Grid is a classic 9×9 sudoku; call generate_puzzles"));
+        }
+        request.run_classic(runner, count, |some| Flow::for_each(some.iter().copied(), &mut visit))
     }
 
     /// Writes what `gridmill sudoku generate` prints.
@@ -182,32 +248,68 @@ impl Generator {
         format: PuzzleFormat,
         output: &mut Output,
     ) -> Result<Effort> {
-        self.refuse_impossible()?;
+        let (request, kind) = self.settled()?;
         if format == PuzzleFormat::Csv {
             output.write(b"puzzle,solution\n")?;
         }
         let (mut text, mut ordinals) = (Buffer::default(), 1..);
-        self.run(runner, count, |some| {
+        request.run_any(runner, &kind, count, |some| {
             text.clear();
-            some.iter().zip(&mut ordinals).for_each(|(new, nth)| format.write(nth, new, &mut text));
+            some.iter()
+                .zip(&mut ordinals)
+                .for_each(|(&new, nth)| format.write(&kind, nth, new, &mut text));
             output.write(text.as_slice()).map(|()| Flow::More)
         })
     }
 
-    /// Gives `take` the puzzles, some at a time.
-    fn run(
+    /// Gives `take` the cells of the puzzles and their solutions, some at a time.
+    fn run_any(
+        &self,
+        runner: &Runner,
+        kind: &Kind,
+        count: u64,
+        mut take: impl FnMut(&[[&[u8]; 2]]) -> Result<Flow>,
+    ) -> Result<Effort> {
+        if kind.is_classic_nine() {
+            return self.run_classic(runner, count, |some| {
+                take(&Vec::from_iter(some.iter().map(|new| [&new.puzzle.0[..], &new.solution.0])))
+            });
+        }
+        let (orbits, clues) = (self.symmetry.orbits_at(kind.size), self.clues());
+        let job = any::Tries { runner, kind, seed: self.seed, orbits, clues };
+        let notice =
+            if kind.size.side() > 9 { LARGE_MISSES_BEFORE_NOTICE } else { MISSES_BEFORE_NOTICE };
+        self.run(runner, &job, job.tasks(), count, notice, |some| {
+            take(&Vec::from_iter(some.iter().map(|new| [new.puzzle.cells(), new.solution.cells()])))
+        })
+    }
+
+    fn run_classic(
         &self,
         runner: &Runner,
         count: u64,
-        mut take: impl FnMut(&[Generated]) -> Result<Flow>,
+        take: impl FnMut(&[Generated]) -> Result<Flow>,
+    ) -> Result<Effort> {
+        let job = Tries { request: self, orbits: self.symmetry.orbits(), isa: runner.isa() };
+        self.run(runner, &job, tasks(), count, MISSES_BEFORE_NOTICE, take)
+    }
+
+    /// Gives `take` the puzzles, some at a time. It warns after `notice` misses in a row.
+    fn run<G>(
+        &self,
+        runner: &Runner,
+        job: &impl Job<Task = Range<u64>, Note = Tried<G>>,
+        tasks: impl Iterator<Item = Range<u64>> + Send,
+        count: u64,
+        notice: u64,
+        mut take: impl FnMut(&[Generated<G>]) -> Result<Flow>,
     ) -> Result<Effort> {
         let (mut effort, mut made, mut has_warned) = (Effort::default(), 0, false);
         if count == 0 {
             return Ok(effort);
         }
         runner.progress.begin("puzzles", Some(count.into()));
-        let job = Tries { request: self, orbits: self.symmetry.orbits(), isa: runner.isa() };
-        runner.run(&job, tasks().map(Ok), None, |_, Tried { hits, end, nodes }| {
+        runner.run(job, tasks.map(Ok), None, |_, Tried { hits, end, nodes }| {
             effort.nodes += nodes;
             let mut taken = Vec::new();
             for Hit { number, new } in hits {
@@ -222,10 +324,10 @@ impl Generator {
             match end - effort.tries {
                 _ if made == count || flow == Flow::Enough => return Ok(Flow::Enough),
                 misses if misses >= self.patience => return Err(self.no_headway(made, count)),
-                MISSES_BEFORE_NOTICE.. if !std::mem::replace(&mut has_warned, true) => {
+                misses if misses >= notice && !std::mem::replace(&mut has_warned, true) => {
                     runner.notify(Notice::Warning(&format!(
                         "no headway in the last {} tries: few puzzles, or none, meet this request",
-                        grouped(MISSES_BEFORE_NOTICE.into())
+                        grouped(notice.into())
                     )));
                 }
                 _ => {}
@@ -235,19 +337,38 @@ impl Generator {
         Ok(effort)
     }
 
-    fn refuse_impossible(&self) -> Result<()> {
-        let (least, most) = (*self.clues.start(), *self.clues.end());
+    /// The same request with both ends of `clues` closed, and what it makes.
+    fn settled(&self) -> Result<(Self, Kind)> {
+        let of_symbols = self.symbols.map(|symbols| Size::new(symbols.side())).transpose()?;
+        let size = self.size.or(self.rules.regions().map(|regions| regions.size())).or(of_symbols);
+        let size = size.unwrap_or(Size::NINE);
+        let kind =
+            Kind::new(size, self.symbols.unwrap_or(Symbols::usual(size)), self.rules.clone())?;
+        let least =
+            (*self.clues.start()).max(if kind.is_classic_nine() { FEWEST_CLUES } else { 0 });
+        let most = if *self.clues.end() == usize::MAX { size.cells() } else { *self.clues.end() };
+        let request = self.clone().with_clues(least..=most);
+        request.refuse_impossible(&kind).map(|()| (request, kind))
+    }
+
+    fn refuse_impossible(&self, kind: &Kind) -> Result<()> {
+        let (least, most, cells) = (*self.clues.start(), *self.clues.end(), kind.size.cells());
+        // Two symbols that are in no clue could change places.
+        let fewest = if kind.is_classic_nine() { FEWEST_CLUES } else { kind.size.side() - 1 };
         Err(Error::refused(if self.patience == 0 {
             "`patience` 0 allows no try; give 1 or more, or `none`".to_owned()
-        } else if most < FEWEST_CLUES {
-            format!("no puzzle with one solution has under {FEWEST_CLUES} clues; raise `clues`")
-        } else if least > 81 || most > 81 {
-            "a grid has 81 cells; lower `clues`".to_owned()
+        } else if self.needs.is_some() && !kind.is_classic_nine() {
+            "only classic 9×9 sudoku is graded; drop `needs`".to_owned()
+        } else if most < fewest {
+            format!("no puzzle with one solution has under {fewest} clues; raise `clues`")
+        } else if least > cells || most > cells {
+            format!("a grid has {cells} cells; lower `clues`")
         } else if least > most {
             format!("`clues` {least}..{most} is empty; write the lower number first")
-        } else if !self.clues.clone().any(|clues| self.symmetry.allows(clues)) {
-            "with this symmetry, clues come in fours, and one in the centre; widen `clues`"
-                .to_owned()
+        } else if !self.symmetry.allows(kind.size, self.clues()) {
+            let groups = if self.symmetry == Symmetry::Rotate90 { "fours" } else { "pairs" };
+            let centre = if cells % 2 == 1 { ", and one in the centre" } else { "" };
+            format!("with this symmetry, clues come in {groups}{centre}; widen `clues`")
         } else if least >= ALWAYS_SINGLES && self.needs.is_some_and(|needs| needs != Needs::Singles)
         {
             format!("singles solve every puzzle with {least} clues; lower `clues`, or drop `needs`")
@@ -266,21 +387,25 @@ impl Generator {
 }
 
 impl PuzzleFormat {
-    fn write(self, ordinal: u64, new: &Generated, out: &mut Buffer) {
+    fn write(self, kind: &Kind, ordinal: u64, [puzzle, solution]: [&[u8]; 2], out: &mut Buffer) {
+        let speller = Speller::new(kind);
         match self {
-            Self::Line => new.puzzle.push_to(out, b'\n'),
+            Self::Line => speller.line(puzzle, out),
             Self::Csv => {
-                new.puzzle.push_to(out, b',');
-                new.solution.push_to(out, b'\n');
+                speller.for_csv().line(puzzle, out);
+                out.push(b",");
+                speller.for_csv().line(solution, out);
             }
             Self::Euler => {
-                _ = writeln!(out, "Grid {ordinal:02}");
-                for row in new.puzzle.text(b'0').chunks(9) {
-                    out.push(row);
+                _ = write!(out, "Grid {ordinal:02}");
+                let speller = speller.with_zeros();
+                for row in puzzle.chunks(kind.size.side()) {
                     out.push(b"\n");
+                    speller.line(row, out);
                 }
             }
         }
+        out.push(b"\n");
     }
 }
 
@@ -292,13 +417,13 @@ fn tasks() -> impl Iterator<Item = Range<u64>> {
 }
 
 /// A try that meets the request.
-struct Hit {
+struct Hit<G> {
     number: u64,
-    new: Generated,
+    new: Generated<G>,
 }
 
-struct Tried {
-    hits: Vec<Hit>,
+struct Tried<G = Grid> {
+    hits: Vec<Hit<G>>,
     /// The first try of the next task.
     end: u64,
     nodes: u64,

@@ -1,8 +1,11 @@
 //! Symmetries of the pattern of clues.
 
+use std::ops::RangeInclusive;
+
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::names::names;
+use crate::sudoku::Size;
 
 /// A move of the grid that takes every clue's cell to a clue's cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
@@ -25,31 +28,42 @@ pub enum Symmetry {
 names!(Symmetry, "symmetry");
 
 impl Symmetry {
-    fn image(self, cell: usize) -> usize {
-        let (row, column) = (cell / 9, cell % 9);
-        match self {
-            Self::None => cell,
-            Self::Rotate180 => 80 - cell,
-            Self::Rotate90 => 9 * column + 8 - row,
-            Self::Mirror => 9 * row + 8 - column,
-            Self::Diagonal => 9 * column + row,
-        }
-    }
-
-    /// The sets of cells that are clues together or not at all, a bit per cell, by first cell.
-    pub(in crate::sudoku) fn orbits(self) -> Vec<u128> {
-        let orbit = |cell| {
-            let images = std::iter::successors(Some(cell), |&cell| Some(self.image(cell)));
-            images.take(4).fold(0, |orbit, cell| orbit | 1 << cell)
+    fn image(self, side: usize, cell: usize) -> usize {
+        let (row, column, last) = (cell / side, cell % side, side - 1);
+        let (row, column) = match self {
+            Self::None => (row, column),
+            Self::Rotate180 => (last - row, last - column),
+            Self::Rotate90 => (column, last - row),
+            Self::Mirror => (row, last - column),
+            Self::Diagonal => (column, row),
         };
-        let first_of_its_orbit = |&cell: &usize| u128::trailing_zeros(orbit(cell)) as usize == cell;
-        (0..81).filter(first_of_its_orbit).map(orbit).collect()
+        row * side + column
     }
 
-    /// Whether whole orbits can add up to this many cells.
-    pub(super) fn allows(self, clues: usize) -> bool {
-        let sums =
-            self.orbits().iter().fold(1u128, |sums, orbit| sums | sums << orbit.count_ones());
-        clues <= 81 && sums >> clues & 1 == 1
+    /// The sets of cells that are clues together or not at all, by first cell.
+    pub(super) fn orbits_at(self, size: Size) -> Vec<Vec<usize>> {
+        let orbit = |first| {
+            let next =
+                |&cell: &usize| Some(self.image(size.side(), cell)).filter(|&cell| cell != first);
+            std::iter::successors(Some(first), next).collect()
+        };
+        let starts_lowest = |orbit: &Vec<usize>| orbit.iter().all(|&cell| cell >= orbit[0]);
+        (0..size.cells()).map(orbit).filter(starts_lowest).collect()
+    }
+
+    /// Those of a 9×9 grid, a bit per cell.
+    pub(in crate::sudoku) fn orbits(self) -> Vec<u128> {
+        let set = |orbit: Vec<usize>| orbit.into_iter().map(|cell| 1 << cell).sum();
+        self.orbits_at(Size::NINE).into_iter().map(set).collect()
+    }
+
+    /// Whether whole orbits can add up to a number of cells in `clues`.
+    pub(super) fn allows(self, size: Size, clues: RangeInclusive<usize>) -> bool {
+        let mut sums = vec![false; size.cells() + 1];
+        sums[0] = true;
+        for orbit in self.orbits_at(size) {
+            (orbit.len()..sums.len()).rev().for_each(|sum| sums[sum] |= sums[sum - orbit.len()]);
+        }
+        sums[clues].contains(&true)
     }
 }

@@ -1,0 +1,102 @@
+//! The options that give a puzzle's size, symbols and rules.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Command};
+
+use crate::cli::options::one_of;
+use gridmill::sudoku::{Input, Regions, Rules, Size, Symbols, Variant};
+
+/// Far more than a map of 25×25 regions takes in any layout.
+const MAX_MAP_BYTES: u64 = 1 << 16;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Size and rules")]
+struct Typed {
+    /// The side of the grid, from 4 to 25; a file mostly shows it
+    #[arg(long, value_name = "N")]
+    size: Option<Size>,
+    /// The rows and columns of a box [default: as square as can be, and wider than high]
+    #[arg(long = "box", value_name = "RxC", value_parser = boxes)]
+    boxes: Option<Size>,
+    /// The symbols in order, as in 0-9A-F, A-P or WXYZ; or numbers, as in 1-16
+    #[arg(long, value_name = "LIST")]
+    symbols: Option<Symbols>,
+    /// Further units: the two diagonals, or windoku's windows
+    #[arg(long, value_name = "KIND", default_value = "classic", value_parser = one_of(Variant::ALL))]
+    variant: Variant,
+    /// Jigsaw regions in place of the boxes: a string or a file, with a symbol for each cell's region
+    #[arg(long, value_name = "MAP", value_parser = regions)]
+    regions: Option<Regions>,
+}
+
+fn boxes(text: &str) -> anyhow::Result<Size> {
+    let numbers =
+        text.split_once(['x', 'X', '×']).map(|(rows, columns)| (rows.parse(), columns.parse()));
+    let Some((Ok(rows), Ok(columns))) = numbers else {
+        anyhow::bail!("write rows and columns, such as 2x3")
+    };
+    Ok(Size::with_boxes(rows, columns)?)
+}
+
+fn regions(text: &str) -> anyhow::Result<Regions> {
+    if !Path::new(text).exists() {
+        return text.parse().map_err(|error| anyhow::anyhow!("it names no file, and {error}"));
+    }
+    let map = File::open(text).and_then(|file| io::read_to_string(file.take(MAX_MAP_BYTES)));
+    Ok(map.map_err(|error| anyhow::anyhow!("cannot read it: {error}"))?.parse()?)
+}
+
+/// Those options, checked against each other.
+#[derive(Clone)]
+pub(in crate::cli) struct Kind {
+    pub size: Option<Size>,
+    pub symbols: Option<Symbols>,
+    pub rules: Rules,
+}
+
+impl Kind {
+    pub fn apply_to(&self, input: Input) -> Input {
+        let input = self.size.into_iter().fold(input, Input::with_size);
+        self.symbols.into_iter().fold(input, Input::with_symbols).with_rules(self.rules.clone())
+    }
+}
+
+impl clap::FromArgMatches for Kind {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let Typed { size, boxes, symbols, variant, regions } = Typed::from_arg_matches(matches)?;
+        let sides = [
+            ("--size", size.map(Size::side)),
+            ("--box", boxes.map(Size::side)),
+            ("--symbols", symbols.map(|symbols| symbols.side())),
+            ("--regions", regions.as_ref().map(|regions| regions.size().side())),
+        ];
+        let given: Vec<_> = sides.iter().filter_map(|&(flag, side)| Some((flag, side?))).collect();
+        if let Some(&[(one, a), (other, b)]) = given.windows(2).find(|pair| pair[0].1 != pair[1].1)
+        {
+            let message =
+                format!("{one} is for {a}×{a}, but {other} is for {b}×{b}; make them agree");
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+        }
+        let rules =
+            regions.into_iter().fold(Rules::new().with_variant(variant), Rules::with_regions);
+        Ok(Self { size: boxes.or(size), symbols, rules })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|kind| *self = kind)
+    }
+}
+
+impl clap::Args for Kind {
+    fn augment_args(command: Command) -> Command {
+        Typed::augment_args(command).next_help_heading(None)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}

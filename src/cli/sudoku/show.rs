@@ -1,0 +1,44 @@
+//! `gridmill sudoku show`.
+
+use super::{Files, summarize};
+use crate::cli::options::one_of;
+use crate::cli::{Exit, Session};
+use gridmill::sudoku::{Printer, ShowFormat};
+
+/// Show puzzles as they were read: as text, as a picture, or as a booklet to print
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridmill sudoku show puzzles.csv
+  gridmill sudoku show puzzle.txt --format svg -o puzzle.svg
+  gridmill sudoku show puzzles.txt --format html --solutions -o booklet.html")]
+pub(in crate::cli) struct Args {
+    /// svg draws one puzzle; html is a booklet with names and ratings
+    #[arg(long, default_value = "grid", value_parser = one_of(ShowFormat::ALL))]
+    format: ShowFormat,
+    /// Show the solutions too; a booklet has them at the back
+    #[arg(long)]
+    solutions: bool,
+    /// Puzzles on a page of a booklet [default: by their size]
+    #[arg(long, value_name = "K")]
+    per_page: Option<usize>,
+    /// The heading of a booklet's pages [default: Sudoku]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    #[command(flatten)]
+    files: Files,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        let printer = Printer::new()
+            .with_solutions(self.solutions)
+            .with_per_page(self.per_page)
+            .with_title(self.title);
+        session.run(&self.files.paths, |output| {
+            let tally =
+                printer.write_to(&session.runner, self.files.input(), self.format, output)?;
+            Ok(summarize(&tally, tally.no_solution + tally.invalid + tally.unreadable))
+        })
+    }
+}

@@ -1,0 +1,278 @@
+//! Counts or lists the solutions of one puzzle of any size and rules, on all workers.
+
+use std::cmp::Ordering;
+
+use super::Counted;
+use crate::io::{Block, Codec};
+use crate::run::{Job, Outlet, Route};
+use crate::sudoku::puzzle::Puzzle;
+use crate::sudoku::search::units::{Admit, UnitSolver, Walk};
+use crate::{Error, Flow, Result, Runner};
+
+/// A task is a part of the puzzle that so many guesses solve: some thousands of solutions. With
+/// fewer, cutting takes much of the time; with more, workers wait for each other.
+const GUESSES_TO_COUNT: usize = 16;
+const GUESSES_TO_LIST: usize = 12;
+/// A task sends its lines in blocks of about this size.
+const BLOCK_BYTES: usize = 1 << 18;
+
+/// Like [`count_from`](super::count_from).
+pub(crate) fn count_from(
+    runner: &Runner,
+    puzzle: &Puzzle,
+    limit: u128,
+    mut counted: Counted,
+    reached: &mut dyn FnMut(&Counted) -> Result<()>,
+) -> Result<Counted> {
+    let (twins, through) = (Twins::of(puzzle), counted.through.as_deref().map(decode).transpose()?);
+    runner.progress.begin("solutions", None);
+    if counted.count >= limit {
+        return Ok(counted);
+    }
+    let admit = |prefix: &[u8]| match (twins.admit(prefix), &through) {
+        (Admit::None, _) => Admit::None,
+        (admitted, Some(through)) => after(through, prefix).unwrap_or(admitted),
+        (admitted, None) => admitted,
+    };
+    let limit_of_piece = limit.div_ceil(twins.orders()).try_into().unwrap_or(u64::MAX);
+    let job = CountPieces { runner, puzzle, limit: limit_of_piece };
+    let (pieces, route) = pieces(runner, puzzle, GUESSES_TO_COUNT, admit);
+    runner.run_along(&job, pieces, route, |_, (piece, count, nodes)| {
+        let count = twins.orders().saturating_mul(count.into());
+        counted.count = counted.count.saturating_add(count).min(limit);
+        counted.nodes += nodes;
+        counted.through = Some(encode(&piece.prefix));
+        let fraction = piece.reach.max(counted.count as f64 / limit as f64);
+        runner
+            .progress
+            .update(|status| (status.done, status.fraction) = (counted.count, Some(fraction)));
+        reached(&counted)?;
+        Ok(if counted.count == limit { Flow::Enough } else { Flow::More })
+    })?;
+    if counted.count == u128::MAX {
+        return Err(Error::refused("a puzzle has 2^128 solutions or more; give a `limit`"));
+    }
+    Ok(counted)
+}
+
+/// Gives `deliver` the solutions in order, a line each, and how many lines each block has.
+/// Returns the search nodes.
+pub(crate) fn list_blocks(
+    runner: &Runner,
+    puzzle: &Puzzle,
+    codec: Option<Codec>,
+    mut deliver: impl FnMut(&Block, u64) -> Result<Flow>,
+) -> Result<u64> {
+    let mut all_nodes = 0;
+    runner.progress.begin("solutions", None);
+    let (pieces, route) = pieces(runner, puzzle, GUESSES_TO_LIST, |_| Admit::All);
+    runner.run_along(
+        &ListPieces { runner, puzzle },
+        pieces,
+        Route { codec, ..route },
+        |block, Lines { count, nodes, reach }| {
+            all_nodes += nodes;
+            runner.progress.advance(count.into());
+            runner.progress.update(|status| status.fraction = Some(reach));
+            deliver(block, count)
+        },
+    )?;
+    Ok(all_nodes)
+}
+
+struct Piece {
+    candidates: Vec<u32>,
+    /// See [`Walk::prefix`] and [`Walk::reach`].
+    prefix: Vec<u8>,
+    reach: f64,
+}
+
+fn solver(runner: &Runner, puzzle: &Puzzle) -> UnitSolver {
+    UnitSolver::new(puzzle.size(), puzzle.rules(), runner.isa(), &runner.progress)
+}
+
+/// The tasks, and a route that ends a long search for the next once the run has enough.
+fn pieces<F: Fn(&[u8]) -> Admit>(
+    runner: &Runner,
+    puzzle: &Puzzle,
+    guesses: usize,
+    admit: F,
+) -> (impl Iterator<Item = Result<Piece>> + use<F>, Route) {
+    let (mut walk, cancel) = (Walk::new(solver(runner, puzzle)), runner.cancel.child());
+    let route = Route { reading: Some(cancel.clone()), ..Route::default() };
+    walk.begin(&puzzle.candidates());
+    let pieces = std::iter::from_fn(move || {
+        let found = walk.advance(guesses, &admit, &cancel);
+        let piece = || Piece {
+            candidates: walk.piece(),
+            prefix: walk.prefix().to_vec(),
+            reach: walk.reach(),
+        };
+        found.map(|found| found.then(piece)).transpose()
+    });
+    (pieces, route)
+}
+
+/// A checkpoint holds a piece's first cells, as letters from `A`.
+fn encode(prefix: &[u8]) -> String {
+    prefix.iter().map(|value| char::from(b'@' + value)).collect()
+}
+
+fn decode(text: &str) -> Result<Vec<u8>> {
+    let values = text.bytes().map(|letter| letter.is_ascii_uppercase().then(|| letter - b'@'));
+    values
+        .collect::<Option<_>>()
+        .ok_or_else(|| Error::refused("the checkpoint is damaged; start again"))
+}
+
+/// Admits only what comes after all that starts with `through`. `None` if all with `prefix` does.
+fn after(through: &[u8], prefix: &[u8]) -> Option<Admit> {
+    let shared = prefix.len().min(through.len());
+    match prefix[..shared].cmp(&through[..shared]) {
+        Ordering::Greater => None,
+        Ordering::Equal if shared < through.len() => Some(Admit::Some),
+        _ => Some(Admit::None),
+    }
+}
+
+/// Values that the puzzle does not tell apart, as they are in no clue. Solutions come in sets that
+/// differ only in the order of these, so it is enough to count those with them rising in row 1.
+struct Twins(Vec<u8>);
+
+impl Twins {
+    fn of(puzzle: &Puzzle) -> Self {
+        let (candidates, all) = (puzzle.candidates(), puzzle.size().all_marks());
+        let is_free = |value: &u8| {
+            candidates.iter().all(|&marks| marks == all || marks >> (value - 1) & 1 == 0)
+        };
+        Self((1..=puzzle.size().side() as u8).filter(is_free).collect())
+    }
+
+    /// At most 25!, which is below 2^84.
+    fn orders(&self) -> u128 {
+        (1..=self.0.len() as u128).product()
+    }
+
+    fn admit(&self, prefix: &[u8]) -> Admit {
+        // Row 1 has each once, so the first ones in the prefix are those of row 1.
+        let seen: Vec<_> = prefix
+            .iter()
+            .copied()
+            .filter(|value| self.0.contains(value))
+            .take(self.0.len())
+            .collect();
+        match self.0.strip_prefix(&seen[..]) {
+            None => Admit::None,
+            Some([] | [_]) => Admit::All,
+            Some(_) => Admit::Some,
+        }
+    }
+}
+
+struct CountPieces<'a> {
+    runner: &'a Runner,
+    puzzle: &'a Puzzle,
+    limit: u64,
+}
+
+impl Job for CountPieces<'_> {
+    type Task = Piece;
+    /// The piece, its solutions and its nodes.
+    type Note = (Piece, u64, u64);
+    type Worker = UnitSolver;
+
+    /// Pieces are uneven, and a waiting count takes little memory.
+    const TASKS_AHEAD: usize = 64;
+
+    fn worker(&self) -> UnitSolver {
+        solver(self.runner, self.puzzle)
+    }
+
+    fn work(
+        &self,
+        solver: &mut UnitSolver,
+        piece: Piece,
+        outlet: &mut Outlet<'_, Self::Note>,
+    ) -> Result<()> {
+        let count = solver.count(&piece.candidates, self.limit, outlet.cancel())?;
+        outlet.send((piece, count, solver.take_nodes()))
+    }
+}
+
+struct ListPieces<'a> {
+    runner: &'a Runner,
+    puzzle: &'a Puzzle,
+}
+
+struct Lines {
+    count: u64,
+    nodes: u64,
+    /// That of the piece.
+    reach: f64,
+}
+
+impl Job for ListPieces<'_> {
+    type Task = Piece;
+    type Note = Lines;
+    type Worker = Walk;
+
+    fn worker(&self) -> Walk {
+        Walk::new(solver(self.runner, self.puzzle))
+    }
+
+    fn work(&self, walk: &mut Walk, piece: Piece, outlet: &mut Outlet<'_, Lines>) -> Result<()> {
+        let (symbols, mut count) = (self.puzzle.symbols(), 0);
+        walk.begin(&piece.candidates);
+        loop {
+            let found = walk.advance(0, |_| Admit::All, outlet.cancel())?;
+            if found {
+                symbols.spell(walk.prefix(), b'.', outlet.buffer());
+                outlet.buffer().push(b"\n");
+                count += 1;
+            }
+            if !found || outlet.buffer().len() >= BLOCK_BYTES {
+                let (count, nodes) = (std::mem::take(&mut count), walk.take_nodes());
+                outlet.send(Lines { count, nodes, reach: piece.reach })?;
+            }
+            if !found {
+                return Ok(());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sudoku::{Rules, Size};
+
+    #[test]
+    fn a_count_goes_on_from_any_place() {
+        let mut cells = vec![0; 36];
+        (cells[7], cells[20]) = (3, 5);
+        let puzzle = Puzzle::new(Size::new(6).unwrap(), Rules::new(), cells).unwrap();
+        let (runner, mut steps) = (Runner::new(), Vec::new());
+        let mut note = |counted: &Counted| {
+            steps.push(serde_json::json!(counted));
+            Ok(())
+        };
+        let whole = count_from(&runner, &puzzle, u128::MAX, Counted::default(), &mut note).unwrap();
+        let mut plain = solver(&runner, &puzzle);
+        assert_eq!(
+            whole.count,
+            plain.count(&puzzle.candidates(), u64::MAX, &runner.cancel).unwrap().into()
+        );
+        assert!(steps.len() > 4, "{} steps", steps.len());
+        for step in steps.iter().step_by(steps.len() / 4).chain(steps.last()) {
+            let so_far = serde_json::from_value(step.clone()).unwrap();
+            let resumed = count_from(&runner, &puzzle, u128::MAX, so_far, &mut |_| Ok(()));
+            assert_eq!(resumed.unwrap().count, whole.count, "{step}");
+        }
+    }
+
+    #[test]
+    fn a_checkpoint_holds_a_count_past_64_bits() {
+        let stored = serde_json::json!(Counted { count: 1 << 100, ..Counted::default() });
+        assert_eq!(serde_json::from_value::<Counted>(stored).unwrap().count, 1 << 100);
+    }
+}

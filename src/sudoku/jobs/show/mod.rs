@@ -1,0 +1,332 @@
+//! Shows puzzles as they were read: as text, as a picture, or as a booklet to print.
+
+mod booklet;
+mod picture;
+
+use quick_xml::escape::escape;
+use strum::{IntoStaticStr, VariantArray};
+
+use self::booklet::{Chapter, Entry};
+use self::picture::{Figure, Painter};
+use super::read::only_record;
+use crate::io::Buffer;
+use crate::io::text::printable;
+use crate::names::names;
+use crate::sudoku::logic::Player;
+use crate::sudoku::pipeline::write::push_all;
+use crate::sudoku::pipeline::{
+    AnyBench, Content, Goal, Judged, Page, RecordJob, Reply, Slot, Speller, Spool, Takes, stream,
+    stream_to,
+};
+use crate::sudoku::read::{Input, Plan};
+use crate::sudoku::verdict::Ruling;
+use crate::sudoku::{Grid, Solver, Tally, VerdictKind};
+use crate::{Cancel, Error, Fault, Flow, Isa, Output, Result, Runner};
+
+/// More would leave no room for a caption.
+const MOST_PER_PAGE: usize = 20;
+
+/// How puzzles are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ShowFormat {
+    /// The name, and ruled rows.
+    #[default]
+    Grid,
+    /// A line per record.
+    Line,
+    /// A picture of the input's one puzzle.
+    Svg,
+    /// A booklet to print, with names and ratings. It needs no other file.
+    Html,
+}
+
+names!(ShowFormat, "format");
+
+/// Shows puzzles of any size and rules as they were read.
+///
+/// ```
+/// use gridmill::sudoku::{Input, Printer, ShowFormat};
+/// use gridmill::{Output, Runner};
+///
+/// let (runner, mut text) = (Runner::new(), Vec::new());
+/// let mut output = Output::writer(&runner, "memory", &mut text);
+/// let input = Input::bytes("tiny", &b"0200\n0001\n0040\n3000\n"[..]);
+/// Printer::new().write_to(&runner, input, ShowFormat::Line, &mut output)?;
+/// output.finish()?;
+/// assert_eq!(text, b".2.....1..4.3...\n");
+/// # Ok::<(), gridmill::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Printer {
+    solutions: bool,
+    per_page: Option<usize>,
+    title: Option<String>,
+}
+
+impl Printer {
+    /// Shows the puzzles alone.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to show each puzzle's solution too. A booklet has them at the back.
+    pub fn with_solutions(self, solutions: bool) -> Self {
+        Self { solutions, ..self }
+    }
+
+    /// Sets the puzzles on a page of a booklet, from 1 to 20. The default depends on their size.
+    pub fn with_per_page(self, per_page: Option<usize>) -> Self {
+        Self { per_page, ..self }
+    }
+
+    /// Sets the heading of a booklet's pages. The default is "Sudoku".
+    pub fn with_title(self, title: Option<String>) -> Self {
+        Self { title, ..self }
+    }
+
+    /// Whether it shows solutions.
+    pub fn shows_solutions(&self) -> bool {
+        self.solutions
+    }
+
+    /// The puzzles on a page, if that was set.
+    pub fn per_page(&self) -> Option<usize> {
+        self.per_page
+    }
+
+    /// The heading, if it was set.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// Writes what `gridmill sudoku show` prints. Unreadable records are reported as faults, and
+    /// so are puzzles without the solution that was asked for. Only then are verdicts tallied.
+    pub fn write_to(
+        &self,
+        runner: &Runner,
+        input: Input,
+        format: ShowFormat,
+        output: &mut Output,
+    ) -> Result<Tally> {
+        if format != ShowFormat::Html && (self.per_page.is_some() || self.title.is_some()) {
+            return Err(Error::refused(
+                "`per_page` and `title` are for a booklet; use `format` html",
+            ));
+        }
+        if self.per_page.is_some_and(|count| !(1..=MOST_PER_PAGE).contains(&count)) {
+            return Err(Error::refused(format!("give `per_page` from 1 to {MOST_PER_PAGE}")));
+        }
+        let job = Showing { printer: self, format };
+        match format {
+            ShowFormat::Svg => self.write_picture(runner, input, output),
+            ShowFormat::Html => job.write_booklet(runner, input, output),
+            _ => stream_to(runner, input, &job, output, drop),
+        }
+    }
+
+    fn write_picture(&self, runner: &Runner, input: Input, output: &mut Output) -> Result<Tally> {
+        let (record, mut faults) = only_record(runner, input, "use `format` html")?;
+        let mut tally = Tally { miscounted_files: faults.len() as u64, ..Tally::default() };
+        let puzzle = &record.puzzle;
+        let mut figures =
+            vec![Figure { clues: puzzle.cells(), marks: puzzle.marks(), solution: None }];
+        let asked = if self.solutions { std::slice::from_ref(puzzle) } else { &[] };
+        let verdicts = Solver::new().solve_puzzles(runner, asked)?;
+        match verdicts.first().map(|verdict| verdict.ruling()) {
+            None => tally.records += 1,
+            Some(ruling) => {
+                tally.count_many(ruling.kind, 1);
+                figures.extend(
+                    ruling.solution.map(|cells| Figure { solution: Some(cells), ..figures[0] }),
+                );
+                let (file, line) = (record.file.clone(), Some(record.line));
+                faults.extend(ruling.solution.is_none().then(|| Fault {
+                    file,
+                    line,
+                    cause: ruling.cause(),
+                }));
+            }
+        }
+        faults.iter().try_for_each(|fault| output.report(fault))?;
+        let title = safe(record.name.as_deref().unwrap_or("Sudoku"));
+        output.write(Painter::new(&puzzle.kind).svg(&title, &figures).as_bytes()).map(|()| tally)
+    }
+}
+
+/// Users' text as it may stand in XML or HTML.
+fn safe(text: &str) -> String {
+    // XML has no way to write these two.
+    escape(printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
+}
+
+/// Such as `hard 4.2`, for a classic 9×9 puzzle with one solution. Else it is empty.
+fn rating(page: &Page, slot: Slot, ruling: Option<&Ruling>, cancel: &Cancel) -> Result<String> {
+    let unique =
+        ruling.filter(|ruling| ruling.kind == VerdictKind::Unique && page.kind().is_classic_nine());
+    let solution = unique.and_then(|ruling| ruling.solution?.try_into().ok()).map(Grid);
+    let (Some(puzzle), Some(solution)) = (page.to_puzzle(slot), solution) else {
+        return Ok(String::new());
+    };
+    let candidates = puzzle.candidates();
+    let rating = match puzzle.to_grid() {
+        Some(grid) => Player::of_clues(&grid, &solution).rate(cancel)?,
+        None => Player::of_marks(&std::array::from_fn(|cell| candidates[cell] as u16), &solution)
+            .rate(cancel)?,
+    };
+    Ok(format!("{} {rating}", rating.grade().name()))
+}
+
+struct Showing<'a> {
+    printer: &'a Printer,
+    format: ShowFormat,
+}
+
+/// A booklet's entries for one record.
+struct Leaf {
+    puzzle: Entry,
+    solution: Option<Entry>,
+}
+
+impl Showing<'_> {
+    fn write_booklet(&self, runner: &Runner, input: Input, output: &mut Output) -> Result<Tally> {
+        let title = safe(self.printer.title().unwrap_or("Sudoku"));
+        let (mut front, mut back) = (Chapter::new("puzzles"), Chapter::new("answers"));
+        let (mut spool, back_title) = (Spool::new(), format!("{title}: solutions"));
+        output.set_header(booklet::start(&title).as_bytes());
+        let tally = stream(runner, input, self, None, |_, note, _| {
+            note.faults.iter().try_for_each(|fault| output.report(fault))?;
+            let (mut puzzles, mut solutions) = (String::new(), String::new());
+            for Leaf { puzzle, solution } in &note.extra {
+                front.add(&title, puzzle, &mut puzzles);
+                solution.iter().for_each(|entry| back.add(&back_title, entry, &mut solutions));
+            }
+            spool.write(solutions.as_bytes())?;
+            output.write(puzzles.as_bytes()).map(|()| Flow::More)
+        })?;
+        output.write(front.close().as_bytes())?;
+        spool.copy_to(runner, output)?;
+        output.write([back.close(), booklet::END].concat().as_bytes()).map(|()| tally)
+    }
+
+    fn write_line(page: &Page, slot: Slot, ruling: Option<&Ruling>, out: &mut Buffer) {
+        let speller = Speller::new(page.kind());
+        let speller = if ruling.is_some() { speller.for_csv() } else { speller };
+        speller.record(page, slot, out);
+        if let Some(ruling) = ruling {
+            if ruling.kind != VerdictKind::Unreadable {
+                out.push(b",");
+            }
+            ruling.solution.inspect(|cells| speller.line(cells, out));
+            out.push(ruling.remark().as_bytes());
+        }
+        out.push(b"\n");
+    }
+
+    fn write_grid(page: &Page, slot: Slot, ruling: Option<&Ruling>, out: &mut Buffer) {
+        let speller = Speller::new(page.kind());
+        page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
+        speller.ruled_record(page, slot, out);
+        match ruling {
+            Some(Ruling { kind, solution: Some(cells), .. }) => {
+                let several = *kind == VerdictKind::Several;
+                push_all(
+                    out,
+                    ["\nsolution", if several { ", the smallest of several\n" } else { "\n" }],
+                );
+                speller.ruled(cells, out);
+            }
+            Some(fault) => push_all(out, [&fault.remark(), "\n"]),
+            None => {}
+        }
+        out.push(b"\n");
+    }
+
+    fn leaf(
+        &self,
+        painter: &Painter,
+        page: &Page,
+        slot: Slot,
+        ruling: Option<&Ruling>,
+        rating: &str,
+    ) -> Leaf {
+        let (name, side) = (safe(page.name(slot).unwrap_or("")), page.kind().size.side());
+        let note = match ruling.map(|ruling| ruling.kind) {
+            Some(VerdictKind::Several) => "several solutions".to_owned(),
+            Some(VerdictKind::NoSolution | VerdictKind::Invalid) => "no solution".to_owned(),
+            _ => [rating, booklet::rules_note(&page.kind().rules)].join(" ").trim().to_owned(),
+        };
+        let entry = |figure: Option<Figure>, per_page| {
+            let cause =
+                || format!("<p>{}</p>\n", safe(&ruling.map(Ruling::cause).unwrap_or_default()));
+            let title = if name.is_empty() { "Sudoku" } else { &name };
+            let body = figure.map_or_else(cause, |figure| painter.svg(title, &[figure]));
+            Entry { name: name.clone(), note: note.clone(), body, per_page }
+        };
+        let puzzle =
+            page.cells(slot).map(|clues| Figure { clues, marks: page.marks(slot), solution: None });
+        let solved = puzzle.zip(ruling.and_then(|ruling| ruling.solution));
+        let solved = solved.map(|(puzzle, cells)| Figure { solution: Some(cells), ..puzzle });
+        let per_page =
+            self.printer.per_page.unwrap_or(booklet::puzzles_per_page(side, page.has_marks()));
+        Leaf {
+            puzzle: entry(puzzle, per_page),
+            solution: self
+                .printer
+                .solutions
+                .then(|| entry(solved, booklet::solutions_per_page(side))),
+        }
+    }
+}
+
+impl RecordJob for Showing<'_> {
+    type Worker = AnyBench;
+    type Extra = Vec<Leaf>;
+
+    const TAKES: Takes = Takes::All;
+
+    fn plan(&self) -> Plan {
+        Plan { details: self.format != ShowFormat::Line, ..Plan::default() }
+    }
+
+    fn worker(&self, isa: Isa) -> AnyBench {
+        AnyBench::new(isa)
+    }
+
+    fn work(&self, bench: &mut AnyBench, page: &Page, reply: &mut Reply<Vec<Leaf>>) -> Result<()> {
+        let painter = (self.format == ShowFormat::Html).then(|| Painter::new(page.kind()));
+        let show = |slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<Vec<Leaf>>| {
+            let asked = ruling
+                .filter(|ruling| self.printer.solutions || ruling.kind == VerdictKind::Unreadable);
+            match asked {
+                Some(ruling) => reply.note.tally.count_many(ruling.kind, 1),
+                None => reply.note.tally.records += 1,
+            }
+            let fault = asked.filter(|ruling| ruling.solution.is_none());
+            reply.note.faults.extend(fault.map(|ruling| page.fault(slot, ruling.cause())));
+            match (&painter, self.format) {
+                (Some(painter), _) => {
+                    let rating = rating(page, slot, ruling, reply.cancel())?;
+                    reply.note.extra.push(self.leaf(painter, page, slot, ruling, &rating));
+                    return reply.send();
+                }
+                (_, ShowFormat::Line) => Self::write_line(page, slot, asked, reply.out()),
+                _ => Self::write_grid(page, slot, asked, reply.out()),
+            }
+            Ok(())
+        };
+        if self.printer.solutions || (painter.is_some() && page.kind().is_classic_nine()) {
+            return bench.judge(
+                page,
+                Goal::Smallest,
+                reply,
+                |Judged { slot, ruling, .. }, reply| show(slot, Some(&ruling), reply),
+            );
+        }
+        page.slots().try_for_each(|slot| match slot.content {
+            Content::Puzzle(_) => show(slot, None, reply),
+            Content::Unreadable(cause) => show(slot, Some(&Ruling::unreadable(cause)), reply),
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! Searches a page of any size, under any rules, with or without pencil marks.
+
+use super::job::Reply;
+use super::page::{Content, Page, Slot};
+use crate::sudoku::VerdictKind;
+use crate::sudoku::puzzle::{Kind, marks_of};
+use crate::sudoku::rules::Unit;
+use crate::sudoku::search::Workbench;
+use crate::sudoku::search::units::{PUZZLES_AT_ONCE, UnitSolver};
+use crate::sudoku::verdict::Ruling;
+use crate::{Isa, Result};
+
+/// Guesses after which the answers so far are sent: some milliseconds.
+const GUESSES_PER_SEND: u64 = 1024;
+
+/// Puzzles that the lane kernel gets at once. Each has a bit in a mask.
+const KERNEL_GROUP: usize = u128::BITS as usize;
+
+/// What a search is to find out.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    /// Whether there is one solution or more, and the smallest.
+    Smallest,
+    /// How many there are, up to this limit, and any one of them.
+    Count(u64),
+}
+
+/// One record, and what the search found.
+pub(crate) struct Judged<'a> {
+    pub slot: Slot<'a>,
+    pub count: u64,
+    pub ruling: Ruling<'a>,
+    /// For further questions.
+    pub solver: &'a mut UnitSolver,
+}
+
+/// One worker's solvers, for a job that takes every kind of puzzle.
+pub(crate) struct AnyBench {
+    /// For plain pages.
+    pub plain: Workbench,
+    isa: Isa,
+    /// Those of the last page's kind.
+    tools: Option<Tools>,
+}
+
+struct Tools {
+    kind: Kind,
+    solver: UnitSolver,
+    units: Vec<Unit>,
+}
+
+impl AnyBench {
+    pub fn new(isa: Isa) -> Self {
+        Self { plain: Workbench::new(isa), isa, tools: None }
+    }
+
+    /// Gives `take` each record in order. It tallies the nodes, and leaves the verdicts to `take`.
+    pub fn judge<X: Default>(
+        &mut self,
+        page: &Page<'_>,
+        goal: Goal,
+        reply: &mut Reply<'_, '_, X>,
+        mut take: impl FnMut(Judged<'_>, &mut Reply<'_, '_, X>) -> Result<()>,
+    ) -> Result<()> {
+        let kind = page.kind();
+        self.tools.take_if(|tools| tools.kind != *kind);
+        let Tools { solver, units, .. } = self.tools.get_or_insert_with(|| Tools {
+            kind: kind.clone(),
+            solver: UnitSolver::new(kind.size, &kind.rules, self.isa, reply.progress),
+            units: kind.rules.units(kind.size),
+        });
+        let (slots, cells): (Vec<_>, _) = (page.slots().collect(), kind.size.cells());
+        let (mut puzzles, mut solution) = (Vec::new(), vec![0; cells]);
+        let has_kernel = kind.is_classic_nine();
+        for group in slots.chunks(if has_kernel { KERNEL_GROUP } else { PUZZLES_AT_ONCE }) {
+            candidates(page, group, &mut puzzles);
+            let (done, found) = if has_kernel {
+                (by_kernel(&mut self.plain, &puzzles, goal, reply)?, Some(&self.plain.found))
+            } else {
+                (solver.place_singles(&mut puzzles).into(), None)
+            };
+            for (k, (&slot, puzzle)) in group.iter().zip(puzzles.chunks(cells)).enumerate() {
+                let count = if done >> k & 1 == 0 {
+                    let count = match goal {
+                        Goal::Smallest => solver.solve(puzzle, reply.cancel())?,
+                        Goal::Count(limit) => solver.count(puzzle, limit, reply.cancel())?,
+                    };
+                    solution.copy_from_slice(solver.solution());
+                    count
+                } else if let Some(found) = found {
+                    solution.copy_from_slice(found.solutions[k].cells());
+                    found.counts[k]
+                } else {
+                    let values = puzzle.iter().map(|digit| digit.trailing_zeros() as u8 + 1);
+                    solution.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
+                    1
+                };
+                let ruling = rule(page, slot, units, goal, count, &solution);
+                take(Judged { slot, count, ruling, solver }, reply)?;
+                reply.note.tally.nodes += solver.take_nodes();
+                if reply.note.tally.nodes > reply.note.tally.records + GUESSES_PER_SEND {
+                    reply.send()?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Searches classic 9×9 puzzles with the lane kernel. Returns a bit for each that it finished.
+fn by_kernel<X: Default>(
+    Workbench { searcher, found }: &mut Workbench,
+    puzzles: &[u32],
+    goal: Goal,
+    reply: &mut Reply<'_, '_, X>,
+) -> Result<u128> {
+    let narrow = |puzzle: &[u32; 81]| puzzle.map(|marks| marks as u16);
+    let puzzles: Vec<_> = puzzles.as_chunks().0.iter().map(narrow).collect();
+    let (limit, smallest) = if let Goal::Count(limit) = goal { (limit, false) } else { (2, true) };
+    let given_up = searcher.search_marks(&puzzles, limit, smallest, found, reply.cancel())?;
+    reply.note.tally.nodes += searcher.take_nodes();
+    Ok(given_up.iter().fold(u128::MAX, |done, k| done & !(1 << k)))
+}
+
+/// Replaces `all` with what each cell of each record may hold: nothing, if it is unreadable.
+fn candidates(page: &Page, slots: &[Slot], all: &mut Vec<u32>) {
+    let size = page.kind().size;
+    all.clear();
+    for &slot in slots {
+        match (page.marks(slot), page.cells(slot)) {
+            (Some(marks), _) => all.extend_from_slice(marks),
+            (_, Some(cells)) => all.extend(cells.iter().map(|&value| marks_of(size, value))),
+            _ => all.resize(all.len() + size.cells(), 0),
+        }
+    }
+}
+
+#[inline]
+fn rule<'a>(
+    page: &Page,
+    slot: Slot<'a>,
+    units: &[Unit],
+    goal: Goal,
+    count: u64,
+    solution: &'a [u8],
+) -> Ruling<'a> {
+    let solved = |kind| Ruling { kind, solution: Some(solution), detail: "".into() };
+    match (slot.content, count, goal) {
+        (Content::Unreadable(cause), ..) => Ruling::unreadable(cause),
+        (_, 0, _) => {
+            let clash = page.cells(slot).and_then(|cells| clash(page.kind(), units, cells));
+            let kind = if clash.is_some() { VerdictKind::Invalid } else { VerdictKind::NoSolution };
+            Ruling { kind, solution: None, detail: clash.unwrap_or_default().into() }
+        }
+        (_, 1, Goal::Count(1)) => solved(VerdictKind::Solved),
+        (_, 1, _) => solved(VerdictKind::Unique),
+        _ => solved(VerdictKind::Several),
+    }
+}
+
+/// Two equal clues in one unit, chosen and worded as a [`Clash`](crate::sudoku::Clash) is.
+fn clash(kind: &Kind, units: &[Unit], cells: &[u8]) -> Option<String> {
+    let within = |unit: &Unit| {
+        let mut holders = [None; 32];
+        let mut clues = unit.cells.iter().filter(|&&cell| cells[cell] != 0);
+        clues.find_map(|&cell| Some([holders[usize::from(cells[cell])].replace(cell)?, cell]))
+    };
+    let clashes = units.iter().filter_map(|unit| Some((unit, within(unit)?)));
+    let (Unit { kind: name, number, .. }, pair) = clashes.min_by_key(|(_, pair)| pair[1])?;
+    let symbol = kind.symbols.text_of(cells[pair[0]]);
+    let [first, second] = pair.map(|cell| kind.size.cell_name(cell));
+    Some(format!("{symbol} twice in {name} {number}, at {first} and {second}"))
+}

@@ -1,0 +1,180 @@
+//! Writes grids of any size and pencil marks, as one line or as ruled rows.
+
+use super::page::{Page, Slot};
+use crate::io::Buffer;
+use crate::io::text::{csv_field, json_string};
+use crate::sudoku::puzzle::{Kind, PLAIN};
+use crate::sudoku::symbols::Spelling;
+use crate::sudoku::{Grid, Size};
+
+/// What a line is written into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Setting {
+    Text,
+    Csv,
+    Json,
+}
+
+/// Writes the grids of one kind.
+#[derive(Clone, Copy)]
+pub(crate) struct Speller<'a> {
+    kind: &'a Kind,
+    setting: Setting,
+    blank: u8,
+    /// Whether the symbols are `1` to `9`.
+    is_plain: bool,
+    /// Whether the symbols are letters and digits, which no setting needs to escape.
+    is_harmless: bool,
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(kind: &'a Kind) -> Self {
+        let is_plain = kind.symbols == PLAIN.symbols;
+        let is_harmless = is_plain
+            || match kind.symbols.spelling() {
+                Spelling::Characters(table) => {
+                    table[1..=kind.size.side()].iter().all(u8::is_ascii_alphanumeric)
+                }
+                Spelling::Numbers { separator, .. } => *separator == b' ',
+            };
+        Self { kind, setting: Setting::Text, blank: b'.', is_plain, is_harmless }
+    }
+
+    /// Makes each line a CSV field.
+    pub fn for_csv(self) -> Self {
+        Self { setting: Setting::Csv, ..self }
+    }
+
+    /// Makes each line a JSON string.
+    pub fn for_json(self) -> Self {
+        Self { setting: Setting::Json, ..self }
+    }
+
+    /// Writes a line's blanks as `0`, unless that is a symbol.
+    pub fn with_zeros(self) -> Self {
+        let is_symbol = self.values().any(|value| self.kind.symbols.bytes_of(value) == [b'0', 0]);
+        Self { blank: if is_symbol { b'.' } else { b'0' }, ..self }
+    }
+
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    fn values(&self) -> impl Iterator<Item = u8> + use<> {
+        1..=self.kind.size.side() as u8
+    }
+
+    /// Writes cells, with no line end.
+    #[inline]
+    pub fn line(&self, cells: &[u8], out: &mut Buffer) {
+        self.field(out, |out| match cells.try_into() {
+            Ok(cells) if self.is_plain => out.push(&Grid(cells).text(self.blank)),
+            _ => self.kind.symbols.spell(cells, self.blank, out),
+        });
+    }
+
+    /// Writes a record's puzzle with no line end, or nothing if it is unreadable. Pencil marks
+    /// take a place for each symbol in each cell.
+    #[inline]
+    pub fn record(&self, page: &Page, slot: Slot, out: &mut Buffer) {
+        if let Some(marks) = page.marks(slot) {
+            let places = |&marks: &u32| {
+                self.values().map(move |value| value * is_marked(marks, value) as u8)
+            };
+            let places: Vec<_> = marks.iter().flat_map(places).collect();
+            self.line(&places, out);
+        } else if let Some(cells) = page.cells(slot) {
+            self.line(cells, out);
+        }
+    }
+
+    #[inline]
+    fn field(&self, out: &mut Buffer, write: impl FnOnce(&mut Buffer)) {
+        match self.setting {
+            Setting::Json if self.is_harmless => {
+                out.push(b"\"");
+                write(out);
+                out.push(b"\"");
+            }
+            setting if self.is_harmless || setting == Setting::Text => write(out),
+            setting => {
+                let mut line = Buffer::default();
+                write(&mut line);
+                let line = String::from_utf8_lossy(line.as_slice());
+                out.push(
+                    match setting {
+                        Setting::Json => json_string(&line),
+                        _ => csv_field(&line.replace('\t', " ")).into_owned(),
+                    }
+                    .as_bytes(),
+                );
+            }
+        }
+    }
+
+    /// Writes cells as rows, with rules between the boxes.
+    pub fn ruled(&self, cells: &[u8], out: &mut Buffer) {
+        let symbols = &self.kind.symbols;
+        match symbols.width() {
+            1 => self.rows(1, out, |cell, room| room[0] = symbols.bytes_of(cells[cell])[0]),
+            _ => self.rows(2, out, |cell, room| match symbols.bytes_of(cells[cell]) {
+                [only, 0] => room[1] = only,
+                both => room.copy_from_slice(&both),
+            }),
+        }
+    }
+
+    /// Like [`record`](Self::record), as rows. Pencil marks are a list in each cell.
+    pub fn ruled_record(&self, page: &Page, slot: Slot, out: &mut Buffer) {
+        let Some(marks) = page.marks(slot) else {
+            return page.cells(slot).into_iter().for_each(|cells| self.ruled(cells, out));
+        };
+        let list = |&marks: &u32| {
+            let marked = self.values().filter(|&value| is_marked(marks, value));
+            let texts: Vec<_> = marked.map(|value| self.kind.symbols.text_of(value)).collect();
+            if marks == 0 {
+                "-".to_owned()
+            } else {
+                texts.join(if self.kind.symbols.width() > 1 { "," } else { "" })
+            }
+        };
+        let lists: Vec<_> = marks.iter().map(list).collect();
+        let width = lists.iter().map(String::len).max().unwrap_or(1);
+        self.rows(width, out, |cell, room| {
+            room[..lists[cell].len()].copy_from_slice(lists[cell].as_bytes());
+        });
+    }
+
+    /// `fill` writes a cell into its `width` of spaces. Jigsaw regions get no rules.
+    #[inline]
+    fn rows(&self, width: usize, out: &mut Buffer, fill: impl Fn(usize, &mut [u8])) {
+        let (side, has_boxes) = (self.kind.size.side(), self.kind.rules.regions().is_none());
+        let (high, wide) =
+            Size::boxes(self.kind.size).filter(|_| has_boxes).unwrap_or((side, side));
+        // A box's part of a row, and the `| ` after it.
+        let pitch = wide * (width + 1) + 2;
+        let (boxes, mut cell) = (side / wide, 0);
+        let length = boxes * pitch - 2;
+        for band in 0..side / high {
+            for row in usize::from(band == 0)..=high {
+                let (line, is_rule) = (out.spare(length + 2), row == 0);
+                line.fill(if is_rule { b'-' } else { b' ' });
+                for start in (0..boxes).map(|k| k * pitch) {
+                    line[start + pitch - 2] = if is_rule { b'+' } else { b'|' };
+                    for column in (0..wide).filter(|_| !is_rule) {
+                        fill(cell, &mut line[start + column * (width + 1)..][..width]);
+                        cell += 1;
+                    }
+                }
+                let end = line[..length - 1].trim_ascii_end().len();
+                line[end] = b'\n';
+                out.advance(end + 1);
+            }
+        }
+    }
+}
+
+fn is_marked(marks: u32, value: u8) -> bool {
+    marks >> (value - 1) & 1 == 1
+}
