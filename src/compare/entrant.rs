@@ -94,14 +94,17 @@ impl<'a> Entrant<'a> {
 }
 
 /// Cancels `runner` if `work` outlasts `budget`.
-fn within<T>(budget: Duration, runner: &Runner, work: impl FnOnce() -> T) -> T {
+pub(super) fn within<T>(budget: Duration, runner: &Runner, work: impl FnOnce() -> Result<T>) -> Result<T> {
     thread::scope(|scope| {
         let (_running, done) = bounded::<()>(0);
-        scope.spawn(move || {
+        let watch = move || {
             if done.recv_timeout(budget) == Err(RecvTimeoutError::Timeout) {
                 runner.cancel_handle().cancel();
             }
-        });
+        };
+        thread::Builder::new().spawn_scoped(scope, watch).map_err(|why| {
+            Error::Refused(format!("cannot start a thread to keep the budget ({why}); give a smaller -j"))
+        })?;
         work()
     })
 }

@@ -11,8 +11,8 @@ use gridmill::text::{grouped, span};
 pub(super) enum Scale {
     /// So many puzzles from the start.
     Puzzles,
-    /// The 3×3 fillings with numbers up to this.
-    Max,
+    /// A board's fillings with numbers up to this, which is at least `least`.
+    Max { least: usize },
 }
 
 impl Scale {
@@ -20,7 +20,7 @@ impl Scale {
     pub const fn smallest(self) -> usize {
         match self {
             Self::Puzzles => 1,
-            Self::Max => 10,
+            Self::Max { least } => least,
         }
     }
 
@@ -28,14 +28,14 @@ impl Scale {
     pub fn after(self, size: usize) -> usize {
         match self {
             Self::Puzzles => 2 * size,
-            Self::Max => size + size / 10,
+            Self::Max { .. } => size + (size / 10).max(1),
         }
     }
 
     pub fn item(self) -> &'static str {
         match self {
             Self::Puzzles => "puzzle",
-            Self::Max => "filling",
+            Self::Max { .. } => "filling",
         }
     }
 
@@ -43,7 +43,7 @@ impl Scale {
     pub fn part(self, size: usize) -> String {
         match self {
             Self::Puzzles => format!("first {}", grouped(size as u128)),
-            Self::Max => format!("N = {size}"),
+            Self::Max { .. } => format!("N = {size}"),
         }
     }
 
@@ -52,7 +52,7 @@ impl Scale {
         match (self, size) {
             (Self::Puzzles, 1) => "the first puzzle".to_owned(),
             (Self::Puzzles, _) => format!("the {} puzzles", self.part(size)),
-            (Self::Max, _) => self.part(size),
+            (Self::Max { .. }, _) => self.part(size),
         }
     }
 }
@@ -76,13 +76,18 @@ impl Timing {
 
     /// Half the range of the samples, as a share of the median. One sample has none.
     pub fn spread(&self) -> Option<f64> {
-        let samples = || self.samples.iter().copied();
-        let range = samples().reduce(f64::max)? - samples().reduce(f64::min)?;
-        (self.samples.len() > 1).then(|| range / 2.0 / self.median())
+        self.extremes().map(|[least, most]| (most - least) / 2.0 / self.median())
     }
 
-    pub fn rate(&self) -> f64 {
-        self.lap.items as f64 / self.median()
+    /// The seconds of the fastest and of the slowest round, if there are several.
+    pub fn extremes(&self) -> Option<[f64; 2]> {
+        let samples = || self.samples.iter().copied().filter(|_| self.samples.len() > 1);
+        Some([samples().reduce(f64::min)?, samples().reduce(f64::max)?])
+    }
+
+    /// Work without an item has none.
+    pub fn rate(&self) -> Option<f64> {
+        (self.lap.items > 0).then(|| self.lap.items as f64 / self.median())
     }
 }
 
@@ -96,6 +101,8 @@ pub(super) struct Standing {
     pub own: Option<Timing>,
     /// If some entrant covered only a part: on the least such part.
     pub common: Option<Timing>,
+    /// For a process: the seconds that it takes for the least work.
+    pub start_up: Option<f64>,
 }
 
 impl Standing {

@@ -21,6 +21,7 @@ impl Report {
             "gridmill": env!("CARGO_PKG_VERSION"),
             "work": self.work,
             "notes": self.notes,
+            "warnings": self.sections.iter().flat_map(|section| section.doubts()).collect::<Value>(),
             "cpu": self.cpu,
             "isa": self.rules.runner.isa().to_string(),
             "threads": self.rules.runner.threads(),
@@ -43,6 +44,7 @@ impl Report {
             "status": standing.status(),
             "remark": standing.remark(heat.scale),
             "answer": own.as_ref().map(|own| own.lap.answer),
+            "start_up": standing.start_up,
             "covered": own.as_ref().map(|own| figures(own, heat.relative(standing))),
             "common": common.as_ref().map(|part| figures(part, heat.relative_on_common(standing))),
         })

@@ -4,6 +4,7 @@
 //! sudoku, prime ─▶ entrants ─▶ race ─▶ heats ─▶ Report ─▶ table, json, plot
 //! ```
 
+mod doubts;
 mod entrant;
 mod heat;
 mod json;

@@ -37,7 +37,7 @@ pub(super) trait Protocol {
 /// A command of gridmill's own that runs beside the peers.
 pub(super) struct OwnCommand {
     pub name: &'static str,
-    pub arguments: &'static str,
+    pub arguments: String,
     /// What it is known to give or prove.
     pub answer: &'static str,
 }
@@ -175,7 +175,7 @@ fn supervise(
     let group = Pid::from_child(&child);
     let (running, exited) = bounded::<()>(0);
     let seconds = std::thread::scope(|scope| {
-        let watchdog = scope.spawn(|| {
+        let watchdog = std::thread::Builder::new().spawn_scoped(scope, || {
             let mut in_time = true;
             while in_time && exited.recv_timeout(WATCH) == Err(RecvTimeoutError::Timeout) {
                 in_time = started.elapsed() < time && !must_end();
@@ -183,15 +183,16 @@ fn supervise(
             kill_process_group(group, Signal::KILL).ok();
             in_time
         });
+        let watchdog = watchdog.inspect_err(|_| _ = kill_process_group(group, Signal::KILL));
         // It is not reaped yet, so its number cannot pass to another group before the kill.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
         rustix::io::retry_on_intr(|| waitid(WaitId::Pid(group), options)).ok();
         let seconds = started.elapsed().as_secs_f64();
         drop(running);
-        watchdog.join().is_ok_and(|in_time| in_time).then_some(seconds)
+        watchdog.map(|watchdog| watchdog.join().is_ok_and(|in_time| in_time).then_some(seconds))
     });
     let status = child.wait()?;
-    Ok(seconds.map(|seconds| (status, seconds)))
+    Ok(seconds?.map(|seconds| (status, seconds)))
 }
 
 #[cfg(not(unix))]

@@ -48,6 +48,20 @@ pub(super) fn race(
     Ok(heats)
 }
 
+/// Times each entrant of `heat` that has figures on the least work.
+pub(super) fn time_start_up(entrants: &[Entrant<'_>], heat: &mut Heat) -> Result<()> {
+    for standing in heat.standings.iter_mut().filter(|standing| standing.own.is_some()) {
+        let Some(entrant) = entrants.iter().find(|entrant| entrant.label.name == standing.label.name)
+        else {
+            continue;
+        };
+        let mut least = Timing { size: heat.scale.smallest(), ..Timing::default() };
+        sample(entrant, &mut least)?;
+        standing.start_up = least.samples.pop();
+    }
+    Ok(())
+}
+
 /// Tries the whole work, and if that is cut off, ever larger `parts` of it.
 fn warm_up(entrant: &Entrant<'_>, whole: usize, parts: Option<Scale>) -> Result<Standing> {
     let timing = |size| Some(Timing { size, ..Timing::default() });
@@ -57,6 +71,7 @@ fn warm_up(entrant: &Entrant<'_>, whole: usize, parts: Option<Scale>) -> Result<
         budget: entrant.budget,
         own: timing(whole).filter(|_| failure.is_none()),
         common: None,
+        start_up: None,
         failure,
     };
     let (Some((Failure::CutOff(_), _)), Some(scale)) = (&standing.failure, parts) else {
@@ -191,7 +206,7 @@ mod tests {
     #[test]
     fn a_sweep_drops_whoever_is_cut_off() {
         let entrants = [costing(|n| n / 11.5), costing(|n| n / 100.0)];
-        let heats = race(&entrants, Scale::Max, &[11, 12, 13], &rules()).unwrap();
+        let heats = race(&entrants, Scale::Max { least: 10 }, &[11, 12, 13], &rules()).unwrap();
         let statuses = |heat: &Heat| heat.standings.iter().map(Standing::status).collect();
         let statuses: Vec<Vec<_>> = heats.iter().map(statuses).collect();
         assert_eq!(statuses, [&["finished"; 2][..], &["cut off", "finished"], &["finished"]]);

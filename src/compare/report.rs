@@ -3,7 +3,7 @@
 use super::Rules;
 use super::entrant::Entrant;
 use super::heat::{Heat, Scale, Standing};
-use super::race::race;
+use super::race::{race, time_start_up};
 use gridmill::Result;
 
 pub(crate) struct Report {
@@ -62,7 +62,10 @@ impl Report {
         let answer_heading = if scale == Scale::Puzzles { "uniqueness" } else { "answer" };
         for (entrants, whole_processes) in [(methods, false), (processes, true)] {
             if !entrants.is_empty() {
-                let heats = race(entrants, scale, sizes, &self.rules)?;
+                let mut heats = race(entrants, scale, sizes, &self.rules)?;
+                if let Some(last) = heats.last_mut().filter(|_| whole_processes) {
+                    time_start_up(entrants, last)?;
+                }
                 let is_sweep = sizes.len() > 1;
                 self.sections.push(Section { whole_processes, is_sweep, answer_heading, heats });
             }

@@ -40,7 +40,9 @@ impl Rules {
         let mut variants = Vec::new();
         for isa in each_or_none(if uses_vectors { &self.isas } else { &[] }) {
             for threads in each_or_none(&self.thread_counts) {
-                let runner = self.runner.child().with_isa(isa.unwrap_or(self.runner.isa()))?;
+                // That a slow method will take long is what the race is to show.
+                let runner = self.runner.child().with_listener(|_| {});
+                let runner = runner.with_isa(isa.unwrap_or(self.runner.isa()))?;
                 let runner = runner.with_threads(threads.unwrap_or(self.runner.threads()))?;
                 let series = isa.map_or_else(|| name.to_owned(), |isa| format!("{name}, {isa}"));
                 let label = Label {

@@ -3,11 +3,12 @@
 use comfy_table::{CellAlignment, Table, presets};
 
 use super::Report;
-use super::heat::{Heat, Standing, Timing};
+use super::heat::{Heat, Standing};
 use super::report::Section;
 use gridmill::text::{grouped, rounded, span};
 
 const NO_FIGURE: &str = "-";
+const SPREAD: &str = "spread: half the range from the fastest round to the slowest, over the median";
 
 impl Report {
     pub fn table(&self) -> String {
@@ -25,6 +26,10 @@ impl Report {
                 let remark = career.last().and_then(|(heat, standing)| standing.remark(heat.scale));
                 lines.extend(remark.map(|remark| format!("{name} {remark}")));
             }
+            lines.extend(section.doubts().iter().map(|doubt| format!("Warning: {doubt}")));
+        }
+        if self.rules.repeats > 1 && !self.sections.iter().all(|section| section.is_sweep) {
+            lines.extend([String::new(), SPREAD.to_owned()]);
         }
         lines.join("\n") + "\n"
     }
@@ -45,8 +50,9 @@ fn heat_rows(section: &Section) -> Vec<Vec<String>> {
     };
     column("entrant", &|standing| Some(standing.label.name.clone()));
     column("covered", &|standing| Some(coverage(heat, standing)));
-    column(&format!("{item}s/s"), &|standing| Some(rounded(standing.own.as_ref()?.rate())));
-    column(&format!("per {item}"), &|standing| Some(time_per_item(standing.own.as_ref()?)));
+    column(&format!("{item}s/s"), &|standing| standing.own.as_ref()?.rate().map(rounded));
+    column(&format!("per {item}"), &|standing| standing.own.as_ref()?.rate().map(time_per_item));
+    column("time", &|standing| Some(span(standing.own.as_ref().filter(|own| own.rate().is_none())?.median())));
     column("spread", &|standing| {
         Some(format!("±{:.1}%", 100.0 * standing.own.as_ref()?.spread()?))
     });
@@ -91,8 +97,8 @@ pub(super) fn coverage(heat: &Heat, standing: &Standing) -> String {
 }
 
 /// A count by formula takes far less than a nanosecond for each filling.
-fn time_per_item(timing: &Timing) -> String {
-    match timing.rate().recip() {
+fn time_per_item(rate: f64) -> String {
+    match rate.recip() {
         seconds @ 1e-9.. => span(seconds),
         seconds @ 1e-12.. => format!("{} ps", rounded(seconds * 1e12)),
         seconds => format!("{seconds:.2e} s"),

@@ -16,7 +16,7 @@ use gridmill::text::printable;
     mut_arg("paths", |paths| paths.default_value(None)
         .help("Puzzle files; - is standard input [default: built-in hard puzzles]")),
     after_help = "\
-A peer reads a line of 81 characters for each puzzle, and prints the solutions in order.
+A peer reads a line for each puzzle, and prints the solutions in order.
 
 Examples:
   gridmill compare sudoku
@@ -24,7 +24,7 @@ Examples:
   gridmill compare sudoku --first --shuffle 1 --peer 'qqwing=qqwing --solve --one-line'"
 )]
 pub(in crate::cli) struct Args {
-    /// Methods to race: lanes, bitmask, naive, best-first [default: all]
+    /// Methods to race: lanes, bitmask, naive, best-first [default: all that fit]
     #[arg(long, alias = "method", value_name = "LIST", value_delimiter = ',', hide_possible_values = true,
         value_parser = one_of(Method::ALL))]
     methods: Vec<Method>,
@@ -42,7 +42,7 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let methods = each_once(if self.methods.is_empty() { Method::ALL } else { &self.methods });
+        let methods = each_once(&self.methods);
         let race = Race { methods, first: self.first, shuffle: self.shuffle };
         self.options.run(session, &self.files.paths, |rules| {
             let source = match &self.files.paths[..] {

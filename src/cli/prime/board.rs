@@ -13,7 +13,7 @@ use crate::cli::options::one_of;
 const DEFAULT_FOR_3X3: u32 = 12;
 
 #[derive(clap::Args)]
-pub(super) struct Board {
+pub(in crate::cli) struct Board {
     /// ROWSxCOLUMNS, or ring:CELLS; a path is 1xCELLS
     #[arg(long, default_value = "3x3")]
     shape: Shapes,

@@ -8,6 +8,7 @@ mod sample;
 
 use super::summary::Summary;
 use super::{Exit, Session};
+pub(super) use board::Board;
 pub(super) use count::Maxima;
 use gridmill::prime::Tally;
 

@@ -48,7 +48,7 @@ impl Lines {
             let cut_off = failed.is_some() && heat.common_size().is_some();
             let point = |standing: &Standing| {
                 let timing = if cut_off { &standing.common } else { &standing.own };
-                Some((standing.label.threads? as i32, timing.as_ref()?.rate()))
+                Some((standing.label.threads? as i32, timing.as_ref()?.rate()?))
             };
             let mut points: Vec<_> = series.iter().filter_map(point).collect();
             points.sort_by_key(|&(threads, _)| threads);
@@ -66,11 +66,13 @@ impl Lines {
         MIN_HEIGHT.max(self.lines.len() as u32 * LEGEND_ROW_HEIGHT)
     }
 
-    pub fn draw(&self, area: &Area<'_>) -> Drawn {
-        let points = self.lines.iter().flat_map(|line| &line.points);
+    /// `all` are the picture's panels of lines. They share their axes, so that heights compare.
+    pub fn draw(&self, area: &Area<'_>, all: &[&Self]) -> Drawn {
+        let all = || all.iter().flat_map(|panel| &panel.lines);
+        let points = all().flat_map(|line| &line.points);
         let first = points.clone().map(|point| point.0).min().unwrap_or(0);
         let last = points.clone().map(|point| point.0).max().unwrap_or(0).max(first + 1);
-        let legend_width = SWATCH_WIDTH + widest(self.lines.iter().map(|line| &line.name));
+        let legend_width = SWATCH_WIDTH + widest(all().map(|line| &line.name));
         let (area, legend) = area.split_horizontally(area.dim_in_pixel().0 - legend_width);
         let mut chart = ChartBuilder::on(&area)
             .margin_top(8)

@@ -57,6 +57,13 @@ impl Report {
         let left = MARGIN as i32;
         page.draw_text(&shortened(&self.work), &text(20, INK, HPos::Left), (left, 22))?;
         page.draw_text(&shortened(&self.machine()), &text(16, FAINT_INK, HPos::Left), (left, 44))?;
+        let (mut all_bars, mut all_lines) = (Vec::new(), Vec::new());
+        for panel in &panels {
+            match panel {
+                Panel::Bars(bars) => all_bars.push(bars),
+                Panel::Lines(lines) => all_lines.push(lines),
+            }
+        }
         let mut rest = page.split_vertically(HEADING_HEIGHT).1;
         for (section, panel) in self.sections.iter().zip(&panels) {
             let area;
@@ -64,8 +71,8 @@ impl Report {
             area.draw_text(section.title(), &text(17, INK, HPos::Left), (left, 22))?;
             let area = area.margin(TITLE_HEIGHT, 0, MARGIN, MARGIN);
             match panel {
-                Panel::Bars(bars) => bars.draw(&area),
-                Panel::Lines(lines) => lines.draw(&area),
+                Panel::Bars(bars) => bars.draw(&area, &all_bars),
+                Panel::Lines(lines) => lines.draw(&area, &all_lines),
             }?;
         }
         page.present()

@@ -3,27 +3,22 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::time::Duration;
 
-use super::problem;
-use crate::compare::entrant::{Failure, Lap, Run};
 use gridmill::prime::{Format, Problem, Tally};
-use gridmill::{Isa, Output, Result, Runner};
+use gridmill::{Error, Isa, Output, Result, Runner};
 
-/// The cells of 3×3 that are side by side.
-const NEIGHBOURS: [(usize, usize); 12] = [
-    (0, 1),
-    (1, 2),
-    (3, 4),
-    (4, 5),
-    (6, 7),
-    (7, 8),
-    (0, 3),
-    (3, 6),
-    (1, 4),
-    (4, 7),
-    (2, 5),
-    (5, 8),
-];
+use crate::compare::entrant::{Failure, Lap, Run, within};
+
+/// How long a count may take that only bounds a peer's output.
+const QUICK: Duration = Duration::from_millis(200);
+
+/// The same board and rules, with another N.
+pub(super) fn with_max(problem: &Problem, max: usize) -> Result<Problem> {
+    let other = Problem::new(problem.shape(), max as u32)?.with_sums(problem.sums().clone());
+    let other = other.with_distinct(problem.is_distinct());
+    problem.pins().try_fold(other, |other, (cell, number)| other.with_pin(cell, number))
+}
 
 /// The length and checksum of a listing, which may be far too long to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +51,7 @@ impl Write for Digest {
 
 /// Knows the answers, by N. It works one out only when some entrant has finished that N.
 pub(super) struct Referee {
+    problem: Problem,
     /// Portable, so that a fault in a vector back end cannot vouch for itself.
     runner: Runner,
     counts: RefCell<HashMap<usize, u128>>,
@@ -63,13 +59,22 @@ pub(super) struct Referee {
 }
 
 impl Referee {
-    pub fn new(runner: &Runner) -> Result<Self> {
+    pub fn new(problem: &Problem, runner: &Runner) -> Result<Self> {
         let (counts, digests) = Default::default();
-        Ok(Self { runner: runner.child().with_isa(Isa::Portable)?, counts, digests })
+        Ok(Self { problem: problem.clone(), runner: runner.child().with_listener(|_| {}).with_isa(Isa::Portable)?, counts, digests })
     }
 
     pub fn fillings(&self, max: usize) -> Result<u128> {
-        remembered(&self.counts, max, || problem(max)?.count(&self.runner))
+        remembered(&self.counts, max, || with_max(&self.problem, max)?.count(&self.runner))
+    }
+
+    pub fn fillings_if_quick(&self, max: usize) -> Result<Option<u128>> {
+        let runner = self.runner.child();
+        let count = || within(QUICK, &runner, || with_max(&self.problem, max)?.count(&runner));
+        match remembered(&self.counts, max, count) {
+            Err(Error::Cancelled) => self.runner.cancel_handle().check().map(|()| None),
+            count => count.map(Some),
+        }
     }
 
     /// What is wrong with a count, if anything.
@@ -80,7 +85,7 @@ impl Referee {
 
     /// What is wrong with a method's listing, if anything.
     pub fn listing(&self, max: usize, count: u128, text: Digest) -> Result<Option<String>> {
-        let list = || Ok(Digest::of(&problem(max)?, &self.runner)?.1);
+        let list = || Ok(Digest::of(&with_max(&self.problem, max)?, &self.runner)?.1);
         let differs = text != remembered(&self.digests, max, list)?;
         let fault =
             differs.then(|| format!("for N = {max}, its listing is not the default method's"));
@@ -91,24 +96,27 @@ impl Referee {
     /// count. Whatever is not a whole number is passed over.
     pub fn output(&self, max: usize, text: &[u8]) -> Result<Run> {
         let wrong = |why| Ok(Err(Failure::Wrong(why)));
-        let is_prime: Vec<_> = (0..2 * max).map(|sum| sum > 1 && has_no_divisor(sum)).collect();
-        let (mut keys, mut cells, mut filled) = (Vec::new(), [0; 9], 0);
+        let (mut checker, cells) = (with_max(&self.problem, max)?.checker(), self.problem.shape().cells());
+        let is_lone_number = numbers(text).nth(1).is_none();
+        let (mut fillings, mut rest, mut filling) = (Vec::new(), Vec::new(), Vec::new());
         for number in numbers(text) {
-            (cells[filled], filled) = (number, (filled + 1) % 9);
-            if filled == 0 {
-                if let Some(fault) = broken_rule(&cells, max, &is_prime) {
-                    return wrong(format!("for N = {max}, its filling {cells:?} {fault}"));
+            rest.push(number);
+            if rest.len() == cells && !is_lone_number {
+                filling.clear();
+                filling.extend(rest.drain(..).map(|number| number.min(u32::MAX.into()) as u32));
+                if let Some(fault) = checker.fault(&filling) {
+                    return wrong(format!("for N = {max}, its filling {filling:?} is none: {fault}"));
                 }
-                // Keys can collide only for an N whose listing is too long to be here in full.
-                keys.push(cells.iter().fold(0u128, |key, number| key << 14 | number));
+                fillings.extend(filling.iter().map(|&number| number as u16));
             }
         }
+        let mut keys: Vec<_> = fillings.chunks(cells).collect();
         let listed = keys.len() as u128;
-        let (items, answer) = match (listed, filled) {
-            (0, 1) => (cells[0], "count"),
-            (1.., 0) => (listed, "listing"),
-            (1.., 1) if cells[0] == listed => (listed, "listing"),
-            _ => return wrong("it printed neither one count nor nine numbers a filling".into()),
+        let (items, answer) = match (listed, &rest[..]) {
+            (0, &[count]) => (count, "count"),
+            (_, []) => (listed, "listing"),
+            (_, &[count]) if count == listed => (listed, "listing"),
+            _ => return wrong(format!("it printed neither one count nor {cells} numbers a filling")),
         };
         if let Some(fault) = self.count(max, items)? {
             return wrong(fault);
@@ -137,32 +145,16 @@ fn numbers(text: &[u8]) -> impl Iterator<Item = u128> {
     words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok())
 }
 
-fn has_no_divisor(number: usize) -> bool {
-    (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
-}
-
-fn broken_rule(cells: &[u128; 9], max: usize, is_prime: &[bool]) -> Option<&'static str> {
-    if cells.iter().any(|number| !(1..=max as u128).contains(number)) {
-        Some("has a number outside 1 to N")
-    } else if (1..9).any(|cell| cells[..cell].contains(&cells[cell])) {
-        Some("has a number twice")
-    } else if NEIGHBOURS.iter().any(|&(a, b)| !is_prime[(cells[a] + cells[b]) as usize]) {
-        Some("has neighbours whose sum is not prime")
-    } else {
-        None
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_method_is_wrong_in_its_count_or_in_one_byte() {
-        let runner = Runner::new();
-        let referee = Referee::new(&runner).unwrap();
+        let (runner, problem) = (Runner::new(), Problem::new("3x3".parse().unwrap(), 12).unwrap());
+        let referee = Referee::new(&problem, &runner).unwrap();
         let mut text = Vec::new();
-        problem(12).unwrap().listing().write(&runner, Format::Line, &mut text).unwrap();
+        problem.listing().write(&runner, Format::Line, &mut text).unwrap();
         let judge = |count, text: &[u8]| {
             let mut digest = Digest::default();
             text.chunks(1000).for_each(|block| digest.write_all(block).unwrap());

@@ -1,26 +1,31 @@
-//! The race to count or list the 3×3 prime fillings.
+//! The race to count or list a board's fillings.
 
 mod check;
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
-use super::entrant::{Entrant, Failure, Lap, Run};
+use gridmill::prime::{Method, Problem, Shape, Sums, Tally};
+use gridmill::{Error, Output, Result, Runner};
+
+use super::entrant::{Entrant, Failure, Lap, Run, within};
 use super::heat::Scale;
 use super::process::{self, OwnCommand, Protocol};
 use super::{Report, Rules};
-use check::{Digest, Referee};
-use gridmill::prime::{Method, Problem, Shape, Tally};
-use gridmill::{Error, Output, Result, Runner};
+use check::{Digest, Referee, with_max};
 
 /// The most values of N in a sweep. Each takes its own warm-up and rounds.
 const MAX_SWEEP: usize = 32;
 /// What a peer may print for each filling, and besides.
 const OUTPUT_PER_FILLING: u64 = 1 << 10;
 const OUTPUT_BESIDES: u64 = 1 << 20;
-/// Beyond this N even the tersest listing is too long to be held, so there is no telling a flood.
-const MAX_LISTED: usize = 40;
+/// A method that has not refused a problem by then is taken to fit it.
+const REFUSAL_TIME: Duration = Duration::from_millis(50);
 
 pub(crate) struct Race {
+    /// With the first N.
+    pub problem: Problem,
+    /// If none, all that fit.
     pub methods: Vec<Method>,
     /// One N, or the ends of a sweep.
     pub maxima: RangeInclusive<u32>,
@@ -28,40 +33,76 @@ pub(crate) struct Race {
     pub list: bool,
 }
 
+fn is_search(method: Method) -> bool {
+    matches!(method, Method::Bitmask | Method::Backtrack | Method::Stack)
+}
+
 impl Race {
-    /// Those that are methods of their own: `auto` only picks one of them.
-    pub const METHODS: [Method; 4] =
-        [Method::Formula, Method::Bitmask, Method::Backtrack, Method::Stack];
+    /// Those that are methods of their own: `auto`, the first, only picks one.
+    pub const METHODS: &[Method] = Method::ALL.split_at(1).1;
 
     pub fn run(&self, rules: &Rules) -> Result<Report> {
         let (first, last) = (*self.maxima.start() as usize, *self.maxima.end() as usize);
-        let least = Scale::Max.smallest();
+        let (shape, least) = (self.problem.shape(), self.least_max());
         if first < least {
-            let why = format!("3x3 has no filling to race for below N = {least}; give a larger -n");
+            let why = format!("{shape} has no filling to race for below N = {least}; give a larger -n");
             return Err(Error::Refused(why));
         }
+        let options = self.problem.to_string().replace(" --method auto", "");
+        let (_, rules_of_board) = options.split_once(" --sums ").unwrap_or_default();
         let work = format!(
-            "Prime grids: {} the 3x3 fillings for N = {}",
+            "Prime grids: {} the {shape} fillings for N = {}{}",
             if self.list { "listing" } else { "counting" },
             if first == last { last.to_string() } else { format!("{first} to {last}") },
+            if rules_of_board == "prime" { String::new() } else { format!(", --sums {rules_of_board}") },
         );
         // A peer may count or list, so gridmill stands beside it doing each.
-        let own = [
-            OwnCommand { name: "gridmill count", arguments: "prime count -n {n}", answer: "count" },
-            OwnCommand { name: "gridmill list", arguments: "prime list -n {n}", answer: "listing" },
-        ];
-        let referee = Referee::new(&rules.runner)?;
+        let own = [("gridmill count", "count", "count"), ("gridmill list", "list", "listing")];
+        let own = own.map(|(name, job, answer)| {
+            let arguments = format!("prime {job} --shape {shape} -n {{n}} --sums {rules_of_board}");
+            OwnCommand { name, arguments, answer }
+        });
+        let referee = Referee::new(&self.problem, &rules.runner)?;
         let processes = process::entrants(rules, &own[usize::from(self.list)..], &referee)?;
         let methods = self.entrants(rules, &referee)?;
         let report = Report::new(work, rules, Vec::new());
-        report.run((&methods, &processes), Scale::Max, &spread_out(first, last))
+        report.run((&methods, &processes), Scale::Max { least }, &spread_out(first, last))
+    }
+
+    /// No smaller N has a filling.
+    fn least_max(&self) -> usize {
+        let shape = self.problem.shape();
+        let is_classic = shape == Shape::THREE_BY_THREE && *self.problem.sums() == Sums::Prime;
+        let pins = self.problem.pins().map(|(_, number)| number as usize);
+        pins.fold(shape.cells() + usize::from(is_classic), usize::max)
+    }
+
+    /// Those that were asked for, or else all that can do the work.
+    fn methods(&self, runner: &Runner) -> Result<Vec<Method>> {
+        if let Some(method) = self.methods.iter().find(|&&method| self.list && !is_search(method)) {
+            let name = if *method == Method::Formula { "the formula" } else { method.name() };
+            return Err(Error::Refused(format!("{name} only counts; leave out --list, or {name}")));
+        }
+        if !self.methods.is_empty() {
+            return Ok(self.methods.clone());
+        }
+        let is_refused = |method, max: &u32| {
+            let trial = runner.child().with_listener(|_| {});
+            let problem = with_max(&self.problem, *max as usize).map(|it| it.with_method(method));
+            matches!(within(REFUSAL_TIME, &trial, || problem?.count(&trial)), Err(Error::Refused(_)))
+        };
+        let ends = [self.maxima.start(), self.maxima.end()];
+        let fits = |&method: &Method| {
+            is_search(method) || !(self.list || ends.iter().any(|max| is_refused(method, max)))
+        };
+        Ok(Self::METHODS.iter().copied().filter(fits).collect())
     }
 
     fn entrants<'a>(&'a self, rules: &Rules, referee: &'a Referee) -> Result<Vec<Entrant<'a>>> {
         let mut entrants = Vec::new();
-        for &method in &self.methods {
+        for method in self.methods(&rules.runner)? {
             let work = move |runner: &Runner, max| {
-                let problem = problem(max)?.with_method(method);
+                let problem = with_max(&self.problem, max)?.with_method(method);
                 if self.list {
                     return Digest::of(&problem, runner).map(|(tally, text)| (tally, Some(text)));
                 }
@@ -73,7 +114,7 @@ impl Race {
                     Some(text) => referee.listing(max, tally.fillings, text)?,
                     None => referee.count(max, tally.fillings)?,
                 };
-                let nodes = (method != Method::Formula).then_some(tally.nodes);
+                let nodes = is_search(method).then_some(tally.nodes);
                 let answer = if self.list { "listing" } else { "count" };
                 let lap = Lap { items: tally.fillings, nodes, answer, ..Lap::default() };
                 Ok(fault.map_or(Ok(lap), |why| Err(Failure::Wrong(why))))
@@ -93,19 +134,14 @@ impl Protocol for Referee {
     }
 
     fn most_output(&self, max: usize) -> Result<u64> {
-        if max > MAX_LISTED {
-            return Ok(u64::MAX);
-        }
-        Ok(OUTPUT_BESIDES + OUTPUT_PER_FILLING * self.fillings(max)? as u64)
+        // A count that takes long is of a listing that is too long to be held in any case.
+        let fillings = self.fillings_if_quick(max)?.and_then(|count| u64::try_from(count).ok());
+        Ok(fillings.unwrap_or(u64::MAX).saturating_mul(OUTPUT_PER_FILLING).saturating_add(OUTPUT_BESIDES))
     }
 
     fn check(&self, output: Vec<u8>, max: usize) -> Result<Run> {
         self.output(max, &output)
     }
-}
-
-fn problem(max: usize) -> Result<Problem> {
-    Problem::new(Shape::THREE_BY_THREE, max as u32)
 }
 
 /// Every N from `first` to `last`, or if there are too many, some in equal ratios.

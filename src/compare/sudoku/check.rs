@@ -1,38 +1,40 @@
 //! Judges an entrant's answers. A solution is judged by the rules alone, not by any solver.
 
-use gridmill::sudoku::{Grid, Input, Verdict, for_each_record};
-use gridmill::{Error, Flow, Runner};
+use gridmill::sudoku::Input;
+use gridmill::{Error, Flow};
+
+use super::entry::Entry;
 
 /// A method's verdicts must hold valid solutions, and agree with those `expected`.
-pub(super) fn verdicts(
-    puzzles: &[Grid],
-    expected: &[Verdict],
-    given: &[Verdict],
+pub(super) fn verdicts<P: Entry>(
+    puzzles: &[P],
+    expected: &[P::Verdict],
+    given: &[P::Verdict],
     first: bool,
 ) -> Result<(), String> {
     for (index, ((puzzle, expected), given)) in puzzles.iter().zip(expected).zip(given).enumerate()
     {
-        if let Some(solution) = given.solution() {
+        if let Some(solution) = P::solution(given) {
             completes(index, puzzle, solution)?;
         }
-        let any_will_do = first && expected.solution().is_some();
-        if if any_will_do { given.solution().is_none() } else { given != expected } {
+        let any_will_do = first && P::solution(expected).is_some();
+        if if any_will_do { P::solution(given).is_none() } else { given != expected } {
             let number = index + 1;
             return Err(format!("puzzle {number}, {puzzle}, comes to `{expected}`, not `{given}`"));
         }
     }
-    one_each(given.len(), puzzles)
+    one_each(given.len(), puzzles.len())
 }
 
 /// A program's output must hold a completion of each puzzle, in order. It may also repeat the
 /// puzzles, and have text between them.
-pub(super) fn output(puzzles: &[Grid], text: Vec<u8>) -> Result<(), String> {
+pub(super) fn output<P: Entry>(puzzles: &[P], text: Vec<u8>) -> Result<(), String> {
     let mut solved = 0;
-    let judged = for_each_record(&Runner::new(), Input::bytes("its output", text), |record| {
+    let judged = puzzles[0].read_alike(Input::bytes("its output", text), &mut |record| {
         let Ok(record) = record else { return Ok(Flow::More) };
         let grid = record.solution.unwrap_or(record.puzzle);
         match puzzles.get(solved) {
-            Some(puzzle) if grid == *puzzle && puzzle.clues() < 81 => return Ok(Flow::More),
+            Some(puzzle) if grid == *puzzle && puzzle.cells().contains(&0) => return Ok(Flow::More),
             Some(puzzle) => completes(solved, puzzle, &grid).map_err(Error::Refused)?,
             None => {}
         }
@@ -40,36 +42,33 @@ pub(super) fn output(puzzles: &[Grid], text: Vec<u8>) -> Result<(), String> {
         Ok(Flow::More)
     });
     judged.map_err(|error| error.to_string())?;
-    one_each(solved, puzzles)
+    one_each(solved, puzzles.len())
 }
 
-fn one_each(answers: usize, puzzles: &[Grid]) -> Result<(), String> {
-    match puzzles.len() {
-        asked if asked == answers => Ok(()),
-        asked => Err(format!("the number of its answers is {answers}, not {asked}")),
+fn one_each(answers: usize, asked: usize) -> Result<(), String> {
+    if answers == asked {
+        return Ok(());
     }
+    Err(format!("the number of its answers is {answers}, not {asked}"))
 }
 
-fn completes(index: usize, puzzle: &Grid, solution: &Grid) -> Result<(), String> {
-    let mut seen = [0u16; 27];
-    let mut keeps_givens = true;
-    for (cell, (&given, &digit)) in puzzle.cells().iter().zip(solution.cells()).enumerate() {
-        keeps_givens &= given == 0 || given == digit;
-        for unit in [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3] {
-            seen[unit] |= 1 << digit;
-        }
-    }
-    let fault = match (keeps_givens, seen == [0b11_1111_1110; 27]) {
-        (true, true) => return Ok(()),
-        _ if solution.clues() < 81 => "has blanks",
-        (false, _) => "does not keep the givens",
-        _ => "repeats a digit in a row, column or box",
+fn completes<P: Entry>(index: usize, puzzle: &P, solution: &P) -> Result<(), String> {
+    let fault = if solution.cells().contains(&0) {
+        "has blanks"
+    } else if !solution.cells().iter().enumerate().all(|(cell, &value)| puzzle.allows(cell, value)) {
+        "does not keep the givens"
+    } else if !solution.keeps_the_rules() {
+        "repeats a digit in a row, column or box"
+    } else {
+        return Ok(());
     };
     Err(format!("its answer to puzzle {}, {puzzle}, {fault}", index + 1))
 }
 
 #[cfg(test)]
 mod tests {
+    use gridmill::sudoku::{Grid, Puzzle, Rules, Size, Variant, Verdict};
+
     use super::*;
 
     const SOLVED: &str =
@@ -91,6 +90,20 @@ mod tests {
         assert!(judge(&[Verdict::NoSolution], true).contains("not `none`"));
         assert!(judge(&[Verdict::Solved(puzzle)], true).contains("has blanks"));
         assert!(judge(&[], false).contains("is 0, not 1"));
+    }
+
+    #[test]
+    fn a_solution_keeps_the_variant_and_the_pencil_marks() {
+        let (size, cells) = (Size::new(4).unwrap(), [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]);
+        let judge = |variant, first_marks| {
+            let rules = Rules::new().with_variant(variant);
+            let marks = [vec![first_marks], vec![0b1111; 15]].concat();
+            let puzzle = Puzzle::from_marks(size, rules.clone(), marks).unwrap();
+            completes(0, &puzzle, &Puzzle::new(size, rules, cells.into()).unwrap())
+        };
+        assert_eq!(judge(Variant::Classic, 0b0011), Ok(()));
+        assert!(judge(Variant::Classic, 0b0110).unwrap_err().contains("givens"));
+        assert!(judge(Variant::Diagonal, 0b0011).unwrap_err().contains("repeats"));
     }
 
     #[test]

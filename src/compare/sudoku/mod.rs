@@ -1,22 +1,26 @@
 //! The sudoku race.
 
 mod check;
+mod entry;
 mod workload;
+
+use gridmill::sudoku::{Input, Method, Shuffler, Solver};
+use gridmill::text::grouped;
+use gridmill::{Error, Result, Runner};
 
 use super::entrant::{Entrant, Failure, Lap, Run};
 use super::heat::Scale;
 use super::process::{self, OwnCommand, Protocol};
 use super::{Report, Rules};
-use gridmill::sudoku::{Input, Method, Solver};
-use gridmill::text::grouped;
-use gridmill::{Flow, Result, Runner};
-use workload::Workload;
+use entry::{Answers, Entry};
+use workload::{Puzzles, Workload};
 
 /// What a peer may print for each puzzle, and besides. A ruled grid takes under a kilobyte.
 const OUTPUT_PER_PUZZLE: u64 = 16 << 10;
 const OUTPUT_BESIDES: u64 = 1 << 20;
 
 pub(crate) struct Race {
+    /// If none, all that fit.
     pub methods: Vec<Method>,
     /// Race to the first solution, and prove nothing.
     pub first: bool,
@@ -27,7 +31,32 @@ pub(crate) struct Race {
 impl Race {
     /// Races on the puzzles of `input`, which the heading calls `source`.
     pub fn run(&self, rules: &Rules, input: Input, source: &str) -> Result<Report> {
-        let (workload, notes) = Workload::read(input, self.shuffle, rules)?;
+        let mut notes = Vec::new();
+        let or_all = |all| if self.methods.is_empty() { all } else { &self.methods[..] };
+        match Puzzles::read(input, &rules.runner, &mut notes)? {
+            Puzzles::Grids(mut grids) => {
+                self.shuffle.inspect(|&seed| Shuffler::new(seed).mix(&mut grids));
+                self.run_on(grids, or_all(Method::ALL), rules, notes, source)
+            }
+            Puzzles::Others(_) if self.shuffle.is_some() => Err(Error::Refused(
+                "--shuffle permutes only classic 9×9 puzzles; leave it out".into(),
+            )),
+            Puzzles::Others(puzzles) => {
+                let source = format!("{source} ({})", puzzles[0].size());
+                self.run_on(puzzles, or_all(&[Method::Lanes]), rules, notes, &source)
+            }
+        }
+    }
+
+    fn run_on<P: Entry>(
+        &self,
+        puzzles: Vec<P>,
+        methods: &[Method],
+        rules: &Rules,
+        mut notes: Vec<String>,
+        source: &str,
+    ) -> Result<Report> {
+        let workload = Workload::new(puzzles, self.first, rules, &mut notes)?;
         let size = workload.puzzles.len();
         let work = format!(
             "Sudoku{}: {} puzzle{} from {source}{}",
@@ -37,9 +66,10 @@ impl Race {
             self.shuffle.map(|seed| format!(", shuffled with seed {seed}")).unwrap_or_default(),
         );
         let arguments = if self.first { "sudoku solve --first" } else { "sudoku solve" };
+        let arguments = arguments.to_owned() + &workload.puzzles[0].options();
         let own = [OwnCommand { name: "gridmill", arguments, answer: self.uniqueness() }];
         let processes = process::entrants(rules, &own, &workload)?;
-        let methods = self.entrants(rules, &workload)?;
+        let methods = self.entrants(methods, rules, &workload)?;
         Report::new(work, rules, notes).run((&methods, &processes), Scale::Puzzles, &[size])
     }
 
@@ -47,22 +77,15 @@ impl Race {
         if self.first { "not proved" } else { "proved" }
     }
 
-    fn entrants<'a>(&'a self, rules: &Rules, workload: &'a Workload) -> Result<Vec<Entrant<'a>>> {
+    fn entrants<'a, P: Entry>(&'a self, methods: &[Method], rules: &Rules, workload: &'a Workload<P>) -> Result<Vec<Entrant<'a>>> {
         let mut entrants = Vec::new();
-        for method in &self.methods {
+        for method in methods {
             let solver = Solver::new().with_method(*method).first(self.first);
-            let work = move |runner: &Runner, size| {
-                let mut verdicts = Vec::with_capacity(size);
-                let tally = solver.solve_each(runner, &workload.puzzles[..size], |verdict| {
-                    verdicts.push(verdict);
-                    Ok(Flow::More)
-                })?;
-                Ok((verdicts, u128::from(tally.nodes)))
-            };
-            let check = |(verdicts, nodes): (Vec<_>, _), size| {
+            let work = move |runner: &Runner, size| P::solve(&solver, runner, &workload.puzzles[..size]);
+            let check = |Answers::<P> { verdicts, nodes }, size| {
                 let (puzzles, expected) = (&workload.puzzles[..size], &workload.verdicts[..size]);
                 let checked = check::verdicts(puzzles, expected, &verdicts, self.first);
-                Ok(lap(checked, size, Some(nodes), self.uniqueness()))
+                Ok(lap(checked, size, nodes, self.uniqueness()))
             };
             for variant in rules.variants(method.name(), method.uses_vectors())? {
                 entrants.push(Entrant::method(variant, rules.method_budget(), work, check));
@@ -72,14 +95,9 @@ impl Race {
     }
 }
 
-impl Protocol for Workload {
+impl<P: Entry> Protocol for Workload<P> {
     fn input(&self, size: usize) -> Vec<u8> {
-        let mut lines = Vec::with_capacity(82 * size);
-        for puzzle in &self.puzzles[..size] {
-            lines.extend(puzzle.cells().map(|cell| if cell == 0 { b'.' } else { b'0' + cell }));
-            lines.push(b'\n');
-        }
-        lines
+        self.puzzles[..size].iter().flat_map(|puzzle| (puzzle.line() + "\n").into_bytes()).collect()
     }
 
     fn most_output(&self, size: usize) -> Result<u64> {

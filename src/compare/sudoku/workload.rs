@@ -1,31 +1,36 @@
 //! The puzzles of a race, and what they come to.
 
-use crate::compare::Rules;
-use gridmill::sudoku::{Grid, Input, Shuffler, Solver, Verdict, for_each_record};
-use gridmill::text::grouped;
-use gridmill::text::printable;
+use gridmill::sudoku::{Grid, Input, Puzzle, Solver, for_each_puzzle};
+use gridmill::text::{grouped, printable};
 use gridmill::{Error, Flow, Result, Runner};
 
-/// A race holds its puzzles in memory, with two sets of verdicts: about 260 bytes for each.
+use super::entry::Entry;
+use crate::compare::Rules;
+
+/// A race holds its puzzles in memory, with two sets of verdicts: a million of 9×9 take 260 MB.
+const MAX_CELLS: usize = 81_000_000;
+/// Small puzzles take more room than their cells.
 const MAX_PUZZLES: usize = 1_000_000;
 
-pub(super) struct Workload {
-    /// At least one.
-    pub puzzles: Vec<Grid>,
-    /// By the default method.
-    pub verdicts: Vec<Verdict>,
+/// The puzzles of an input. Classic 9×9 ones have a faster form.
+pub(super) enum Puzzles {
+    Grids(Vec<Grid>),
+    Others(Vec<Puzzle>),
 }
 
-impl Workload {
-    /// The workload, and notes on what of the input it leaves out.
-    pub fn read(input: Input, seed: Option<u64>, rules: &Rules) -> Result<(Self, Vec<String>)> {
-        let (mut puzzles, mut notes) = read_puzzles(input, &rules.runner)?;
-        if let Some(seed) = seed {
-            Shuffler::new(seed).mix(&mut puzzles);
-        }
-        let mut verdicts = Solver::new().solve(&rules.runner, &puzzles)?;
+pub(super) struct Workload<P: Entry> {
+    /// At least one.
+    pub puzzles: Vec<P>,
+    /// By the default method.
+    pub verdicts: Vec<P::Verdict>,
+}
+
+impl<P: Entry> Workload<P> {
+    /// It adds to `notes` what it leaves out.
+    pub fn new(mut puzzles: Vec<P>, first: bool, rules: &Rules, notes: &mut Vec<String>) -> Result<Self> {
+        let mut verdicts = P::solve(&Solver::new().first(first), &rules.runner, &puzzles)?.verdicts;
         if !rules.peers.is_empty() {
-            let mut solvable = verdicts.iter().map(|verdict| verdict.solution().is_some());
+            let mut solvable = verdicts.iter().map(|verdict| P::solution(verdict).is_some());
             puzzles.retain(|_| solvable.next() == Some(true));
             if let left_out @ 1.. = verdicts.len() - puzzles.len() {
                 let left_out = grouped(left_out as u128);
@@ -33,44 +38,55 @@ impl Workload {
                     "Left out, as peers have no way to say so: {left_out} without a solution"
                 ));
             }
-            verdicts.retain(|verdict| verdict.solution().is_some());
+            verdicts.retain(|verdict| P::solution(verdict).is_some());
         }
         if puzzles.is_empty() {
-            return Err(Error::Refused(
-                "no puzzle has a solution; peers need one that does".into(),
-            ));
+            let why = "no puzzle has a solution; peers need one that does";
+            return Err(Error::Refused(why.into()));
         }
-        Ok((Self { puzzles, verdicts }, notes))
+        Ok(Self { puzzles, verdicts })
     }
 }
 
-fn read_puzzles(input: Input, runner: &Runner) -> Result<(Vec<Grid>, Vec<String>)> {
-    let (mut puzzles, mut notes) = (Vec::new(), Vec::new());
-    let (mut unreadable, mut first_unreadable) = (0, None);
-    for_each_record(&runner.child(), input, |record| {
-        match record {
-            Ok(_) if puzzles.len() == MAX_PUZZLES => {
-                notes.push(format!(
-                    "Left out: all after the first {}",
-                    grouped(MAX_PUZZLES as u128)
-                ));
+impl Puzzles {
+    /// It adds to `notes` what it leaves out.
+    pub fn read(input: Input, runner: &Runner, notes: &mut Vec<String>) -> Result<Self> {
+        let (mut grids, mut others) = (Vec::new(), Vec::<Puzzle>::new());
+        let (mut unreadable, mut first_unreadable) = (0, None);
+        for_each_puzzle(&runner.child(), input, |record| {
+            let record = match record {
+                Ok(record) => record,
+                Err(fault) => {
+                    let note = || format!("{}: {}", printable(&fault.file), fault.cause);
+                    if fault.line.is_some() {
+                        unreadable += 1;
+                        first_unreadable.get_or_insert_with(note);
+                    } else {
+                        notes.push(note());
+                    }
+                    return Ok(Flow::More);
+                }
+            };
+            let (puzzle, held) = (record.puzzle, grids.len() + others.len());
+            if held >= MAX_PUZZLES.min(MAX_CELLS / puzzle.size().cells()) {
+                notes.push(format!("Left out: all after the first {}", grouped(held as u128)));
                 return Ok(Flow::Enough);
             }
-            Ok(record) => puzzles.push(record.puzzle),
-            Err(fault) => {
-                let note = || format!("{}: {}", printable(&fault.file), fault.cause);
-                if fault.line.is_some() {
-                    unreadable += 1;
-                    first_unreadable.get_or_insert_with(note);
-                } else {
-                    notes.push(note());
+            let kind = |puzzle: &Puzzle| (puzzle.size(), puzzle.symbols(), puzzle.marks().is_some());
+            let is_like_the_others = others.first().is_none_or(|first| kind(first) == kind(&puzzle));
+            match puzzle.to_grid() {
+                Some(grid) if others.is_empty() => grids.push(grid),
+                None if grids.is_empty() && is_like_the_others => others.push(puzzle),
+                _ => {
+                    let why = "its puzzles are of another kind than those before; race each on its own";
+                    return Err(Error::Refused(format!("{}: {why}", record.file)));
                 }
             }
+            Ok(Flow::More)
+        })?;
+        if let Some(first) = first_unreadable {
+            notes.push(format!("Left out: {} unreadable, the first in {first}", grouped(unreadable)));
         }
-        Ok(Flow::More)
-    })?;
-    if let Some(first) = first_unreadable {
-        notes.push(format!("Left out: {} unreadable, the first in {first}", grouped(unreadable)));
+        Ok(if others.is_empty() { Self::Grids(grids) } else { Self::Others(others) })
     }
-    Ok((puzzles, notes))
 }

@@ -1,0 +1,129 @@
+//! What a race needs of a puzzle: a classic 9×9 grid, or one of any size and rules.
+
+use std::fmt::Display;
+
+use gridmill::sudoku::{self, Grid, Input, Puzzle, PuzzleVerdict, Record, Solver, Verdict};
+use gridmill::{Fault, Flow, Result, Runner};
+
+pub(super) type Visit<'a, P> = &'a mut dyn FnMut(Result<Record<P>, Fault>) -> Result<Flow>;
+
+/// Verdicts, and the search nodes if they are known.
+pub(super) struct Answers<P: Entry> {
+    pub verdicts: Vec<P::Verdict>,
+    pub nodes: Option<u128>,
+}
+
+pub(super) trait Entry: Display + PartialEq + Sized {
+    type Verdict: Display + PartialEq;
+
+    fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>>;
+
+    fn solution(verdict: &Self::Verdict) -> Option<&Self>;
+
+    fn cells(&self) -> &[u8];
+
+    /// Whether this full grid has no digit twice where the rules forbid it.
+    fn keeps_the_rules(&self) -> bool;
+
+    /// Whether `value` may go into `cell`, by the givens.
+    fn allows(&self, cell: usize, value: u8) -> bool {
+        [0, value].contains(&self.cells()[cell])
+    }
+
+    /// What a peer reads, without the line's end.
+    fn line(&self) -> String {
+        self.to_string()
+    }
+
+    /// The options with which gridmill reads such lines.
+    fn options(&self) -> String {
+        String::new()
+    }
+
+    /// Reads a peer's answers to puzzles like this one.
+    fn read_alike(&self, input: Input, visit: Visit<Self>) -> Result<()>;
+}
+
+impl Entry for Grid {
+    type Verdict = Verdict;
+
+    fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>> {
+        let mut verdicts = Vec::with_capacity(puzzles.len());
+        let tally = solver.solve_each(runner, puzzles, |verdict| {
+            verdicts.push(verdict);
+            Ok(Flow::More)
+        })?;
+        Ok(Answers { verdicts, nodes: Some(tally.nodes.into()) })
+    }
+
+    fn solution(verdict: &Verdict) -> Option<&Self> {
+        verdict.solution()
+    }
+
+    fn cells(&self) -> &[u8] {
+        Grid::cells(self)
+    }
+
+    fn keeps_the_rules(&self) -> bool {
+        let mut seen = [0u16; 27];
+        for (cell, digit) in self.cells().iter().enumerate() {
+            for unit in [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3] {
+                seen[unit] |= 1 << digit;
+            }
+        }
+        seen == [0b11_1111_1110; 27]
+    }
+
+    fn read_alike(&self, input: Input, visit: Visit<Self>) -> Result<()> {
+        sudoku::for_each_record(&Runner::new(), input, visit)
+    }
+}
+
+impl Entry for Puzzle {
+    type Verdict = PuzzleVerdict;
+
+    fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>> {
+        Ok(Answers { verdicts: solver.solve_puzzles(runner, puzzles)?, nodes: None })
+    }
+
+    fn solution(verdict: &PuzzleVerdict) -> Option<&Self> {
+        verdict.solution()
+    }
+
+    fn cells(&self) -> &[u8] {
+        Puzzle::cells(self)
+    }
+
+    fn keeps_the_rules(&self) -> bool {
+        self.clash().is_none()
+    }
+
+    fn allows(&self, cell: usize, value: u8) -> bool {
+        match self.marks() {
+            Some(marks) => marks[cell] >> (value - 1) & 1 == 1,
+            None => [0, value].contains(&self.cells()[cell]),
+        }
+    }
+
+    /// Pencil marks take a character for each value of each cell.
+    fn line(&self) -> String {
+        let Some(marks) = self.marks() else { return self.to_string() };
+        let mark = |marks: u32, value| char::from_digit(value, 36).filter(|_| marks >> (value - 1) & 1 == 1);
+        let cell = |&marks| (1..=self.size().side() as u32).map(move |value| mark(marks, value));
+        marks.iter().flat_map(cell).map(|mark| mark.unwrap_or('.')).collect()
+    }
+
+    fn options(&self) -> String {
+        let (size, rules) = (self.size(), self.rules());
+        let boxes = size.boxes().map(|(rows, columns)| format!(" --box {rows}x{columns}"));
+        let regions = rules.regions().map(|regions| format!(" --regions {regions}"));
+        let symbols = self.symbols().to_string().replace('\'', r"'\''");
+        let units = regions.or(boxes).unwrap_or_default();
+        format!(" --symbols='{symbols}' --variant {}{units}", rules.variant())
+    }
+
+    fn read_alike(&self, input: Input, visit: Visit<Self>) -> Result<()> {
+        let input = input.with_size(self.size()).with_symbols(self.symbols());
+        sudoku::for_each_puzzle(&Runner::new(), input.with_rules(self.rules().clone()), visit)
+    }
+}
