@@ -174,7 +174,7 @@ fn a_method_is_cut_off_inside_a_puzzle_and_compared_on_what_it_covered() {
 #[test]
 fn a_prime_race_counts_or_lists_with_every_method() {
     for (flag, answer, names) in [
-        ("", "count", &["backtrack", "bitmask", "formula", "stack"][..]),
+        ("", "count", &["backtrack", "bitmask", "formula", "merged", "stack"][..]),
         ("--list", "listing", &["backtrack", "bitmask", "stack"]),
     ] {
         let race = Race::run(&folder(&[]), &format!("prime -n 12 {AMPLE} {flag}"), &[]);
@@ -186,6 +186,19 @@ fn a_prime_race_counts_or_lists_with_every_method() {
             );
         }
     }
+}
+
+#[test]
+fn a_race_takes_other_boards_and_sizes() {
+    let race = |args: &str| common::pipe(&format!("compare {args} {AMPLE}"), "1...........2..3\n");
+    let ring = race("prime --shape ring:10");
+    assert!(
+        ring.code == 0 && ring.stdout.contains("merged") && !ring.stdout.contains("formula"),
+        "{ring:?}"
+    );
+    let small = race("sudoku - --variant diagonal");
+    assert!(small.code == 0 && small.stdout.contains("(4×4)"), "{small:?}");
+    assert!(small.stdout.contains("Warning: so few puzzles"), "{small:?}");
 }
 
 #[test]
@@ -215,7 +228,7 @@ fn bad_options_are_refused_before_the_race() {
     let folder = folder(&[EASY]);
     for (args, why) in [
         ("prime -n 9", "below N = 10"),
-        ("prime -n 30000", "up to N = "),
+        ("prime -n 30000 --methods formula", "up to N = "),
         ("prime --list --methods formula", "only counts"),
         ("sudoku --peer qqwing", "NAME=COMMAND"),
         ("sudoku --peer a=cat --peer a=tac", "two peers"),

@@ -33,13 +33,13 @@ fn the_demo_runs_both_jobs_from_any_folder() {
 }
 
 #[test]
-fn each_help_is_short_and_ends_with_examples() {
+fn each_help_is_short_and_starts_with_examples() {
     let commands = commands("");
     assert!(commands.contains(&" sudoku generate".to_owned()), "{commands:?}");
     for command in commands {
         let help = run(&format!("{command} --help")).stdout;
-        let last = help.trim_end().rsplit("\n\n").next().unwrap();
-        assert!(last.starts_with("Examples:") && last.contains("gridmill"), "{help}");
+        let after_title = help.split("\n\n").nth(1).unwrap();
+        assert!(after_title.starts_with("Examples:\n  gridmill"), "{help}");
         assert!(help.lines().count() <= 50, "{help}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use clap::Command;
+use clap::{Arg, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
@@ -78,10 +78,18 @@ fn describe(name: &str, command: &Command, page: &mut Vec<u8>) -> io::Result<()>
     if command.has_subcommands() {
         let below =
             |child: &Command| describe(&format!("{name} {}", child.get_name()), child, page);
-        return command.get_subcommands().try_for_each(below);
+        return command
+            .get_subcommands()
+            .filter(|child| child.get_name() != "help")
+            .try_for_each(below);
     }
     Roff::new().control("SS", [name]).to_writer(page)?;
-    let man = Man::new(command.clone().bin_name(name).disable_help_flag(true));
+    // The options that all commands share stand once, at the top.
+    let is_shared = |option: &Arg| option.is_global_set() || option.get_id() == "help";
+    let own = command
+        .clone()
+        .mut_args(|option| if is_shared(&option) { option.hide(true) } else { option });
+    let man = Man::new(own.bin_name(name));
     let mut sections = Vec::new();
     man.render_synopsis_section(&mut sections)?;
     man.render_description_section(&mut sections)?;

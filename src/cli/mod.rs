@@ -5,6 +5,7 @@ mod compare;
 mod demo;
 mod endings;
 mod exit;
+mod help;
 mod long;
 mod manual;
 mod merge;
@@ -48,6 +49,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Demo(demo::Args),
     /// List or count the fillings of a board whose neighbours sum to primes
@@ -84,15 +86,26 @@ Examples:
     Man(manual::ManPage),
 }
 
-fn command() -> clap::Command {
+/// Builds a subcommand's options only once it is chosen, since all of them would slow every start.
+fn lazy_command() -> clap::Command {
     // clap keeps only static text; this is made once per process.
     let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), Isa::auto());
     Cli::command().version(&*version.leak())
 }
 
+/// With every subcommand and option.
+fn command() -> clap::Command {
+    let mut command = lazy_command();
+    command.build();
+    command
+}
+
 /// Runs the command that `arguments` name, and gives its exit code.
 pub(crate) fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let matches = command().get_matches_from(arguments);
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    // Only help and mistakes need the whole, and both end the process.
+    let matches = (lazy_command().try_get_matches_from(&arguments))
+        .unwrap_or_else(|_| help::with_examples_first(command()).get_matches_from(&arguments));
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.common.has_format = options::has_format(&matches);
     let exit = run(cli).unwrap_or_else(|error| {

@@ -41,7 +41,8 @@ fn mostly_start_up(standing: &Standing) -> Option<String> {
 fn too_close(heat: &Heat) -> Vec<String> {
     let doubt = |pair: &[&Standing]| {
         let (ahead, behind) = (pair[0].whole()?, pair[1].whole()?);
-        let (gap, spread) = (behind.median() / ahead.median() - 1.0, ahead.spread()?.max(behind.spread()?));
+        let (gap, spread) =
+            (behind.median() / ahead.median() - 1.0, ahead.spread()?.max(behind.spread()?));
         (spread > gap).then(|| {
             format!(
                 "{} and {} are {:.1}% apart, within a spread of ±{:.1}%; their order may be chance",
@@ -77,13 +78,20 @@ mod tests {
 
     #[test]
     fn only_a_gap_within_the_spread_is_doubted() {
-        let found = doubts(&[("c", [2.0; 3], 0.0), ("a", [0.8, 1.0, 1.2], 0.0), ("b", [1.1; 3], 0.0)]);
-        assert_eq!(found, ["a and b are 10.0% apart, within a spread of ±20.0%; their order may be chance"]);
+        let found =
+            doubts(&[("c", [2.0; 3], 0.0), ("a", [0.8, 1.0, 1.2], 0.0), ("b", [1.1; 3], 0.0)]);
+        assert_eq!(
+            found,
+            ["a and b are 10.0% apart, within a spread of ±20.0%; their order may be chance"]
+        );
     }
 
     #[test]
     fn only_a_time_that_is_much_start_up_is_doubted() {
         let found = doubts(&[("a", [1.0; 3], 0.5), ("b", [9.0; 3], 0.5)]);
-        assert_eq!(found, ["start-up is 500 ms of the 1.00 s of a; give more work to compare searches"]);
+        assert_eq!(
+            found,
+            ["start-up is 500 ms of the 1.00 s of a; give more work to compare searches"]
+        );
     }
 }

@@ -94,7 +94,11 @@ impl<'a> Entrant<'a> {
 }
 
 /// Cancels `runner` if `work` outlasts `budget`.
-pub(super) fn within<T>(budget: Duration, runner: &Runner, work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn within<T>(
+    budget: Duration,
+    runner: &Runner,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<T> {
     thread::scope(|scope| {
         let (_running, done) = bounded::<()>(0);
         let watch = move || {
@@ -103,7 +107,9 @@ pub(super) fn within<T>(budget: Duration, runner: &Runner, work: impl FnOnce() -
             }
         };
         thread::Builder::new().spawn_scoped(scope, watch).map_err(|why| {
-            Error::Refused(format!("cannot start a thread to keep the budget ({why}); give a smaller -j"))
+            Error::Refused(format!(
+                "cannot start a thread to keep the budget ({why}); give a smaller -j"
+            ))
         })?;
         work()
     })

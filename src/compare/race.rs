@@ -51,7 +51,8 @@ pub(super) fn race(
 /// Times each entrant of `heat` that has figures on the least work.
 pub(super) fn time_start_up(entrants: &[Entrant<'_>], heat: &mut Heat) -> Result<()> {
     for standing in heat.standings.iter_mut().filter(|standing| standing.own.is_some()) {
-        let Some(entrant) = entrants.iter().find(|entrant| entrant.label.name == standing.label.name)
+        let Some(entrant) =
+            entrants.iter().find(|entrant| entrant.label.name == standing.label.name)
         else {
             continue;
         };

@@ -8,7 +8,8 @@ use super::report::Section;
 use gridmill::text::{grouped, rounded, span};
 
 const NO_FIGURE: &str = "-";
-const SPREAD: &str = "spread: half the range from the fastest round to the slowest, over the median";
+const SPREAD: &str =
+    "spread: half the range from the fastest round to the slowest, over the median";
 
 impl Report {
     pub fn table(&self) -> String {
@@ -52,7 +53,9 @@ fn heat_rows(section: &Section) -> Vec<Vec<String>> {
     column("covered", &|standing| Some(coverage(heat, standing)));
     column(&format!("{item}s/s"), &|standing| standing.own.as_ref()?.rate().map(rounded));
     column(&format!("per {item}"), &|standing| standing.own.as_ref()?.rate().map(time_per_item));
-    column("time", &|standing| Some(span(standing.own.as_ref().filter(|own| own.rate().is_none())?.median())));
+    column("time", &|standing| {
+        Some(span(standing.own.as_ref().filter(|own| own.rate().is_none())?.median()))
+    });
     column("spread", &|standing| {
         Some(format!("±{:.1}%", 100.0 * standing.own.as_ref()?.spread()?))
     });

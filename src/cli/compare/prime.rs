@@ -1,7 +1,7 @@
 //! `gridmill compare prime`.
 
-use crate::cli::options::one_of;
 use super::options::{RaceOptions, each_once};
+use crate::cli::options::one_of;
 use crate::cli::prime::{Board, Maxima};
 use crate::cli::{Exit, Session};
 use crate::compare::prime::Race;
@@ -23,12 +23,7 @@ Examples:
   gridmill compare prime --list --peer 'mine=./backtrack {\x1b[0mn}'")]
 pub(in crate::cli) struct Args {
     /// Use the numbers from 1 to N; A..B sweeps over N [default: 25 for 3x3, else the number of cells]
-    #[arg(
-        short = 'n',
-        long,
-        value_name = "N",
-        allow_negative_numbers = true
-    )]
+    #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
     max: Option<Maxima>,
     #[command(flatten)]
     board: Board,

@@ -13,6 +13,7 @@ pub(super) use count::Maxima;
 use gridmill::prime::Tally;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     List(list::Args),
     Count(count::Args),

@@ -23,6 +23,7 @@ use crate::cli::paths::is_dash;
 use gridmill::sudoku::{Input, InputFormat, Tally, VerdictKind};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     Solve(solve::Args),
     Count(count::Args),

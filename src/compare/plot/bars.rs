@@ -38,8 +38,9 @@ impl Bars {
             };
             let is_peer = standing.label.threads.is_none();
             let colour = COLOURS[usize::from(is_peer)].mix(if whole { 1.0 } else { 0.45 });
-            let extremes = (standing.own.as_ref().filter(|_| rate.is_some()))
-                .and_then(|own| Some(own.extremes()?.map(|seconds| own.lap.items as f64 / seconds)));
+            let extremes = (standing.own.as_ref().filter(|_| rate.is_some())).and_then(|own| {
+                Some(own.extremes()?.map(|seconds| own.lap.items as f64 / seconds))
+            });
             Bar { name: standing.label.name.clone(), rate, extremes, caption, colour }
         };
         Self { item: heat.scale.item(), bars: heat.ranked().into_iter().map(bar).collect() }
@@ -52,7 +53,8 @@ impl Bars {
     /// `all` are the picture's panels of bars. They share one axis, so that lengths compare.
     pub fn draw(&self, area: &Area<'_>, all: &[&Self]) -> Drawn {
         let all = || all.iter().flat_map(|panel| &panel.bars);
-        let rates = decades(all().flat_map(|bar| bar.extremes.into_iter().flatten().chain(bar.rate)));
+        let rates =
+            decades(all().flat_map(|bar| bar.extremes.into_iter().flatten().chain(bar.rate)));
         let whiskers = match self.bars.iter().any(|bar| bar.extremes.is_some()) {
             true => "; bar: the median round; whisker: the slowest to the fastest",
             false => "",

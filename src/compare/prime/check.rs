@@ -61,7 +61,12 @@ pub(super) struct Referee {
 impl Referee {
     pub fn new(problem: &Problem, runner: &Runner) -> Result<Self> {
         let (counts, digests) = Default::default();
-        Ok(Self { problem: problem.clone(), runner: runner.child().with_listener(|_| {}).with_isa(Isa::Portable)?, counts, digests })
+        Ok(Self {
+            problem: problem.clone(),
+            runner: runner.child().with_listener(|_| {}).with_isa(Isa::Portable)?,
+            counts,
+            digests,
+        })
     }
 
     pub fn fillings(&self, max: usize) -> Result<u128> {
@@ -96,7 +101,8 @@ impl Referee {
     /// count. Whatever is not a whole number is passed over.
     pub fn output(&self, max: usize, text: &[u8]) -> Result<Run> {
         let wrong = |why| Ok(Err(Failure::Wrong(why)));
-        let (mut checker, cells) = (with_max(&self.problem, max)?.checker(), self.problem.shape().cells());
+        let (mut checker, cells) =
+            (with_max(&self.problem, max)?.checker(), self.problem.shape().cells());
         let is_lone_number = numbers(text).nth(1).is_none();
         let (mut fillings, mut rest, mut filling) = (Vec::new(), Vec::new(), Vec::new());
         for number in numbers(text) {
@@ -105,7 +111,9 @@ impl Referee {
                 filling.clear();
                 filling.extend(rest.drain(..).map(|number| number.min(u32::MAX.into()) as u32));
                 if let Some(fault) = checker.fault(&filling) {
-                    return wrong(format!("for N = {max}, its filling {filling:?} is none: {fault}"));
+                    return wrong(format!(
+                        "for N = {max}, its filling {filling:?} is none: {fault}"
+                    ));
                 }
                 fillings.extend(filling.iter().map(|&number| number as u16));
             }
@@ -116,7 +124,11 @@ impl Referee {
             (0, &[count]) => (count, "count"),
             (_, []) => (listed, "listing"),
             (_, &[count]) if count == listed => (listed, "listing"),
-            _ => return wrong(format!("it printed neither one count nor {cells} numbers a filling")),
+            _ => {
+                return wrong(format!(
+                    "it printed neither one count nor {cells} numbers a filling"
+                ));
+            }
         };
         if let Some(fault) = self.count(max, items)? {
             return wrong(fault);

@@ -45,7 +45,8 @@ impl Race {
         let (first, last) = (*self.maxima.start() as usize, *self.maxima.end() as usize);
         let (shape, least) = (self.problem.shape(), self.least_max());
         if first < least {
-            let why = format!("{shape} has no filling to race for below N = {least}; give a larger -n");
+            let why =
+                format!("{shape} has no filling to race for below N = {least}; give a larger -n");
             return Err(Error::Refused(why));
         }
         let options = self.problem.to_string().replace(" --method auto", "");
@@ -54,7 +55,11 @@ impl Race {
             "Prime grids: {} the {shape} fillings for N = {}{}",
             if self.list { "listing" } else { "counting" },
             if first == last { last.to_string() } else { format!("{first} to {last}") },
-            if rules_of_board == "prime" { String::new() } else { format!(", --sums {rules_of_board}") },
+            if rules_of_board == "prime" {
+                String::new()
+            } else {
+                format!(", --sums {rules_of_board}")
+            },
         );
         // A peer may count or list, so gridmill stands beside it doing each.
         let own = [("gridmill count", "count", "count"), ("gridmill list", "list", "listing")];
@@ -89,7 +94,10 @@ impl Race {
         let is_refused = |method, max: &u32| {
             let trial = runner.child().with_listener(|_| {});
             let problem = with_max(&self.problem, *max as usize).map(|it| it.with_method(method));
-            matches!(within(REFUSAL_TIME, &trial, || problem?.count(&trial)), Err(Error::Refused(_)))
+            matches!(
+                within(REFUSAL_TIME, &trial, || problem?.count(&trial)),
+                Err(Error::Refused(_))
+            )
         };
         let ends = [self.maxima.start(), self.maxima.end()];
         let fits = |&method: &Method| {
@@ -136,7 +144,10 @@ impl Protocol for Referee {
     fn most_output(&self, max: usize) -> Result<u64> {
         // A count that takes long is of a listing that is too long to be held in any case.
         let fillings = self.fillings_if_quick(max)?.and_then(|count| u64::try_from(count).ok());
-        Ok(fillings.unwrap_or(u64::MAX).saturating_mul(OUTPUT_PER_FILLING).saturating_add(OUTPUT_BESIDES))
+        Ok(fillings
+            .unwrap_or(u64::MAX)
+            .saturating_mul(OUTPUT_PER_FILLING)
+            .saturating_add(OUTPUT_BESIDES))
     }
 
     fn check(&self, output: Vec<u8>, max: usize) -> Result<Run> {

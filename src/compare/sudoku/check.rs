@@ -34,7 +34,9 @@ pub(super) fn output<P: Entry>(puzzles: &[P], text: Vec<u8>) -> Result<(), Strin
         let Ok(record) = record else { return Ok(Flow::More) };
         let grid = record.solution.unwrap_or(record.puzzle);
         match puzzles.get(solved) {
-            Some(puzzle) if grid == *puzzle && puzzle.cells().contains(&0) => return Ok(Flow::More),
+            Some(puzzle) if grid == *puzzle && puzzle.cells().contains(&0) => {
+                return Ok(Flow::More);
+            }
             Some(puzzle) => completes(solved, puzzle, &grid).map_err(Error::Refused)?,
             None => {}
         }
@@ -55,7 +57,8 @@ fn one_each(answers: usize, asked: usize) -> Result<(), String> {
 fn completes<P: Entry>(index: usize, puzzle: &P, solution: &P) -> Result<(), String> {
     let fault = if solution.cells().contains(&0) {
         "has blanks"
-    } else if !solution.cells().iter().enumerate().all(|(cell, &value)| puzzle.allows(cell, value)) {
+    } else if !solution.cells().iter().enumerate().all(|(cell, &value)| puzzle.allows(cell, value))
+    {
         "does not keep the givens"
     } else if !solution.keeps_the_rules() {
         "repeats a digit in a row, column or box"
@@ -94,7 +97,8 @@ mod tests {
 
     #[test]
     fn a_solution_keeps_the_variant_and_the_pencil_marks() {
-        let (size, cells) = (Size::new(4).unwrap(), [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]);
+        let (size, cells) =
+            (Size::new(4).unwrap(), [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]);
         let judge = |variant, first_marks| {
             let rules = Rules::new().with_variant(variant);
             let marks = [vec![first_marks], vec![0b1111; 15]].concat();

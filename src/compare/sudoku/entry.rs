@@ -1,6 +1,7 @@
 //! What a race needs of a puzzle: a classic 9×9 grid, or one of any size and rules.
 
 use std::fmt::Display;
+use std::sync::LazyLock;
 
 use gridmill::sudoku::{self, Grid, Input, Puzzle, PuzzleVerdict, Record, Solver, Verdict};
 use gridmill::{Fault, Flow, Result, Runner};
@@ -95,7 +96,10 @@ impl Entry for Puzzle {
     }
 
     fn keeps_the_rules(&self) -> bool {
-        self.clash().is_none()
+        // A full grid needs no search, so all that is asked here is whether its givens clash.
+        static RUNNER: LazyLock<Runner> = LazyLock::new(Runner::new);
+        let verdicts = Solver::new().solve_puzzles(&RUNNER, std::slice::from_ref(self));
+        verdicts.is_ok_and(|verdicts| verdicts[0].solution().is_some())
     }
 
     fn allows(&self, cell: usize, value: u8) -> bool {
@@ -108,7 +112,9 @@ impl Entry for Puzzle {
     /// Pencil marks take a character for each value of each cell.
     fn line(&self) -> String {
         let Some(marks) = self.marks() else { return self.to_string() };
-        let mark = |marks: u32, value| char::from_digit(value, 36).filter(|_| marks >> (value - 1) & 1 == 1);
+        let mark = |marks: u32, value| {
+            char::from_digit(value, 36).filter(|_| marks >> (value - 1) & 1 == 1)
+        };
         let cell = |&marks| (1..=self.size().side() as u32).map(move |value| mark(marks, value));
         marks.iter().flat_map(cell).map(|mark| mark.unwrap_or('.')).collect()
     }

@@ -77,11 +77,17 @@ impl Race {
         if self.first { "not proved" } else { "proved" }
     }
 
-    fn entrants<'a, P: Entry>(&'a self, methods: &[Method], rules: &Rules, workload: &'a Workload<P>) -> Result<Vec<Entrant<'a>>> {
+    fn entrants<'a, P: Entry>(
+        &'a self,
+        methods: &[Method],
+        rules: &Rules,
+        workload: &'a Workload<P>,
+    ) -> Result<Vec<Entrant<'a>>> {
         let mut entrants = Vec::new();
         for method in methods {
             let solver = Solver::new().with_method(*method).first(self.first);
-            let work = move |runner: &Runner, size| P::solve(&solver, runner, &workload.puzzles[..size]);
+            let work =
+                move |runner: &Runner, size| P::solve(&solver, runner, &workload.puzzles[..size]);
             let check = |Answers::<P> { verdicts, nodes }, size| {
                 let (puzzles, expected) = (&workload.puzzles[..size], &workload.verdicts[..size]);
                 let checked = check::verdicts(puzzles, expected, &verdicts, self.first);

@@ -27,7 +27,12 @@ pub(super) struct Workload<P: Entry> {
 
 impl<P: Entry> Workload<P> {
     /// It adds to `notes` what it leaves out.
-    pub fn new(mut puzzles: Vec<P>, first: bool, rules: &Rules, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn new(
+        mut puzzles: Vec<P>,
+        first: bool,
+        rules: &Rules,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         let mut verdicts = P::solve(&Solver::new().first(first), &rules.runner, &puzzles)?.verdicts;
         if !rules.peers.is_empty() {
             let mut solvable = verdicts.iter().map(|verdict| P::solution(verdict).is_some());
@@ -72,20 +77,26 @@ impl Puzzles {
                 notes.push(format!("Left out: all after the first {}", grouped(held as u128)));
                 return Ok(Flow::Enough);
             }
-            let kind = |puzzle: &Puzzle| (puzzle.size(), puzzle.symbols(), puzzle.marks().is_some());
-            let is_like_the_others = others.first().is_none_or(|first| kind(first) == kind(&puzzle));
+            let kind =
+                |puzzle: &Puzzle| (puzzle.size(), puzzle.symbols(), puzzle.marks().is_some());
+            let is_like_the_others =
+                others.first().is_none_or(|first| kind(first) == kind(&puzzle));
             match puzzle.to_grid() {
                 Some(grid) if others.is_empty() => grids.push(grid),
                 None if grids.is_empty() && is_like_the_others => others.push(puzzle),
                 _ => {
-                    let why = "its puzzles are of another kind than those before; race each on its own";
+                    let why =
+                        "its puzzles are of another kind than those before; race each on its own";
                     return Err(Error::Refused(format!("{}: {why}", record.file)));
                 }
             }
             Ok(Flow::More)
         })?;
         if let Some(first) = first_unreadable {
-            notes.push(format!("Left out: {} unreadable, the first in {first}", grouped(unreadable)));
+            notes.push(format!(
+                "Left out: {} unreadable, the first in {first}",
+                grouped(unreadable)
+            ));
         }
         Ok(if others.is_empty() { Self::Grids(grids) } else { Self::Others(others) })
     }

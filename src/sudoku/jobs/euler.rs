@@ -38,6 +38,10 @@ impl RecordJob for Corners {
     type Worker = Workbench;
     type Extra = u64;
 
+    fn is_quick(&self) -> bool {
+        true
+    }
+
     fn worker(&self, isa: Isa) -> Workbench {
         Workbench::new(isa)
     }

@@ -393,6 +393,10 @@ impl RecordJob for Answers<'_> {
     type Worker = Workbench;
     type Extra = Vec<Answer>;
 
+    fn is_quick(&self) -> bool {
+        self.0.method == Method::Lanes
+    }
+
     fn plan(&self) -> Plan {
         Plan { details: true, ..Plan::default() }
     }
@@ -453,6 +457,10 @@ impl RecordJob for Lines<'_> {
     type Extra = ();
 
     const TAKES: Takes = Takes::All;
+
+    fn is_quick(&self) -> bool {
+        self.solver.method == Method::Lanes
+    }
 
     fn plan(&self) -> Plan {
         Plan { details: self.format.shows_names(), ..Plan::default() }

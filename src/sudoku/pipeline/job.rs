@@ -20,6 +20,11 @@ pub(crate) trait RecordJob: Sync {
     /// What it can answer. Other input is refused before it gets here.
     const TAKES: Takes = Takes::Grids;
 
+    /// Whether a classic puzzle takes it microseconds, so that a tiny input needs no threads.
+    fn is_quick(&self) -> bool {
+        false
+    }
+
     fn plan(&self) -> Plan {
         Plan::default()
     }

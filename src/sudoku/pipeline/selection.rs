@@ -92,14 +92,21 @@ impl Selection {
         Self { pace: Some(Pace::new(runner.threads(), Instant::now())), ..self }
     }
 
-    /// The tasks that hold this selection. Setting `reading` ends a wait for input.
+    /// The tasks that hold this selection. Setting `reading` ends a wait for input. If
+    /// they are too few to share out, `runner` is left to do them alone.
     pub(super) fn shares(
         self,
-        runner: &Runner,
+        runner: &mut Runner,
         plan: Plan,
+        is_quick: bool,
         reading: &Cancel,
     ) -> Result<impl Iterator<Item = Result<Share>> + use<>> {
         let Self { input, wanted, sizes, mut pace, .. } = self;
+        let mut batches = batches(runner, input, plan, reading)?;
+        // Batches that were counted must be cut as they were then.
+        if is_quick && sizes.is_empty() && batches.settle_if_tiny()? {
+            *runner = runner.alone();
+        }
         let mut start = 0;
         let counted = sizes.into_iter().map(move |size| {
             let within = |item: u64| item.saturating_sub(start).min(size.into()) as usize;
@@ -110,7 +117,7 @@ impl Selection {
         let uncounted =
             std::iter::repeat((wanted.end == u64::MAX).then_some((0..usize::MAX, None)));
         let mut shares = (counted.chain(uncounted).map_while(|items| items))
-            .zip(batches(runner, input, plan, reading)?)
+            .zip(batches)
             .map(|((items, counted), batch)| Ok(Share { batch: Arc::new(batch?), items, counted }))
             .filter(|share| !share.as_ref().is_ok_and(|share: &Share| share.items.is_empty()));
         let mut rest = None;

@@ -20,7 +20,9 @@ pub(crate) fn stream<J: RecordJob>(
 ) -> Result<Tally> {
     let (selection, reading) = (selection.into(), runner.cancel.child());
     let (mut tally, total, mut fraction) = (selection.done, selection.total, None);
-    let tasks = selection.shares(runner, job.plan(), &reading)?;
+    let mut runner = runner.clone();
+    let tasks = selection.shares(&mut runner, job.plan(), job.is_quick(), &reading)?;
+    let runner = &runner;
     let route = Route { reading: Some(reading), ..route.into() };
     runner.progress.begin("puzzles", total);
     runner.run_along(&Paging { job, runner }, tasks, route, |block, note| {

@@ -18,6 +18,8 @@ const FIRST_BATCH_BYTES: usize = 16 * LINE_BYTES;
 /// A later batch is larger by this share of what came before it, which bounds the time for which
 /// one worker can be left alone at the end.
 const GROWTH_DIVISOR: usize = 12;
+/// Some two hundred puzzles, which one thread solves in about the time that others take to start.
+const TINY_BYTES: u64 = 16 << 10;
 /// A file is refused if none of this many first records is readable.
 const TRIAL_RECORDS: usize = 1000;
 /// Or none in this much text, which is held until one is found.
@@ -89,6 +91,20 @@ impl Batches {
             self.boost = (32 / workers).clamp(1, 4);
         }
         self
+    }
+
+    /// Whether the whole input is a few classic puzzles. If so, it is no longer cut for sharing.
+    pub fn settle_if_tiny(&mut self) -> Result<bool> {
+        if self.gauge.total.is_none_or(|total| total > TINY_BYTES) || self.waiting.len() != 1 {
+            return Ok(false);
+        }
+        let Some(first) = self.advance()? else { return Ok(false) };
+        let is_tiny = first.kind().is_classic_nine() && !first.has_marks();
+        self.held.push_front(first);
+        if is_tiny {
+            self.text_bytes = usize::MAX;
+        }
+        Ok(is_tiny)
     }
 
     fn advance(&mut self) -> Result<Option<Batch>> {
