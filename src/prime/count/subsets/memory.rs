@@ -6,8 +6,10 @@ use std::path::Path;
 const GUESS: u64 = 2 << 30;
 /// What small counts take without asking. With less than this to spare, nothing would run anyway.
 pub(super) const TRIFLE: u64 = 1 << 20;
-/// The address space of a worker: its stack, and a heap that glibc reserves.
-const SPACE_PER_THREAD: u64 = 68 << 20;
+/// What a worker adds to the data: its stack, and a little heap.
+const DATA_PER_THREAD: u64 = 4 << 20;
+/// What it adds to the address space, where glibc also reserves a heap for it.
+const SPACE_PER_THREAD: u64 = DATA_PER_THREAD + (64 << 20);
 
 /// The bytes that a run on `threads` workers may fill.
 pub(super) fn available(threads: usize) -> u64 {
@@ -19,12 +21,15 @@ pub(super) fn available_by(threads: usize, read: &dyn Fn(&Path) -> String) -> u6
     let proc = |name: &str| read(&Path::new("/proc").join(name));
     let machine = number_after(&proc("meminfo"), "MemAvailable:").map_or(GUESS, |kib| kib << 10);
     let (limits, status) = (proc("self/limits"), proc("self/status"));
-    let workers = if threads > 1 { threads as u64 * SPACE_PER_THREAD } else { 0 };
-    let ulimit = |(limit, usage)| {
+    let workers = if threads > 1 { threads as u64 } else { 0 };
+    let ulimit = |(limit, usage, per_thread)| {
         let usage = number_after(&status, usage).unwrap_or(0) << 10;
-        Some(number_after(&limits, limit)?.saturating_sub(usage + workers))
+        Some(number_after(&limits, limit)?.saturating_sub(usage + workers * per_thread))
     };
-    let ulimits = [("Max address space", "VmSize:"), ("Max data size", "VmData:")];
+    let ulimits = [
+        ("Max address space", "VmSize:", SPACE_PER_THREAD),
+        ("Max data size", "VmData:", DATA_PER_THREAD),
+    ];
     let groups = proc("self/cgroup");
     let groups = groups.lines().filter_map(|line| room_in_group(line, read));
     let least = ulimits.into_iter().filter_map(ulimit).chain(groups).fold(machine, u64::min);
@@ -35,11 +40,11 @@ pub(super) fn available_by(threads: usize, read: &dyn Fn(&Path) -> String) -> u6
 /// The least room in the group that a line of `/proc/self/cgroup` names and in those above it.
 fn room_in_group(line: &str, read: &dyn Fn(&Path) -> String) -> Option<u64> {
     let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-    let (root, limits, usage, cache): (_, &[_], _, _) = if controllers.is_empty() {
-        ("/sys/fs/cgroup", &["memory.max", "memory.high"], "memory.current", "inactive_file ")
+    let (root, limits, usage, prefix): (_, &[_], _, _) = if controllers.is_empty() {
+        ("/sys/fs/cgroup", &["memory.max", "memory.high"], "memory.current", "")
     } else if controllers.split(',').any(|name| name == "memory") {
         let limits = &["memory.limit_in_bytes"];
-        ("/sys/fs/cgroup/memory", limits, "memory.usage_in_bytes", "total_inactive_file ")
+        ("/sys/fs/cgroup/memory", limits, "memory.usage_in_bytes", "total_")
     } else {
         return None;
     };
@@ -47,7 +52,10 @@ fn room_in_group(line: &str, read: &dyn Fn(&Path) -> String) -> Option<u64> {
         let folder = Path::new(root).join(group);
         let value = |file: &str, label| number_after(&read(&folder.join(file)), label);
         let limit = limits.iter().filter_map(|file| value(file, "")).min()?;
-        let cache = value("memory.stat", cache).unwrap_or(0);
+        // The kernel drops cached files, however lately they were read, before it kills anyone.
+        let stat = read(&folder.join("memory.stat"));
+        let cached = |list| number_after(&stat, &format!("{prefix}{list}_file "));
+        let cache: u64 = ["active", "inactive"].into_iter().filter_map(cached).sum();
         Some(limit.saturating_sub(value(usage, "").unwrap_or(0).saturating_sub(cache)))
     };
     Path::new(group.trim_start_matches('/')).ancestors().filter_map(room).min()

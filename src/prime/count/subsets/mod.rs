@@ -1,11 +1,11 @@
-//! Counts paths and rings that use every number, over subsets. See `docs/prime-subsets.md`.
+//! Counts paths and rings that use every number, over subsets. See `docs/prime-rings.md`.
 
 mod chain;
 mod layers;
 mod memory;
 mod sets;
 
-use crate::{Result, Runner};
+use crate::{Notice, Result, Runner};
 use chain::Chain;
 use layers::Outcome;
 
@@ -29,7 +29,14 @@ pub(crate) fn count(
     if sets > FEW_SETS && chains.iter().map(Chain::search_steps).sum::<f64>() < sets as f64 {
         return Ok(None);
     }
-    count_chains(runner, &chains, memory::available(runner.threads()))
+    let count = count_chains(runner, &chains, memory::available(runner.threads()))?;
+    if count.is_none() {
+        runner.notify(Notice::Warning(
+            "the count over subsets does not fit in memory, so it is made by search, which is far \
+             slower; what helps is more memory, or fewer `threads` under a limit on address space",
+        ));
+    }
+    Ok(count)
 }
 
 /// What a [`count`] takes.

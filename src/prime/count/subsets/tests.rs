@@ -182,7 +182,10 @@ fn the_tightest_limit_on_memory_counts() {
         ("/sys/fs/cgroup/job/step/memory.max", "max\n"),
         ("/sys/fs/cgroup/job/memory.max", "500000000\n"),
         ("/sys/fs/cgroup/job/memory.current", "300000000\n"),
-        ("/sys/fs/cgroup/job/memory.stat", "active_file 5\ninactive_file 100000000\n"),
+        (
+            "/sys/fs/cgroup/job/memory.stat",
+            "file 7\nactive_file 60000000\ninactive_file 40000000\n",
+        ),
     ];
     assert_eq!(available(&version_2), 270_000_000);
     let version_1 = [
@@ -198,4 +201,16 @@ fn the_tightest_limit_on_memory_counts() {
         ("/proc/self/status", "VmSize:\t 1000 kB\n"),
     ];
     assert_eq!(available(&ulimit), 54_000_000);
+}
+
+#[test]
+fn reserved_heaps_do_not_count_against_a_limit_on_data() {
+    let available = memory::available_by(16, &|path| match path.to_str() {
+        Some("/proc/self/limits") => {
+            format!("Max data size  {}  unlimited\n", 200_000_000 + (65 << 20))
+        }
+        Some("/proc/self/status") => "VmData:\t 1024 kB\n".to_owned(),
+        _ => String::new(),
+    });
+    assert_eq!(available, 180_000_000);
 }
