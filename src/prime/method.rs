@@ -31,6 +31,9 @@ pub enum Method {
     Formula,
     /// Counts without searching, by merging cells: for a small board and a large N. It cannot list.
     Merged,
+    /// Counts without searching, by determinants and permanents: for a ring or path of all its
+    /// numbers, with odd sums. It cannot list.
+    Minors,
 }
 
 names!(Method, "method");

@@ -20,6 +20,9 @@ pub(crate) trait Numbers: Vector {
     /// index gives the last entry.
     fn gather_words(self, table: &[i32]) -> Self;
 
+    /// Words: the first short of each word, and the second.
+    fn split_shorts(self) -> (Self, Self);
+
     fn plus_words(self, other: Self) -> Self;
     fn minus_words(self, other: Self) -> Self;
     fn times_words(self, other: Self) -> Self;
@@ -89,6 +92,13 @@ impl Numbers for u8x16 {
     }
 
     #[inline(always)]
+    fn split_shorts(self) -> (Self, Self) {
+        let words: i32x4 = cast(self);
+        let (low, high) = (cast((words << 16_i32) >> 16_i32), cast(words >> 16_i32));
+        if cfg!(target_endian = "little") { (low, high) } else { (high, low) }
+    }
+
+    #[inline(always)]
     fn plus_words(self, other: Self) -> Self {
         cast(cast::<_, i32x4>(self) + cast::<_, i32x4>(other))
     }
@@ -120,6 +130,7 @@ impl Numbers for u8x16 {
 macro_rules! x86_numbers {
     (
         $name:ty, $register:ty: splat $splat:ident, widen $widen:ident, min $min:ident,
+        multiply_shorts $multiply_shorts:ident,
         gather($table:ident, $indices:ident) => $gather:expr;
         $($method:ident($a:ident, $b:ident) => $body:expr;)*
     ) => {
@@ -148,6 +159,17 @@ macro_rules! x86_numbers {
                 }
             }
 
+            #[inline(always)]
+            fn split_shorts(self) -> (Self, Self) {
+                // SAFETY: `self` proves that the CPU has these instructions, and only wraps a register.
+                unsafe {
+                    let shorts = transmute::<Self, $register>(self);
+                    let first = $multiply_shorts(shorts, $splat(1));
+                    let second = $multiply_shorts(shorts, $splat(1 << 16));
+                    transmute::<[$register; 2], [Self; 2]>([first, second]).into()
+                }
+            }
+
             $(#[inline(always)]
             fn $method(self, other: Self) -> Self {
                 // SAFETY: `self` proves that the CPU has these instructions, and only wraps a register.
@@ -170,6 +192,7 @@ mod x86 {
 
     x86_numbers! { Vector256, __m256i:
         splat _mm256_set1_epi32, widen _mm256_cvtepi16_epi32, min _mm256_min_epu32,
+        multiply_shorts _mm256_madd_epi16,
         gather(table, indices) => _mm256_i32gather_epi32::<4>(table, indices);
         plus_words(a, b) => _mm256_add_epi32(a, b);
         minus_words(a, b) => _mm256_sub_epi32(a, b);
@@ -183,6 +206,7 @@ mod x86 {
 
     x86_numbers! { Vector512, __m512i:
         splat _mm512_set1_epi32, widen _mm512_cvtepi16_epi32, min _mm512_min_epu32,
+        multiply_shorts _mm512_madd_epi16,
         gather(table, indices) => _mm512_i32gather_epi32::<4>(indices, table);
         plus_words(a, b) => _mm512_add_epi32(a, b);
         minus_words(a, b) => _mm512_sub_epi32(a, b);
@@ -221,6 +245,9 @@ mod tests {
             assert_eq!(words(a.splat_word(y[0])), each(&|_| y[0]));
             assert_eq!(words(a.load_shorts(&y.map(|y| y as i16))), each(&|i| (y[i] as i16).into()));
             assert_eq!(words(a.gather_words(&y)), each(&|i| y[(x[i] as usize).min(15)]));
+            let (shorts, (first, second)) = (cast_slice::<_, i16>(&x), a.split_shorts());
+            assert_eq!(words(first), each(&|i| shorts[2 * i].into()));
+            assert_eq!(words(second), each(&|i| shorts[2 * i + 1].into()));
             assert_eq!(words(a.plus_words(b)), each(&|i| x[i].wrapping_add(y[i])));
             assert_eq!(words(a.minus_words(b)), each(&|i| x[i].wrapping_sub(y[i])));
             assert_eq!(words(a.times_words(b)), each(&|i| x[i].wrapping_mul(y[i])));

@@ -60,7 +60,7 @@ pub(super) struct Max {
 
 #[derive(clap::Args)]
 pub(super) struct How {
-    /// How to find them: auto, bitmask, backtrack, stack; to count, also formula or merged
+    /// How to find them: auto, bitmask, backtrack, stack; to count, also formula, merged or minors
     #[arg(long, default_value = "auto", hide_default_value = true, hide_possible_values = true,
         value_parser = one_of(Method::ALL))]
     pub method: Method,

@@ -5,7 +5,7 @@
 
 use super::search::Turn;
 use super::terms::Terms;
-use super::{Query, Tally, Watcher, chains, formula, merged, search, terms};
+use super::{Query, Tally, Watcher, chains, formula, merged, minors, search, terms};
 use crate::io::figures::span;
 use crate::prime::Method;
 use crate::run::Flow;
@@ -18,6 +18,7 @@ type Bid = fn(Query, f64, &Cancel) -> Result<Offer>;
 /// estimate come first, and win a tie.
 const METHODS: &[(&str, &[Method], Bid)] = &[
     ("formula", &[Method::Formula], formula::offer),
+    ("minors", &[Method::Minors], minors::offer),
     ("subsets", &[], chains::offer),
     ("search", &[Method::Bitmask, Method::Backtrack, Method::Stack], search::offer),
     ("merged", &[Method::Merged], merged::offer),

@@ -5,6 +5,7 @@ mod choose;
 mod formula;
 mod job;
 mod merged;
+mod minors;
 mod place;
 mod search;
 mod subsets;
