@@ -43,6 +43,7 @@ fn main() {
     prime::writers(&mut criterion);
     prime::formula(&mut criterion);
     prime::merged(&mut criterion);
-    prime::subsets(&mut criterion);
+    prime::rings(&mut criterion);
+    prime::find(&mut criterion);
     criterion.final_summary();
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
-use gridmill::prime::{Cell, Format, Method, Problem};
+use gridmill::prime::{Cell, Format, Method, Problem, Shape, Sums};
 use gridmill::{Flow, Isa, Runner};
 
 use crate::runner;
@@ -81,12 +81,37 @@ pub fn merged(criterion: &mut Criterion) {
     });
 }
 
-pub fn subsets(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("prime/subsets");
-    for shape in ["1x20", "ring:20"] {
-        let problem = Problem::new(shape.parse().unwrap(), 20).unwrap();
-        count(&mut group, shape, &problem, &runner(Isa::auto()));
+pub fn rings(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("prime/rings");
+    group.sampling_mode(SamplingMode::Flat);
+    for isa in Isa::available() {
+        let problem = full("ring:32").with_method(Method::Minors);
+        count(&mut group, &format!("minors/ring:32/{isa}"), &problem, &runner(isa));
     }
+    count(
+        &mut group,
+        "minors/1x30",
+        &full("1x30").with_method(Method::Minors),
+        &runner(Isa::auto()),
+    );
+    let inner_pin = full("1x20").with_pin(Cell::new(1, 9), 7).unwrap();
+    count(&mut group, "subsets/1x20", &inner_pin, &runner(Isa::auto()));
+}
+
+pub fn find(criterion: &mut Criterion) {
+    let (mut group, runner) = (criterion.benchmark_group("prime/find"), runner(Isa::auto()));
+    let boards = ["100x100", "255x255", "2x500", "ring:60000"].map(|shape| (shape, Sums::Prime));
+    for (shape, sums) in boards.into_iter().chain([("ring:10000", Sums::Square)]) {
+        let name = format!("{shape}/{sums}");
+        let finding = full(shape).with_sums(sums).finding(1);
+        group.bench_function(name, |bencher| bencher.iter(|| finding.run(&runner).unwrap()));
+    }
+}
+
+/// A board with as many numbers as cells.
+fn full(shape: &str) -> Problem {
+    let shape: Shape = shape.parse().unwrap();
+    Problem::new(shape, shape.cells() as u32).unwrap()
 }
 
 fn grid(max: u32) -> Problem {

@@ -32,6 +32,8 @@ pub enum Format {
     Jsonl,
     /// One byte a cell if the numbers end at 255 or below; else two, little-endian.
     Packed,
+    /// One picture of all the fillings, which may be at most 100.
+    Svg,
 }
 
 names!(Format, "format");
@@ -44,7 +46,7 @@ impl Format {
             Self::Grid => ["", "", "\n", "\n\n"],
             Self::Csv => ["", ",", ",", "\n"],
             Self::Jsonl => ["[[", ",", "],[", "]]\n"],
-            Self::Packed => [""; 4],
+            Self::Packed | Self::Svg => [""; 4],
         }
     }
 

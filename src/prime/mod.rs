@@ -36,10 +36,12 @@
 mod check;
 mod count;
 mod decimal;
+mod find;
 mod format;
 mod list;
 mod mask;
 mod method;
+mod picture;
 mod problem;
 mod sample;
 mod search;
@@ -48,6 +50,7 @@ mod sums;
 
 pub use check::{Checked, Checker};
 pub use count::{Counting, Tally};
+pub use find::{Finding, Found};
 pub use format::Format;
 pub use list::Listing;
 pub use method::Method;

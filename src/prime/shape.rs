@@ -57,7 +57,8 @@ impl Shape {
         let most = Self::MAX_CELLS;
         if self.cells() > most {
             return Err(Error::refused(format!(
-                "the shape {self} must have 1 to {most} cells to be listed, counted, sampled or ranked"
+                "the shape {self} must have 1 to {most} cells to be listed, counted, sampled or ranked; \
+                 `prime find` gives one filling of a larger one"
             )));
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use gridmill::prime::Format;
 
 use super::board::{Board, How, Max};
-use super::summarize;
+use super::{format_for, summarize};
 use crate::cli::long::Long;
 use crate::cli::numbers::parse_count;
 use crate::cli::options::{Limit, When, one_of};
@@ -33,10 +33,9 @@ pub(in crate::cli) struct Args {
     /// Stop after M fillings
     #[arg(long, value_name = "M", default_value = "none", allow_negative_numbers = true)]
     limit: Limit,
-    /// How to write them
-    #[arg(long, default_value = "line",
-        value_parser = one_of(Format::ALL))]
-    format: Format,
+    /// How to write them [default: svg for -o FILE.svg, else line]
+    #[arg(long, value_parser = one_of(Format::ALL))]
+    format: Option<Format>,
     #[command(flatten)]
     long: Long,
 }
@@ -50,8 +49,9 @@ impl Args {
             None => listing,
         };
         let listing = listing.with_total(shows_progress(session));
+        let format = format_for(session, self.format);
         self.long.run(session, &[], |output| {
-            Ok(summarize(&listing.write_to(&session.runner, self.format, output)?))
+            Ok(summarize(&listing.write_to(&session.runner, format, output)?))
         })
     }
 }

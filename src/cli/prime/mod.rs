@@ -3,6 +3,7 @@
 mod board;
 mod check;
 mod count;
+mod find;
 mod list;
 mod sample;
 
@@ -10,13 +11,14 @@ use super::summary::Summary;
 use super::{Exit, Session};
 pub(super) use board::Board;
 pub(super) use count::Maxima;
-use gridmill::prime::Tally;
+use gridmill::prime::{Format, Tally};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub(super) enum Command {
     List(list::Args),
     Count(count::Args),
+    Find(find::Args),
     Sample(sample::Args),
     Check(check::Args),
 }
@@ -26,10 +28,18 @@ impl Command {
         match self {
             Self::List(args) => args.run(session),
             Self::Count(args) => args.run(session),
+            Self::Find(args) => args.run(session),
             Self::Sample(args) => args.run(session),
             Self::Check(args) => args.run(session),
         }
     }
+}
+
+/// The format that was `given`, or else the one that suits the name of the output.
+fn format_for(session: &Session, given: Option<Format>) -> Format {
+    let ending = session.output_path().and_then(|path| path.extension());
+    let is_picture = ending.is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
+    given.unwrap_or(if is_picture { Format::Svg } else { Format::Line })
 }
 
 fn summarize(tally: &Tally) -> Summary {

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use gridmill::prime::Format;
 
 use super::board::{Board, Max};
-use super::summarize;
+use super::{format_for, summarize};
 use crate::cli::numbers::parse_count;
 use crate::cli::options::one_of;
 use crate::cli::summary::Summary;
@@ -32,9 +32,9 @@ pub(in crate::cli) struct Args {
     max: Max,
     #[command(flatten)]
     board: Board,
-    /// How to write them
-    #[arg(long, default_value = "line", value_parser = one_of(Format::ALL))]
-    format: Format,
+    /// How to write them [default: svg for -o FILE.svg, else line]
+    #[arg(long, value_parser = one_of(Format::ALL))]
+    format: Option<Format>,
 }
 
 impl Args {
@@ -42,9 +42,9 @@ impl Args {
         // The standard library keys each hasher from the system's randomness.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let sampling = self.board.problem(self.max.max)?.sampling(self.count, seed);
+        let format = format_for(session, self.format);
         session.run(&[], |output| {
-            let mut summary =
-                summarize(&sampling.write_to(&session.runner, self.format, output)?);
+            let mut summary = summarize(&sampling.write_to(&session.runner, format, output)?);
             let has_none = summary.items < self.count.into();
             if has_none {
                 terminal::say("there is no filling to draw from");

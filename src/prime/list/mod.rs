@@ -8,19 +8,23 @@ mod visitor;
 
 use std::fmt;
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::decimal::Decimal;
 use super::format::Style;
 use super::search::{Plan, Search, Span};
-use super::{Format, Method, Problem, Tally};
+use super::{Format, Method, Problem, Tally, picture};
 use crate::run::long::{Join, Work};
 use crate::run::{Flow, Part, Shard};
-use crate::{Error, Output, Result, Runner};
+use crate::{Error, Notice, Output, Result, Runner};
 pub(super) use index::Index;
 use skip::Landing;
 pub(super) use visitor::Visitor;
+
+/// A listing with a limit that has found nothing after so long points to a quicker way.
+const SLOW_START: Duration = Duration::from_secs(2);
 
 /// A problem's fillings in lexicographic order, cells read row by row. It prints as the command's
 /// options.
@@ -112,6 +116,9 @@ impl Listing {
 
     /// Like [`write`](Self::write), for any output. This job can be sharded and resumed.
     pub fn write_to(&self, runner: &Runner, format: Format, output: &mut Output) -> Result<Tally> {
+        if format == Format::Svg {
+            return picture::write(&self.problem, output, |draw| self.try_for_each(runner, draw));
+        }
         let work = Work::new("prime list", Join::Concatenate);
         let work = work.with("the options", self).with("--format", format);
         output.conduct(
@@ -227,7 +234,13 @@ fn write(
         let (search, span) = (Search { plan, style: Some(style), key: None }, place.span.clone());
         // A limit may cut a block, which only this thread can do.
         let route = if place.limit.is_some() { output.codec().into() } else { output.route()? };
+        let mut hint_at = place.limit.map(|_| Instant::now() + SLOW_START);
         search.run(runner, &span, place.next.clone(), route, |block, gathered, share| {
+            if tally.fillings == 0 && hint_at.take_if(|time| *time < Instant::now()).is_some() {
+                runner.notify(Notice::Remark(
+                    "the first filling in order is hard to find; if any will do, use `prime find`",
+                ));
+            }
             let fillings = gathered.fillings.min(place.left());
             if fillings == gathered.fillings {
                 output.write_block(block)?;

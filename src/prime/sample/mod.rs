@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::count::Query;
 use super::format::Style;
 use super::list::{Index, Visitor};
-use super::{Format, Method, Problem, Tally};
+use super::{Format, Method, Problem, Tally, picture};
 use crate::dice::Dice;
 use crate::io::figures::span;
 use crate::run::{Flow, Job, Outlet};
@@ -62,6 +62,9 @@ impl Problem {
 impl Sampling {
     /// Writes the fillings. If the problem has none, it writes nothing, and the tally says 0.
     pub fn write_to(&self, runner: &Runner, format: Format, output: &mut Output) -> Result<Tally> {
+        if format == Format::Svg {
+            return picture::write(&self.problem, output, |draw| self.try_for_each(runner, draw));
+        }
         self.problem.shape.check_searchable()?;
         let style = Style::new(&self.problem, format);
         let rejection = Rejection::new(&self.problem, &runner.cancel)?;

@@ -71,7 +71,10 @@ pub(super) fn board(shape: &str, max: u32, pins: &[(usize, usize, u32)]) -> Prob
 
 /// Checks a listing, a stretch of it, the count, and the count by some cell.
 fn check(problem: &Problem, all: &[Filling], dice: &mut Dice) {
-    let (runner, format) = (dice.runner(), dice.pick(Format::ALL));
+    let (runner, format) = (
+        dice.runner(),
+        dice.pick(&[Format::Line, Format::Grid, Format::Csv, Format::Jsonl, Format::Packed]),
+    );
     let case =
         format!("{problem} --format {format} -j {} --isa {}", runner.threads(), runner.isa());
     let (skip, limit) = (dice.below(all.len() + 2), dice.below(all.len() + 2));

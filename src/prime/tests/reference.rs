@@ -90,6 +90,7 @@ pub(super) fn text(problem: &Problem, format: Format, fillings: &[Filling]) -> V
     for filling in fillings {
         let by_rows = filling.chunks(columns);
         let line = match format {
+            Format::Svg => unreachable!("a picture has no lines"),
             Format::Line => join(filling, " "),
             Format::Csv => join(filling, ","),
             Format::Jsonl => serde_json::json!(by_rows.collect::<Vec<_>>()).to_string(),
