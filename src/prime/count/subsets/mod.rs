@@ -29,11 +29,15 @@ pub(crate) fn count(
     if sets > FEW_SETS && chains.iter().map(Chain::search_steps).sum::<f64>() < sets as f64 {
         return Ok(None);
     }
+    // Under a limit on address space, workers give way to the layers.
+    let halved = std::iter::successors(Some(runner.threads()), |&all| (all > 1).then_some(all / 2));
+    let mut threads = halved.filter(|&threads| memory::available(threads) as f64 >= bytes(&chains));
+    let runner = &runner.clone().with_threads(threads.next().unwrap_or(1))?;
     let count = count_chains(runner, &chains, memory::available(runner.threads()))?;
     if count.is_none() {
         runner.notify(Notice::Warning(
             "the count over subsets does not fit in memory, so it is made by search, which is far \
-             slower; what helps is more memory, or fewer `threads` under a limit on address space",
+             slower; what helps is more memory, or a pin",
         ));
     }
     Ok(count)
@@ -48,8 +52,11 @@ pub(super) struct Needs {
 
 pub(super) fn needs(neighbours: &[u64], allowed: &[u64], ring: bool) -> Needs {
     let chains = chain::split(neighbours, allowed, ring);
-    let entries: u128 = layers::lengths(&chains).iter().sum();
-    Needs { sets: chains.iter().map(Chain::sets).sum::<u128>() as f64, bytes: 8.0 * entries as f64 }
+    Needs { sets: chains.iter().map(Chain::sets).sum::<u128>() as f64, bytes: bytes(&chains) }
+}
+
+fn bytes(chains: &[Chain]) -> f64 {
+    8.0 * layers::lengths(chains).iter().sum::<u128>() as f64
 }
 
 /// The memory that a count may take. The system is not asked about a `wanted` trifle.
