@@ -39,6 +39,29 @@ fn rows_come_out_as_they_were_under_one_header() {
 }
 
 #[test]
+fn a_row_with_a_grid_among_its_lines_comes_out_whole() {
+    let [a, b, _] = three();
+    let row = |puzzle: &str| format!("\"Solve:\r\n{puzzle}\r\nNow\",{puzzle}\r\n");
+    let table = format!("prompt,puzzle\r\n{}{}", row(&a), row(&b));
+    assert_eq!(pipe("sudoku dedupe", table.clone() + &row(&a)).stdout, table);
+}
+
+#[test]
+fn json_lines_come_out_whole_unless_they_are_mixed_with_other_files() {
+    let [a, b, c] = three();
+    let record = |puzzle: &str| json!({"puzzle": puzzle, "label": 3}).to_string();
+    let folder = Folder::with(&[
+        ("one.jsonl", &lines([record(&a), record(&shuffled(&a, 1)), record(&b)])),
+        ("two.jsonl", &lines([record(&c)])),
+        ("lines.txt", &lines([&c])),
+    ]);
+    let whole = lines([&a, &b, &c].map(|puzzle| record(puzzle)));
+    assert_eq!(folder.run("sudoku dedupe one.jsonl two.jsonl").stdout, whole);
+    assert_eq!(pipe("sudoku dedupe", whole.repeat(2)).stdout, whole);
+    assert_eq!(folder.run("sudoku dedupe one.jsonl lines.txt").stdout, lines([a, b, c]));
+}
+
+#[test]
 fn lines_keep_their_notes_and_lose_a_count_that_would_be_wrong() {
     let [a, b, _] = three();
     let (a, b) = (format!("{a}  # easy"), format!("{} 7.2", b.replace('.', "0")));

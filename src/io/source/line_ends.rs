@@ -16,6 +16,17 @@ impl LineEnds {
         self.first.unwrap_or(if self.after_return { "\r" } else { "\n" })
     }
 
+    /// Whether `next` completes a CRLF whose first half ended the last piece. If so, the caller is
+    /// to put that half back, and the next piece keeps its line feed.
+    pub fn rejoins(&mut self, next: u8) -> bool {
+        let is_pair = self.after_return && next == b'\n';
+        if is_pair {
+            self.after_return = false;
+            self.first.get_or_insert("\r\n");
+        }
+        is_pair
+    }
+
     /// Mends the next piece of text, which is not empty, and gives its new length.
     pub fn mend(&mut self, mut piece: &mut [u8]) -> usize {
         if std::mem::take(&mut self.after_return) {

@@ -178,7 +178,13 @@ impl Source {
         match outcome {
             Ok(None) => return false,
             Ok(Some(0)) => self.ended = true,
-            Ok(Some(count)) => self.end += self.line_ends.mend(&mut room[..count]),
+            Ok(Some(count)) => {
+                // A line break within a quoted field must come out as it went in.
+                if self.end > self.start && self.line_ends.rejoins(self.buffer[self.end]) {
+                    self.buffer[self.end - 1] = b'\r';
+                }
+                self.end += self.line_ends.mend(&mut self.buffer[self.end..][..count]);
+            }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => (self.ended, self.failure) = (true, Some(error)),
         }

@@ -58,10 +58,13 @@ fn is_lost_record(title: &[u8], distance: u64, record: &[u8], name: &[u8]) -> bo
     let number = |text: &[u8]| text.rsplit(|byte| !byte.is_ascii_digit()).find_map(parse_number);
     let counts_up = number(id).and_then(|own| own.checked_add(distance)) == number(name);
     let is_hash = |id: &[u8]| id.len() >= MIN_HASH_BYTES && id.iter().all(u8::is_ascii_hexdigit);
+    let has_all_words = words(title).count() == words(record).count();
+    let ends_in_rating = |line| {
+        words(line).last().is_some_and(|word| matches!(word, [b'0'..=b'9', .., b'.', b'0'..=b'9']))
+    };
     in_one_series(id, name) && number(id).is_some() && (counts_up || id == trim(title))
-        || is_hash(id)
-            && id.len() == name.len()
-            && words(title).count() + 1 >= words(record).count()
+        || is_hash(id) && id.len() == name.len()
+        || has_all_words && ends_in_rating(title) && ends_in_rating(record)
 }
 
 pub(super) fn reading(head: &Head) -> Result<Reading, String> {

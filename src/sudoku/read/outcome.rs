@@ -49,7 +49,8 @@ pub(super) fn read_by_plan(input: Input, plan: Plan, isa: Isa) -> Outcome {
 
 impl Input {
     /// Panics unless `bytes` read the same in any batches, with any instruction set, and with or
-    /// without details. Small batches also keep most lines away from the vector code.
+    /// without details. Small batches also keep most lines away from the vector code, and
+    /// waiting for solutions keeps blocks away from templates.
     #[doc(hidden)]
     pub fn assert_consistent(
         bytes: &[u8],
@@ -57,10 +58,12 @@ impl Input {
         column: Option<&str>,
         batch_bytes: usize,
     ) {
-        let read = |details, max_batch_bytes, isa| {
+        let input = || {
             let input = Self::bytes("test", bytes.to_vec()).with_format(format);
-            let input = column.into_iter().fold(input, Self::with_column);
-            read_by_plan(input, Plan { details, max_batch_bytes, ..Plan::default() }, isa)
+            column.into_iter().fold(input, Self::with_column)
+        };
+        let read = |details, max_batch_bytes, isa| {
+            read_by_plan(input(), Plan { details, max_batch_bytes, ..Plan::default() }, isa)
         };
         let large = Plan::default().max_batch_bytes;
         let (whole, text) = (read(true, large, Isa::auto()), String::from_utf8_lossy(bytes));
@@ -70,6 +73,9 @@ impl Input {
             "{text}"
         );
         assert_eq!(whole, read(true, batch_bytes, Isa::Portable), "{text}");
+        let patient = Plan { details: true, solutions: true, ..Plan::default() };
+        let by_scanner = read_by_plan(input(), patient, Isa::Portable);
+        assert_eq!(whole, Outcome { solutions: whole.solutions.clone(), ..by_scanner }, "{text}");
         let isas: Vec<_> = Isa::available().collect();
         let plain = read(false, large, isas[batch_bytes % isas.len()]);
         let (names, solutions) = (whole.names.clone(), whole.solutions.clone());

@@ -150,7 +150,7 @@ impl Pairs {
         };
         let is_alike = seen.name == last.name || in_one_series(&seen.name, &last.name);
         !(is_alike && last.role == Role::Sequel)
-            && last.grid.as_ref().is_ok_and(|puzzle| !puzzle.is_nearly_full())
+            && !last.grid.as_ref().is_ok_and(Cells::is_nearly_full)
             && (seen.answers(last) || self.unanswered > 0 && grid.is_nearly_full())
     }
 

@@ -207,7 +207,10 @@ impl Records {
         }
     }
 
-    fn add_details(&mut self, name: &[u8], raw: &[u8], solution: Solution) {
+    fn add_details(&mut self, name: &[u8], raw: &[u8], mut solution: Solution) {
+        if self.plan.requires_answers && solution == Solution::Absent {
+            solution = Solution::of(Err("is missing"));
+        }
         let (name_start, raw_start) = (self.names.len(), self.text.len());
         match name.len() {
             0 => {}

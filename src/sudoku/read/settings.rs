@@ -27,6 +27,8 @@ pub(crate) struct Plan {
     pub solutions: bool,
     /// With `details`: whether a table's records keep all their fields.
     pub fields: bool,
+    /// Whether a record without an answer has a wrong one. The input sets it, if it names their column.
+    pub requires_answers: bool,
     /// The size to which batches of plain lines grow; other batches get about as many records.
     /// Smaller ones cost more hand-overs on easy puzzles; larger ones fall out of the L2 cache
     /// between reading, parsing and writing.
@@ -35,7 +37,13 @@ pub(crate) struct Plan {
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { details: false, solutions: false, fields: false, max_batch_bytes: 128 << 10 }
+        Self {
+            details: false,
+            solutions: false,
+            fields: false,
+            requires_answers: false,
+            max_batch_bytes: 128 << 10,
+        }
     }
 }
 

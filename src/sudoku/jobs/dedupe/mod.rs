@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::canon::FORMS_WORTH_A_TASK;
 use crate::io::Buffer;
 use crate::io::source::decode;
-use crate::io::text::printable;
+use crate::io::text::{json_string, printable};
 use crate::sudoku::pipeline::{Page, RecordJob, Reply, over_slice, stream};
 use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Plan};
 use crate::sudoku::{Grid, Tally};
@@ -70,6 +70,8 @@ pub struct Deduper {
     /// The classes with lower numbers are the excluded ones.
     excluded: usize,
     mould: Option<Mould>,
+    /// Some file is not JSON Lines, so those that are come out as plain lines.
+    is_mixed: bool,
 }
 
 impl Deduper {
@@ -121,12 +123,13 @@ impl Deduper {
     /// Looks at the heads of the files that are to be written out, so that a misfit among them
     /// stops the run before minutes go into excluding.
     pub fn preview(&mut self, runner: &Runner, input: &Input) -> Result<()> {
+        let mut moulds = Vec::new();
         for file in input.previews()? {
-            if let Some(batch) = file.batches(Plan::default(), &runner.cancel)?.next() {
-                self.admit(Mould::of(&batch?))?;
-            }
+            let batch = file.batches(Plan::default(), &runner.cancel)?.next().transpose()?;
+            moulds.extend(batch.as_ref().map(Mould::of));
         }
-        Ok(())
+        self.is_mixed |= moulds.iter().any(|mould| mould.layout.kind != LayoutKind::JsonLines);
+        moulds.into_iter().try_for_each(|mould| self.admit(mould).map(drop))
     }
 
     /// Writes what `gridmill sudoku dedupe` prints: the records that are kept, and those that are
@@ -137,12 +140,15 @@ impl Deduper {
         input: Input,
         output: &mut Output,
     ) -> Result<Sifted> {
+        if self.mould.is_none() {
+            self.preview(runner, &input)?;
+        }
         let (mut sifted, mut out, mut is_first) = (Sifted::default(), Buffer::default(), true);
         let tally = stream(runner, input, &self.forms(true), None, |block, note, _| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
             let Some(mould) = note.extra.mould else { return Ok(Flow::More) };
             let Layout { kind, line_end } = self.admit(mould)?;
-            let line_end = line_end.as_bytes();
+            let (line_end, is_json) = (line_end.as_bytes(), *kind == LayoutKind::JsonLines);
             out.clear();
             if std::mem::take(&mut is_first)
                 && let LayoutKind::Table { header: Some(header), .. } = kind
@@ -154,12 +160,13 @@ impl Deduper {
             for sighting in note.extra.sightings {
                 let text;
                 (text, rest) = rest.split_at(sighting.length);
+                let (json, line) = text.split_at(sighting.json_length);
                 match sighting.form.map(|form| self.meet(form)) {
                     Some(Fate::Leaked) => sifted.leaked += 1,
                     Some(Fate::Duplicate) => sifted.duplicates += 1,
                     fate => {
                         sifted.kept += u64::from(fate.is_some());
-                        out.push(text);
+                        out.push(if is_json { json } else { line });
                         out.push(line_end);
                     }
                 }
@@ -191,7 +198,11 @@ impl Deduper {
     }
 
     /// The layout of the output, if this file's rows fit into it.
-    fn admit(&mut self, next: Mould) -> Result<&Layout> {
+    fn admit(&mut self, mut next: Mould) -> Result<&Layout> {
+        self.is_mixed |= self.mould.is_none() && next.layout.kind != LayoutKind::JsonLines;
+        if self.is_mixed && next.layout.kind == LayoutKind::JsonLines {
+            next.layout = Layout { kind: LayoutKind::Lines, line_end: "\n" };
+        }
         let first = self.mould.get_or_insert_with(|| next.clone());
         if first.layout == next.layout {
             return Ok(&first.layout);
@@ -239,6 +250,7 @@ impl Mould {
             LayoutKind::Table { separator, .. } => {
                 format!("a table split by {:?}, without a header", char::from(*separator))
             }
+            LayoutKind::JsonLines => "JSON Lines".to_owned(),
             _ => "puzzles that come out as lines".to_owned(),
         }
     }
@@ -261,6 +273,8 @@ struct Sighting {
     /// `None` if the record is unreadable.
     form: Option<Form>,
     length: usize,
+    /// The text of a record in JSON Lines is the record, this long, and then its plain line.
+    json_length: usize,
 }
 
 struct Forms {
@@ -289,21 +303,30 @@ impl RecordJob for Forms {
         reply: &mut Reply<'_, '_, Sightings>,
     ) -> Result<()> {
         reply.note.extra.mould = page.batch().map(Mould::of);
+        let is_json =
+            page.batch().is_some_and(|batch| batch.layout().kind == LayoutKind::JsonLines);
         classifier.prepare(page, reply)?;
         for slot in page.slots() {
             let form = classifier.form_of(page, slot, reply)?;
             let out = reply.out();
             let start = out.len();
-            match (page.records().and_then(|records| records.raw(slot.index)), &form) {
-                _ if !self.with_rows => {}
-                (Some(row), _) => out.push(row),
-                (None, Ok(_)) => {
-                    page.puzzle(slot).into_iter().for_each(|grid| out.push(&grid.text(b'.')))
-                }
-                (None, Err(unreadable)) => out.push(unreadable.to_string().as_bytes()),
+            let raw = page.records().and_then(|records| records.raw(slot.index));
+            let line = || match &form {
+                Ok(_) => page.puzzle(slot).map(Grid::to_string).unwrap_or_default(),
+                Err(unreadable) => unreadable.to_string(),
+            };
+            if is_json && self.with_rows {
+                // A line of several puzzles cannot stand for one of them.
+                out.push(&raw.map_or_else(|| json_string(&line()).into_bytes(), Vec::from));
             }
-            let sighting =
-                Sighting { form: form.ok().as_ref().map(Form::pack), length: out.len() - start };
+            let json_length = out.len() - start;
+            match raw.filter(|_| !is_json) {
+                _ if !self.with_rows => {}
+                Some(row) => out.push(row),
+                None => out.push(line().as_bytes()),
+            }
+            let (form, length) = (form.ok().as_ref().map(Form::pack), out.len() - start);
+            let sighting = Sighting { form, length, json_length };
             reply.note.extra.sightings.push(sighting);
         }
         Ok(())

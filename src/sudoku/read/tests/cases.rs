@@ -313,6 +313,84 @@ fn structured() {
 }
 
 #[test]
+fn every_grid_is_accounted_for() {
+    check(&[
+        (
+            "Puzzle: <p1>\nSolution: <s1>\nSolution: <s2>\nPuzzle: <p3>",
+            "p1 ? p3",
+            "no puzzle beside",
+        ),
+        (
+            "Puzzle: <p1>\nSolution: <s1>\nPuzzle:\nSolution: <s2>\nPuzzle: <p3>",
+            "p1 ? p3",
+            "line 4",
+        ),
+        ("- puzzle: oops\n  answer: <s1>\n- puzzle: <p2>\n  answer: <s2>", "? p2", "line 2"),
+        ("Solution: <s1>\nSolution: <s2>", "s1 s2", ""),
+        ("Grid 1\n<b1>\nSolved\n<b2>\nUnique solution\n<b3>", "p1 p2 p3", ""),
+        ("Puzzles and solutions\n<b1>\n\n<b2>", "p1 p2", ""),
+        ("1,oops,3.4\n2,<p2>,3.4", "? p2", "line 1"),
+        ("easy lost 7.1\nhard <p2> 7.2", "? p2", "line 1"),
+        ("100 puzzles\n1 <p1>", "p1", ""),
+        ("9 9\n<b1>\n9 9\n<b2>", "p1 p2", ""),
+        ("def f():\n  x = 0\n  return None\ng1 = \"<p1>\"\ng2 = \"<c2>\"", "p1 ?", "70 cells"),
+        ("m = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]", "!", "no puzzle"),
+        ("<opensudoku><game data='<z1>'/></opensudoku>\n<p2>\nthe end", "p1 p2 ?", "line 3"),
+    ]);
+}
+
+#[test]
+fn answers_find_their_puzzles_wherever_they_are_stored() {
+    let solutions: Vec<_> = puzzles().iter().map(|pair| Solution::Grid(pair.1)).collect();
+    for template in [
+        r#"{"puzzle": {"0": "<p1>", "1": "<p2>", "2": "<p3>"}, "label": {"0": "<s1>", "1": "<s2>", "2": "<s3>"}}"#,
+        r#"{"answers": ["<s1>", "<s2>", "<s3>"], "questions": ["<p1>", "<p2>", "<p3>"]}"#,
+        "puzzles = ['<p1>', '<p2>', '<p3>']\npredictions = ['<s1>', '<s2>', '<s3>']",
+        "puzzles:\n- <p1>\n- <p2>\n- <p3>\nsolutions:\n- <s1>\n- <s2>\n- <s3>",
+        "No. 1\n<b1>\nNo. 2\n<b2>\nNo. 3\n<b3>\nSolutions\nNo. 1\n<s1>\nNo. 2\n<s2>\nNo. 3\n<s3>",
+    ] {
+        let outcome = read(fill(template));
+        assert_eq!(
+            (&*summary(&outcome).0, &outcome.solutions),
+            ("p1 p2 p3", &solutions),
+            "{template}"
+        );
+    }
+}
+
+#[test]
+fn an_answer_that_was_asked_for_is_never_missing() {
+    for template in [
+        "puzzle,solution,model\n<p1>,<s1>,<s1>\n<p2>,<s2>,\n<p3>,<s3>,I give up",
+        "{\"puzzle\":\"<p1>\",\"model\":\"<s1>\"}\n{\"puzzle\":\"<p2>\",\"solution\":\"<s2>\"}\n{\"puzzle\":\"<p3>\",\"model\":null}",
+        "puzzle: <p1>\nmodel: <s1>\npuzzle: <p2>\nsolution: <s2>\npuzzle: <p3>\nmodel: <c3>",
+    ] {
+        let input = Input::bytes("test", fill(template).into_bytes()).with_solution_column("model");
+        let found = read_input(input).solutions;
+        assert!(
+            matches!(found[..], [Solution::Grid(_), Solution::Damaged(_), Solution::Damaged(_)]),
+            "{template}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn clues_may_be_listed_by_row_and_column() {
+    let forms: [fn(usize, usize, u8) -> String; 3] = [
+        |row, column, digit| format!("{} {} {digit}\n", row + 1, column + 1),
+        |row, column, digit| format!("{row},{column},{digit}\n"),
+        |row, column, digit| format!("given({},{},{digit}). ", row + 1, column + 1),
+    ];
+    for form in forms {
+        let listed = |(puzzle, _): &(Grid, Grid)| {
+            let clues = puzzle.0.iter().enumerate().filter(|(_, digit)| **digit != 0);
+            clues.map(|(at, &digit)| form(at / 9, at % 9, digit)).collect::<String>() + "\n\n"
+        };
+        assert_eq!(summary(&read(puzzles().iter().map(listed).collect::<String>())).0, "p1 p2 p3");
+    }
+}
+
+#[test]
 fn names_and_solutions_are_kept() {
     for (template, name, solution) in [
         ("a7, <p1> 2.5", "a7", "Absent"),

@@ -4,7 +4,7 @@ use crate::sudoku::Grid;
 
 /// A file's top, each record, what lies between two records, and its end.
 ///
-/// In a record, `@` is the next cell of the puzzle, `<p>` all of them, `<s>` the solution, and
+/// In a record, `@` is the next cell of the puzzle, `<p>` all of them, `<s>` the solution, `<rows>` its rows, and
 /// `<n>` the record's number. `<count>` is the number of records.
 pub struct Form {
     pub top: String,
@@ -17,7 +17,10 @@ pub struct Form {
 impl Form {
     pub fn record(&self, number: usize, (puzzle, solution): &(Grid, Grid)) -> String {
         let text = self.record.replace("<p>", &"@".repeat(81));
-        let text = text.replace("<s>", &solution.to_string()).replace("<n>", &number.to_string());
+        let solution = solution.to_string();
+        let rows: Vec<_> = (0..9).map(|row| &solution[row * 9..][..9]).collect();
+        let text = text.replace("<rows>", &rows.join("\n"));
+        let text = text.replace("<s>", &solution).replace("<n>", &number.to_string());
         let mut cells = puzzle
             .0
             .iter()
@@ -37,7 +40,7 @@ impl Form {
 
     /// Whether the reader is to find the solutions.
     pub fn has_solutions(&self) -> bool {
-        self.record.contains("<s>")
+        self.record.contains("<s>") || self.record.contains("<rows>")
     }
 }
 
@@ -64,7 +67,7 @@ fn banded(row: &str, ruler: &str) -> String {
 }
 
 pub fn all() -> Vec<Form> {
-    [lines(), tables(), blocks(), structured()].into_iter().flatten().collect()
+    [lines(), tables(), blocks(), structured(), labelled()].into_iter().flatten().collect()
 }
 
 fn lines() -> Vec<Form> {
@@ -112,6 +115,8 @@ fn tables() -> Vec<Form> {
             "0",
         ),
         row_form("id,board\n", &format!("<n>,\"{}\"", times(9, "@@@@@@@@@", "\n")), "0"),
+        row_form("puzzle,response\n", "<p>,\"The answer is:\n<s>\nDone, thanks\"", "."),
+        row_form("id,puzzle,prediction\n", "<n>,<p>,\"Rows:\n<rows>\"", "0"),
         row_form("", &cells, "0"),
         row_form("", &cells, ""),
         row_form(&format!("id,{},level\n", names("c")), &format!("<n>,{cells},3"), ""),
@@ -221,5 +226,54 @@ fn structured() -> Vec<Form> {
         row_form("", &list(9, &list(9, "@", " "), "\n "), "0"),
         form("boards = [\n", &list(9, &list(9, "'@'", ","), ",\n"), ",\n", ",\n]\n", "."),
         form(xml, "  <game note='a > b' data=\"<p>\"/>", "\n", "\n</opensudoku>\n", "0"),
+    ]
+}
+
+/// Free text with labels, and lists in other notations than JSON.
+fn labelled() -> Vec<Form> {
+    let plain = times(9, "@@@@@@@@@", "\n");
+    let nested = |open: &str, close: &str, between: &str| {
+        let row = format!("{open}{}{close}", times(9, "@", between));
+        format!("{open}{}{close}", times(9, &row, &format!("{}\n  ", between.trim())))
+    };
+    let rows = |row: &str, between| times(9, &row.replace('#', &times(9, "@", between)), "\n");
+    vec![
+        form("", "Puzzle: <p>\nSolution: <s>", "\n\n", "\n", "."),
+        form("", "Answer: <s>\nQuestion: <p>", "\n\n", "\n", "."),
+        row_form("", "### Puzzle\n<p>\n### Solution\n<s>", "."),
+        row_form("", &format!("Puzzle <n>\n{plain}\nSolution <n>\n<rows>"), "0"),
+        row_form("", &format!("[Puzzle]\n{plain}\n[Solution]\n<rows>"), "."),
+        row_form(
+            "games:\n",
+            "  - id: <n>\n    puzzle: \"<p>\"\n    solution: <s>\n    level: 2",
+            ".",
+        ),
+        row_form("", "[[game]]\npuzzle = \"<p>\"\nsolution = \"<s>\"", "0"),
+        row_form("", &format!("- grid:\n{}", rows("  - [#]", ", ")), "0"),
+        row_form("", &format!("- grid:\n{}", rows("  - - #", "\n    - ")), "0"),
+        form("", &rows("#", "\t"), "\n\n", "\n", "-1"),
+        form("[code]\n", "<p>", "\n", "\n[/code]\n", "."),
+        row_form(
+            ":- use_module(library(clpfd)).\n",
+            &format!("board(<n>, {}).", nested("[", "]", ",")),
+            "_",
+        ),
+        row_form("", &format!("(setq b<n> '{})", nested("(", ")", " ")), "0"),
+        row_form("", &format!("val b<n> = {}", nested("listOf(", ")", ", ")), "0"),
+        row_form("", &format!("p<n> = [|\n{}];", rows("#|", ", ")), "_"),
+        form(
+            "int main() {\n",
+            &format!("int g<n>[9][9] = {};", nested("{", "}", ", ")),
+            "\n",
+            "\nreturn 0;\n}\n",
+            "0",
+        ),
+        form(
+            "<?xml?><set>\n",
+            "<a><puzzle><p></puzzle><answer><s></answer></a>",
+            "\n",
+            "</set>",
+            ".",
+        ),
     ]
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod forms;
 mod properties;
+mod sizes;
 mod streams;
 
 use rand_chacha::ChaCha8Rng;
@@ -19,7 +20,7 @@ fn nine() -> Notation {
 }
 
 fn read_input(input: Input) -> Outcome {
-    read_by_plan(input, Plan { details: true, ..Plan::default() }, Isa::auto())
+    read_by_plan(input, Plan { details: true, solutions: true, ..Plan::default() }, Isa::auto())
 }
 
 fn read(bytes: impl Into<Vec<u8>>) -> Outcome {

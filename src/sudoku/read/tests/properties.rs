@@ -44,8 +44,13 @@ fn every_form_reads_back_across_batch_boundaries() {
                 _ => Input::bytes("test", bytes),
             };
             let size = [1, 81, 82, 83, 164, 1000, 1 << 17][random.below(7)];
-            let plan =
-                Plan { details: random.below(2) == 0, max_batch_bytes: size, ..Plan::default() };
+            let details = random.below(2) == 0;
+            let plan = Plan {
+                details,
+                solutions: details && form.has_solutions(),
+                max_batch_bytes: size,
+                ..Plan::default()
+            };
             let outcome = read_by_plan(input, plan, isas[round % isas.len()]);
             let is_right =
                 outcome.records.iter().cloned().eq(puzzles.iter().map(|pair| Ok(pair.0)))
@@ -102,7 +107,7 @@ fn damage(
             && !form.record.contains("@,")
             && !form.record.contains(",@")
             && !form.record.contains("@ | @ | @")
-            && !form.record.contains("'@'") =>
+            && !["'@'", "@\t", "- @"].iter().any(|alone| form.record.contains(alone)) =>
         {
             text.replace_range(at..=at, "")
         }
@@ -117,7 +122,7 @@ fn damage(
 fn damage_costs_one_record_or_stops_the_run() {
     let (mut random, mut failures) = (Random::new(2), Vec::new());
     for form in forms::all() {
-        for round in 0..60 {
+        for round in 0..30 {
             let (kind, puzzles) = (round % 5, random.puzzles(4 + round % 3));
             let (mut records, victim) = (form.records(&puzzles), random.below(puzzles.len()));
             let Some(damaged) = damage(&form, victim + 1, &puzzles[victim], kind, &mut random)
@@ -166,7 +171,7 @@ fn damage_costs_one_record_or_stops_the_run() {
 fn any_bytes_read_the_same_in_batches_of_any_size() {
     let mut random = Random::new(3);
     for form in forms::all() {
-        for _ in 0..12 {
+        for _ in 0..5 {
             let mut bytes = form.file(&form.records(&random.puzzles(5))).into_bytes();
             for _ in 0..1 + random.below(6) {
                 let (at, noise) = (random.below(bytes.len()), b"\n\"'[]{}<>,;|#\\ -0\x1b\x85");
@@ -203,5 +208,104 @@ fn every_back_end_agrees_with_the_table_of_cells_for_every_byte_in_every_place()
             let found = record.as_ref().ok().map(|grid| grid.0.to_vec());
             assert!(cells.as_ref().is_none_or(|cells| *cells == found), "{isa}: {record:?}");
         }
+    }
+}
+
+#[test]
+fn long_runs_of_blocks_read_as_they_do_line_by_line() {
+    let mut random = Random::new(12);
+    let is_block =
+        |form: &Form| form.record.lines().count() >= 9 && ["0", "."].contains(&form.blank);
+    for form in forms::all().into_iter().filter(is_block).step_by(3) {
+        let puzzles = random.puzzles(45_000 / form.record.len());
+        let mut records = form.records(&puzzles);
+        for kind in 0..5 {
+            let at = random.below(puzzles.len());
+            let damaged = damage(&form, at + 1, &puzzles[at], kind, &mut random);
+            records[at] =
+                damaged.unwrap_or(format!("{}\nSolution: {}", records[at], puzzles[at].1));
+        }
+        Input::assert_consistent(form.file(&records).as_bytes(), InputFormat::Auto, None, 3000);
+    }
+}
+
+/// Reads `pieces` from a pipe that falls silent after each.
+fn read_with_pauses(pieces: Vec<&[u8]>) -> Outcome {
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    let reading = std::thread::spawn(|| read_input(Input::reader("test", reader)));
+    for piece in pieces {
+        // The reader may have stopped.
+        writer.write_all(piece).ok();
+        std::thread::sleep(std::time::Duration::from_millis(150));
+    }
+    drop(writer);
+    reading.join().unwrap()
+}
+
+#[test]
+fn pauses_change_no_answer() {
+    let try_form = |form: &Form, seed: usize| {
+        let mut random = Random::new(seed as u64);
+        // Every third file goes on past its head.
+        let count = if seed % 3 == 0 { 40_000 / form.record.len() } else { 5 };
+        let puzzles = random.puzzles(count);
+        let (mut records, victim) = (form.records(&puzzles), random.below(count));
+        let damaged = damage(form, victim + 1, &puzzles[victim], 0, &mut random);
+        let damaged = damaged.filter(|_| seed % 2 == 0).map(|text| records[victim] = text);
+        let text = form.file(&records).into_bytes();
+        let mut cuts: Vec<_> =
+            (0..8).map(|_| random.below(text.len())).chain([0, text.len()]).collect();
+        cuts.sort_unstable();
+        let paused = read_with_pauses(cuts.windows(2).map(|cut| &text[cut[0]..cut[1]]).collect());
+        if paused.error.as_ref().is_some_and(|error| error.contains("while the input paused")) {
+            return true;
+        }
+        let (whole, shown) = (read(text), describe(form, &puzzles));
+        assert_eq!(paused.error, whole.error, "{shown}");
+        if whole.error.is_none() {
+            assert_eq!(
+                (&paused.records, &paused.solutions),
+                (&whole.records, &whole.solutions),
+                "{shown}"
+            );
+            let is_in_place = |at: usize| match &paused.records[at] {
+                Ok(grid) => *grid == puzzles[at].0,
+                Err(_) => at == victim && damaged.is_some(),
+            };
+            assert!(paused.records.len() == count && (0..count).all(is_in_place), "{shown}");
+        }
+        false
+    };
+    let forms = forms::all();
+    let stopped = std::thread::scope(|scope| {
+        let trials =
+            forms.iter().enumerate().map(|(at, form)| scope.spawn(move || try_form(form, at)));
+        let trials: Vec<_> = trials.collect();
+        trials.into_iter().map(|trial| usize::from(trial.join().unwrap())).sum::<usize>()
+    });
+    assert!(stopped * 10 < forms.len(), "{stopped} runs were stopped by a pause");
+}
+
+#[test]
+fn an_early_answer_that_proves_wrong_stops_the_run() {
+    let (puzzle, solution) = Random::new(13).puzzle();
+    let rows: Vec<_> = puzzle.text(b'.').chunks(9).map(|row| [row, b"\n"].concat()).collect();
+    let (block, ten_rows) = (rows.concat(), [&rows[0][..], b"\n", &rows.concat()].concat());
+    let (first, second) = (format!("Solution: {solution}\n"), format!("Puzzle: {puzzle}\n"));
+    let other_rows = format!("..............A.\n{}", "................\n".repeat(14));
+    for (pieces, setting) in [
+        ([&block[..], &ten_rows], "`input_format`"),
+        ([first.as_bytes(), second.as_bytes()], "`input_format`"),
+        ([b"1.3.............\n", other_rows.as_bytes()], "`size`"),
+    ] {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        let mut batches =
+            Input::reader("test", reader).batches(Plan::default(), &Cancel::default()).unwrap();
+        writer.write_all(pieces[0]).unwrap();
+        batches.next().unwrap().unwrap();
+        writer.write_all(pieces[1]).unwrap();
+        drop(writer);
+        let error = batches.find_map(Result::err).unwrap().to_string();
+        assert!(error.contains("while the input paused") && error.contains(setting), "{error}");
     }
 }

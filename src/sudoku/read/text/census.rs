@@ -14,22 +14,29 @@ use crate::sudoku::read::value::holds_grid_at;
 const CENSUS_LINES: usize = 60;
 /// So many puzzles with a title each are no accident, even if the titles are all different.
 const MIN_TITLED: usize = 3;
+/// The longest line that is taken for a puzzle with notes, if it has brackets.
+const MAX_PLAIN_BYTES: usize = 1000;
 
 /// The offsets of the opening brackets in `line`.
 pub(super) fn brackets(line: &[u8]) -> impl Iterator<Item = usize> {
     memchr::memchr3_iter(b'[', b'{', b'(', line)
 }
 
+/// The text before a bracket that could be its label. The limit keeps a line of many brackets quick.
+pub(super) fn text_before(line: &[u8], bracket: usize) -> &[u8] {
+    &line[bracket.saturating_sub(MAX_PLAIN_BYTES)..bracket]
+}
+
 /// Whether a bracket could open data, and is not part of a comment, a title or a puzzle's line.
 pub(super) fn may_open_value(line: &[u8], bracket: usize, notation: &Notation) -> bool {
-    let (before, after) = (line[..bracket].trim_ascii(), &line[bracket + 1..]);
+    let (before, after) = (text_before(line, bracket).trim_ascii(), &line[bracket + 1..]);
     let is_title = after.first().is_some_and(u8::is_ascii_alphabetic)
         && after.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b' ')
         && words(after).next().and_then(|word| notation.field_cell(word)).is_none();
     let is_puzzle = || {
-        let closing = line.iter().filter(|byte| b"]})".contains(byte)).count();
-        !before.contains(&b'=')
-            && brackets(line).count() == closing
+        line.len() <= MAX_PLAIN_BYTES
+            && !before.contains(&b'=')
+            && brackets(line).count() == line.iter().filter(|byte| b"]})".contains(byte)).count()
             && find(line, Pairing::Alone, notation).is_ok()
     };
     !is_title
@@ -48,9 +55,9 @@ pub(in crate::sudoku::read) struct Census {
     /// Puzzles right under a title, and whether two of those titles differ only in their numbers.
     titled: usize,
     has_series: bool,
-    /// Puzzles that follow a key, and the titles after the first.
+    /// Puzzles that follow a key, and the lines that a file of lines would take for damaged ones.
     keyed: usize,
-    later_titles: usize,
+    others: usize,
     /// A label calls a grid an answer, or brackets hold a grid.
     has_structure: bool,
     /// Grids are assigned or passed to calls.
@@ -63,9 +70,11 @@ impl Census {
     pub fn of(head: &Head) -> Self {
         let (mut census, mut scratch, notation) = (Self::default(), Vec::new(), &**head.notation);
         let (mut title, mut last_title, mut looked_at, mut start) = (None, &[][..], 0, 0);
+        let (mut comment, mut has_open) = (None, false);
         for (raw, end) in lines(head.text) {
             let (line, start) = (plain(raw, &mut scratch), std::mem::replace(&mut start, end));
             if prose::is_skipped(line, notation) {
+                comment = Some(raw).filter(|_| prose::is_comment(line, notation)).or(comment);
                 continue;
             } else if census.finds_value(&head.text[start..], notation) {
                 census.start.get_or_insert(start);
@@ -77,11 +86,13 @@ impl Census {
             if line.len() >= notation.len
                 && let Ok(found) = find(line, Pairing::Alone, notation)
             {
-                let label =
-                    if found.before.is_empty() { title.unwrap_or_default() } else { found.before };
+                let (own, above) = (found.before, title.or(comment.take()).unwrap_or_default());
+                let label = if key_and_role(own, head.settings).0.is_empty() { above } else { own };
+                let (role, is_full) =
+                    (key_and_role(label, head.settings).1, found.puzzle.is_nearly_full());
                 census.has_structure |= found.partner.is_empty()
-                    && census.puzzles + census.rows > 0
-                    && key_and_role(label, head.settings).1 <= Role::Sequel;
+                    && (role.is_answer() || role == Role::Sequel && is_full && has_open);
+                has_open |= !is_full;
                 census.puzzles += 1;
                 census.keyed +=
                     usize::from(split_key(label).is_some_and(|(_, value)| value.is_empty()));
@@ -91,13 +102,11 @@ impl Census {
                     census.has_series |=
                         in_one_series(title, std::mem::replace(&mut last_title, title));
                 }
-                // The answer may be the first of each pair.
-                census.has_structure |= census.puzzles == 1
-                    && key_and_role(label, head.settings).1.is_answer()
-                    && found.partner.is_empty();
             } else {
                 match classify(line) {
-                    Line::Puzzle => census.damaged_puzzles += 1,
+                    Line::Puzzle => {
+                        (census.damaged_puzzles, has_open) = (census.damaged_puzzles + 1, true)
+                    }
                     Line::Row { .. } | Line::Item { opens: true, .. } => census.rows += 1,
                     Line::Item { .. } => census.damaged_rows += 1,
                     Line::Title | Line::BadRow(_)
@@ -106,9 +115,11 @@ impl Census {
                         census.rows += 1
                     }
                     Line::BadRow(_) => census.damaged_rows += 1,
-                    _ => title = Some(raw).filter(|_| prose::is_title(line, notation)),
+                    _ => {
+                        title = Some(raw).filter(|_| prose::is_title(line, notation));
+                        census.others += usize::from(census.puzzles > 0 || title.is_none());
+                    }
                 }
-                census.later_titles += usize::from(census.puzzles > 0 && title == Some(raw));
             }
             if census.puzzles + census.rows > 0 {
                 census.start.get_or_insert(start);
@@ -144,8 +155,9 @@ impl Census {
     pub fn text_start(&self, notation: &Notation) -> Option<usize> {
         let all_titled =
             self.titled == self.puzzles && (self.has_series || self.titled >= MIN_TITLED);
-        let has_other_keys =
-            self.keyed == self.puzzles && self.later_titles * 2 >= self.puzzles.max(1);
+        let has_other_keys = self.keyed == self.puzzles
+            && (self.others * 2 >= self.puzzles.max(1)
+                || self.is_code && self.others + self.damaged_rows > 0);
         let is_text =
             self.has_structure || all_titled || has_other_keys || self.rows + 2 >= notation.side;
         self.start.filter(|_| is_text)

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::blocks::{Blocks, Boundary, Hollow, Out, Pause, Row};
-use super::census::{brackets, may_open_value};
+use super::census::{brackets, may_open_value, text_before};
 use super::line::{self, Line, NOTHING, RowLayout};
 use super::template::Template;
 use super::titles::{Label, Titles, key_and_role, split_key};
@@ -79,39 +79,15 @@ impl Scanner for Text {
     fn scan(
         &mut self,
         text: &[u8],
-        mut line: u64,
+        line: u64,
         supply: Supply,
         records: &mut Records,
     ) -> Result<usize, String> {
-        let (mut at, mut scratch, mut mark) = (0, Vec::new(), None);
-        self.regular = None;
-        while at < text.len() && self.regular.is_none() {
-            let height = self.blocks.height();
-            let step = self.step(&text[at..], line, supply, &mut scratch);
-            self.found.drain(..).try_for_each(|seen| self.pairs.add(seen, records))?;
-            let Some(length) = step? else { break };
-            line += count_lines(&text[at..at + length]);
-            at += length;
-            if supply == Supply::More
-                && self.blocks.height() != height
-                && self.blocks.rows.len() == 9
-            {
-                let now = Mark { at, line, records: (records.len(), records.unreadable().len()) };
-                if let Some(last) = mark.replace(now).filter(|_| !records.plan.solutions) {
-                    self.look_for_run(text, last, now)?;
-                }
-            }
+        let used = self.read(text, line, supply, records);
+        if supply != Supply::More || used.is_err() {
+            self.pairs.finish(if used.is_err() { Supply::End } else { supply }, records);
         }
-        let outcome = match supply {
-            Supply::More => Ok(()),
-            Supply::Stalled => self.with_blocks(Blocks::flush),
-            Supply::End => self.finish(line),
-        };
-        self.found.drain(..).try_for_each(|seen| self.pairs.add(seen, records))?;
-        if supply != Supply::More {
-            self.pairs.finish(supply, records);
-        }
-        outcome.map(|()| at)
+        used
     }
 
     fn fork(&self) -> Box<dyn Scanner> {
@@ -166,6 +142,41 @@ impl Text {
         }
     }
 
+    fn read(
+        &mut self,
+        text: &[u8],
+        mut line: u64,
+        supply: Supply,
+        records: &mut Records,
+    ) -> Result<usize, String> {
+        let (mut at, mut scratch, mut mark) = (0, Vec::new(), None);
+        self.regular = None;
+        while at < text.len() && self.regular.is_none() {
+            let height = self.blocks.height();
+            let step = self.step(&text[at..], line, supply, &mut scratch);
+            self.found.drain(..).try_for_each(|seen| self.pairs.add(seen, records))?;
+            let Some(length) = step? else { break };
+            line += count_lines(&text[at..at + length]);
+            at += length;
+            if supply == Supply::More
+                && self.blocks.height() != height
+                && self.blocks.rows.len() == 9
+            {
+                let now = Mark { at, line, records: (records.len(), records.unreadable().len()) };
+                if let Some(last) = mark.replace(now).filter(|_| !records.plan.solutions) {
+                    self.look_for_run(text, last, now)?;
+                }
+            }
+        }
+        let outcome = match supply {
+            Supply::More => Ok(()),
+            Supply::Stalled => self.with_blocks(Blocks::flush),
+            Supply::End => self.finish(line),
+        };
+        self.found.drain(..).try_for_each(|seen| self.pairs.add(seen, records))?;
+        outcome.map(|()| at)
+    }
+
     /// Reads the line or the value at the start of `text`, and gives its length once it is whole.
     fn step(
         &mut self,
@@ -198,7 +209,7 @@ impl Text {
             if bracket < from || !may_open_value(raw, bracket, &self.notation) {
                 continue;
             }
-            let (before, mut found) = (&raw[..bracket], Vec::new());
+            let (before, mut found) = (text_before(raw, bracket), Vec::new());
             let label = self.titles.label(before, &self.settings);
             // A call's name is as much a key as a variable's is.
             let role = Role::of_title(before, true, &self.settings);
@@ -240,9 +251,11 @@ impl Text {
             self.end_items(line - 1)?;
         }
         let is_inside = self.pause == Pause::default() && !self.blocks.is_between_grids(side);
+        // As `9 9` or `3 3` is.
         let is_size = || {
-            words(text).count() <= 3
-                && words(text).all(|word| parse_number(word).is_some_and(|n| n <= 25))
+            let numbers: Option<Vec<_>> = words(text).map(parse_number).collect();
+            let side = side as u64;
+            matches!(numbers.as_deref(), Some(&[a, b]) if [a, b] == [side; 2] || a.checked_mul(b) == Some(side))
         };
         let row = |cells, is_hollow| Row {
             cells,
@@ -259,7 +272,7 @@ impl Text {
             {
                 self.title(raw, line);
             }
-            Line::BadRow(_) if !self.has_begun && is_size() => self.pause.text = true,
+            Line::BadRow(_) if !is_inside && is_size() => self.pause.text = true,
             Line::BadRow(cause) => self.row(row(Err(cause), false), raw, &[])?,
             Line::Hollow { blank } if self.style.blanks >> blank & 1 == 1 => {
                 let cells = self.notation.fields(std::iter::repeat_n(&[][..], side), side);

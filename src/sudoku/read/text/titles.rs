@@ -60,7 +60,8 @@ pub(super) fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
 /// The key that `text` ends in or starts with, else all of it, and its role.
 pub(super) fn key_and_role<'a>(text: &'a [u8], settings: &Settings) -> (&'a [u8], Role) {
     let key = split_key(text).map(|(key, _)| key);
-    let name = key.unwrap_or(find::name(text));
+    let unlisted = || text.trim_ascii_start().strip_prefix(b"- ").unwrap_or(text);
+    let name = key.unwrap_or_else(|| find::name(unlisted()));
     (name, Role::of_title(name, key.is_some(), settings))
 }
 
@@ -139,8 +140,17 @@ impl Titles {
             }
             role => role,
         };
-        let role = if self.in_answers && role == Role::Unknown { Role::Sequel } else { role };
+        let role =
+            if role == Role::Unknown && self.in_answers(settings) { Role::Sequel } else { role };
         Label { name: name.into(), role, line: title.map(|(_, line)| *line) }
+    }
+
+    fn in_answers(&self, settings: &Settings) -> bool {
+        self.titles.iter().fold(self.in_answers, |in_answers, (title, _)| {
+            let (key, role) = key_and_role(title, settings);
+            let is_plural = matches!(key, [.., b's' | b'S']) && words(key).count() == 1;
+            role < Role::Mention && (in_answers || role <= Role::Sequel && is_plural)
+        })
     }
 
     /// Forgets the text above a grid with this `label` and `key`, and accounts for any title in it
@@ -158,13 +168,10 @@ impl Titles {
             .filter(|_| key.is_empty())
             .map_or(key, |(key, _)| key)
             .to_vec();
+        self.in_answers = label.role < Role::Mention && self.in_answers(settings);
         for (title, line) in self.titles.drain(..) {
             let ((own, role), value) =
                 (key_and_role(&title, settings), split_key(&title).map(|(_, value)| value));
-            let is_plural =
-                own.last().is_some_and(|last| last | 0x20 == b's') && words(own).count() == 1;
-            self.in_answers =
-                role < Role::Mention && (self.in_answers || role <= Role::Sequel && is_plural);
             let is_like = |other: &[u8]| {
                 in_one_series(own, other) || own == other && role >= Role::Mention && !self.is_code
             };
