@@ -129,8 +129,5 @@ impl Batch {
     pub fn parse(&self, isa: Isa, records: &mut Records) {
         records.reset(&self.about.notation, self.about.plan);
         self.content.parse(isa, records);
-        if !self.kind().is_classic_nine() || self.has_marks() {
-            records.flatten_grids();
-        }
     }
 }

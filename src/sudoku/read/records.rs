@@ -84,13 +84,6 @@ impl Records {
         }
     }
 
-    /// The cells of all records, one after another, unless they are just [`grids`](Self::grids):
-    /// classic 9×9 without pencil marks.
-    #[allow(dead_code)]
-    pub fn all_cells(&self) -> &[u8] {
-        &self.cells
-    }
-
     /// The candidates of each cell, in a file of pencil marks.
     pub fn marks(&self, index: usize) -> Option<&[u32]> {
         self.marks.get(index * self.width..(index + 1) * self.width)
@@ -142,11 +135,6 @@ impl Records {
         self.names.clear();
         self.text.clear();
         self.fields.clear();
-    }
-
-    /// Makes [`all_cells`](Self::all_cells) whole.
-    pub(super) fn flatten_grids(&mut self) {
-        self.cells.extend(self.grids.iter().flat_map(|grid| grid.0));
     }
 
     /// The record's cells, or why it has none.

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
+use super::characters::words;
 use super::notation::{Cells, Notation};
 use super::records::Records;
 use super::settings::Settings;
@@ -60,8 +61,9 @@ pub(super) fn choose<T>(
         }) else {
             continue;
         };
+        let is_packed = has_marks && words(text).any(|word| word.len() == notation.packed_len());
         let grids: Vec<_> =
-            records.readable().filter(|grid| is_credible(grid, &notation)).collect();
+            records.readable().filter(|grid| is_packed || is_credible(grid, &notation)).collect();
         hopeless.take_if(|symbols| *symbols == notation.kind.symbols && !grids.is_empty());
         let sound = grids.iter().filter(|grid| !notation.has_clash(grid)).count();
         let is_mostly_read = !grids.is_empty() && grids.len() * 2 >= records.len();
