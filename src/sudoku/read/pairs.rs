@@ -149,8 +149,8 @@ impl Pairs {
             return false;
         };
         let is_alike = seen.name == last.name || in_one_series(&seen.name, &last.name);
-        !(is_alike && last.role == Role::Sequel)
-            && !last.grid.as_ref().is_ok_and(Cells::is_nearly_full)
+        !(last.grid.as_ref().is_ok_and(Cells::is_nearly_full)
+            || is_alike && last.role == Role::Sequel)
             && (seen.answers(last) || self.unanswered > 0 && grid.is_nearly_full())
     }
 

@@ -247,11 +247,11 @@ fn pauses_change_no_answer() {
     let try_form = |form: &Form, seed: usize| {
         let mut random = Random::new(seed as u64);
         // Every third file goes on past its head.
-        let count = if seed % 3 == 0 { 40_000 / form.record.len() } else { 5 };
+        let count = if seed.is_multiple_of(3) { 40_000 / form.record.len() } else { 5 };
         let puzzles = random.puzzles(count);
         let (mut records, victim) = (form.records(&puzzles), random.below(count));
         let damaged = damage(form, victim + 1, &puzzles[victim], 0, &mut random);
-        let damaged = damaged.filter(|_| seed % 2 == 0).map(|text| records[victim] = text);
+        let damaged = damaged.filter(|_| seed.is_multiple_of(2)).map(|text| records[victim] = text);
         let text = form.file(&records).into_bytes();
         let mut cuts: Vec<_> =
             (0..8).map(|_| random.below(text.len())).chain([0, text.len()]).collect();
