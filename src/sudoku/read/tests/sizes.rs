@@ -115,8 +115,8 @@ fn a_number_above_one_grid_is_its_size() {
 fn a_zero_that_could_be_either_needs_the_symbols() {
     let size = Size::new(16).unwrap();
     let [_, solution] = puzzle(size, &mut Random::new(22));
-    let (from_zero, mut text): (Symbols, _) = ("0-9A-F".parse().unwrap(), Vec::new());
-    from_zero.spell(&solution, &mut text);
+    let from_zero: Symbols = "0-9A-F".parse().unwrap();
+    let text: Vec<_> = solution.iter().map(|&value| from_zero.bytes_of(value)[0]).collect();
     assert!(read(&*text).error.unwrap().contains("`symbols`"));
     let with = |symbols| read_input(Input::bytes("test", text.clone()).with_symbols(symbols)).cells;
     assert_eq!(with(from_zero), [&*solution]);
