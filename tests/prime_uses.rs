@@ -113,7 +113,14 @@ fn every_text_format_reads_back() {
             assert_eq!((ranked.code, &ranked.stdout), (0, &ranks), "{format}");
         }
     }
-    assert_eq!(pipe("prime check --shape 1x2 --rank", "r1c2,r1c1\n1,2").stdout, "1\n");
+    for text in [
+        "r1c2,r1c1\n1,2",
+        ",r1c1,r1c2,note\n0,2,1,fine\n",
+        "# from numpy\n2.000e+00 1.0 # the last\n",
+    ] {
+        assert_eq!(pipe("prime check --shape 1x2 --rank", text).stdout, "1\n", "{text}");
+    }
+    assert!(pipe("prime check --shape 1x2", "#N/A,1").stdout.starts_with("-:1: \"#N/A\" is no"));
 }
 
 #[test]

@@ -23,14 +23,23 @@ pub(super) struct Reader {
     first_line: u64,
     /// What is wrong with one of them.
     flaw: Option<String>,
-    /// The cell of each column, by the last header.
-    columns: Option<Vec<usize>>,
+    /// The last header, unless it had just the cells in row order.
+    header: Option<Header>,
+}
+
+struct Header {
+    /// By cell.
+    column_of: Vec<usize>,
+    /// How many columns have a name.
+    columns: usize,
+    /// Whether one with no name may come before them, as the index of a data frame does.
+    starts_empty: bool,
 }
 
 impl Reader {
     pub fn new(problem: &Problem) -> Self {
-        let (words, rows, flaw, columns) = Default::default();
-        Self { problem: problem.clone(), line: 0, words, rows, first_line: 0, flaw, columns }
+        let (words, rows, flaw, header) = Default::default();
+        Self { problem: problem.clone(), line: 0, words, rows, first_line: 0, flaw, header }
     }
 
     /// Takes the next line, and calls `record` with each that it ends.
@@ -48,10 +57,6 @@ impl Reader {
         let is_row = len != shape.cells() && (len == shape.columns || !self.rows.is_empty());
         if !is_row {
             self.finish(record)?;
-            if let Some(columns) = self.columns.as_ref().filter(|columns| columns.len() == len) {
-                let words = self.words.clone();
-                columns.iter().zip(words).for_each(|(&cell, word)| self.words[cell] = word);
-            }
             return record((self.line, flaw.map_or(Ok(&self.words), Err)));
         }
         if self.rows.is_empty() {
@@ -78,43 +83,69 @@ impl Reader {
         Ok(())
     }
 
-    /// Reads the line's words, and tells of the first that is no number.
+    /// Reads the line's numbers in the order of the cells, and tells of the first word that is none.
     fn split(&mut self, line: &[u8]) -> Option<String> {
-        self.words.clear();
         let mut flaw = None;
-        for word in words(line) {
-            // Tables of floats write 7 as 7.0.
-            let digits = word.strip_suffix(b".0").unwrap_or(word);
-            let number = str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok());
-            self.words.push(number.unwrap_or_else(|| {
+        let mut read = |word| {
+            number(word).unwrap_or_else(|| {
                 flaw.get_or_insert_with(|| {
                     let word: String = decode(word).chars().take(QUOTED).collect();
                     format!("\"{}\" is no number from 1 to {}", printable(&word), self.problem.max)
                 });
                 0
-            }));
+            })
+        };
+        self.words.clear();
+        let named = self.header.as_ref().and_then(|header| {
+            let words: Vec<_> = words(line).collect();
+            let unnamed = words.len().checked_sub(header.columns)?;
+            (unnamed <= usize::from(header.starts_empty)).then_some((header, words, unnamed))
+        });
+        match named {
+            Some((header, words, unnamed)) => {
+                self.words.extend(header.column_of.iter().map(|at| read(words[unnamed + at])));
+            }
+            None => self.words.extend(words(line).map(read)),
         }
         flaw
     }
 
-    /// Whether the line names every cell once, as the header of `csv` does in row order.
+    /// Whether the line names every cell once, as the header of `csv` does.
     fn take_header(&mut self, line: &[u8]) -> bool {
         let shape = self.problem.shape;
-        let cell = |word| shape.index(decode(word).parse::<Cell>().ok()?).ok();
-        let Some(columns) = words(line).map(cell).collect::<Option<Vec<_>>>() else { return false };
-        let mut sorted = columns.clone();
-        sorted.sort_unstable();
-        let is_header = sorted.into_iter().eq(0..shape.cells());
-        if is_header {
-            self.columns = Some(columns).filter(|columns| !columns.is_sorted());
+        let mut named = Vec::new();
+        for (column, word) in words(line).enumerate() {
+            if let Ok(cell) = decode(word).parse::<Cell>() {
+                named.push((shape.index(cell).ok(), column));
+            }
         }
-        is_header
+        named.sort_unstable();
+        if !named.iter().map(|&(cell, _)| cell).eq((0..shape.cells()).map(Some)) {
+            return false;
+        }
+        let column_of: Vec<_> = named.into_iter().map(|(_, column)| column).collect();
+        let (columns, starts_empty) = (words(line).count(), b",;\t".contains(&line[0]));
+        let is_plain = columns == shape.cells() && column_of.is_sorted() && !starts_empty;
+        self.header = (!is_plain).then_some(Header { column_of, columns, starts_empty });
+        true
     }
 }
 
-/// The words of a line, up to a `#`.
+/// A whole number, also as a table of floats writes it: `7.0` or `7.00e+00`.
+fn number(word: &[u8]) -> Option<u32> {
+    let word = str::from_utf8(word).ok()?;
+    word.parse().ok().or_else(|| {
+        let float: f64 = word.parse().ok()?;
+        Some(float as u32).filter(|&whole| f64::from(whole) == float)
+    })
+}
+
+/// The words of a line, up to a `#` that stands alone. One that does not may be a `#N/A`.
 fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let line = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
-    let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b",;|[](){}\"'".contains(byte);
-    line.split(is_gap).filter(|word| !word.is_empty())
+    let starts_comment = |&at: &usize| {
+        (at == 0 || line[at - 1].is_ascii_whitespace()) && line[at + 1..].starts_with(b" ")
+    };
+    let end = memchr::memchr_iter(b'#', line).find(starts_comment).unwrap_or(line.len());
+    let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b",;|[](){}\"'`".contains(byte);
+    line[..end].split(is_gap).filter(|word| !word.is_empty())
 }
