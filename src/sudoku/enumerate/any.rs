@@ -1,6 +1,6 @@
 //! Counts or lists the solutions of one puzzle of any size and rules, on all workers.
 
-use std::cmp::Ordering;
+use std::fmt;
 
 use super::Counted;
 use crate::io::{Block, Codec};
@@ -11,7 +11,7 @@ use crate::{Error, Flow, Result, Runner};
 
 /// A task is a part of the puzzle that so many guesses solve: some thousands of solutions. With
 /// fewer, cutting takes much of the time; with more, workers wait for each other.
-const GUESSES_TO_COUNT: usize = 16;
+const GUESSES_TO_COUNT: usize = 18;
 const GUESSES_TO_LIST: usize = 12;
 /// A task sends its lines in blocks of about this size.
 const BLOCK_BYTES: usize = 1 << 18;
@@ -24,24 +24,28 @@ pub(crate) fn count_from(
     mut counted: Counted,
     reached: &mut dyn FnMut(&Counted) -> Result<()>,
 ) -> Result<Counted> {
-    let (twins, through) = (Twins::of(puzzle), counted.through.as_deref().map(decode).transpose()?);
     runner.progress.begin("solutions", None);
     if counted.count >= limit {
         return Ok(counted);
     }
-    let admit = |prefix: &[u8]| match (twins.admit(prefix), &through) {
-        (Admit::None, _) => Admit::None,
-        (admitted, Some(through)) => after(through, prefix).unwrap_or(admitted),
-        (admitted, None) => admitted,
-    };
+    let twins = Twins::of(puzzle);
+    let cut = || pieces(runner, puzzle, GUESSES_TO_COUNT, |prefix| twins.admit(prefix));
+    let ((mut pieces, mut route), mut trail) = (cut(), Trail::default());
+    if let Some(through) = &counted.through {
+        let done = through.split(' ').next().and_then(|number| number.parse().ok()).unwrap_or(0);
+        pieces.by_ref().take(done).try_for_each(|piece| piece.map(|piece| trail.add(&piece)))?;
+        if trail.to_string() != *through {
+            ((pieces, route), trail, counted) = (cut(), Trail::default(), Counted::default());
+        }
+    }
     let limit_of_piece = limit.div_ceil(twins.orders()).try_into().unwrap_or(u64::MAX);
     let job = CountPieces { runner, puzzle, limit: limit_of_piece };
-    let (pieces, route) = pieces(runner, puzzle, GUESSES_TO_COUNT, admit);
     runner.run_along(&job, pieces, route, |_, (piece, count, nodes)| {
         let count = twins.orders().saturating_mul(count.into());
         counted.count = counted.count.saturating_add(count).min(limit);
         counted.nodes += nodes;
-        counted.through = Some(encode(&piece.prefix));
+        trail.add(&piece);
+        counted.through = Some(trail.to_string());
         let fraction = piece.reach.max(counted.count as f64 / limit as f64);
         runner
             .progress
@@ -65,7 +69,7 @@ pub(crate) fn list_blocks(
 ) -> Result<u64> {
     let mut all_nodes = 0;
     runner.progress.begin("solutions", None);
-    let (pieces, route) = pieces(runner, puzzle, GUESSES_TO_LIST, |_| Admit::All);
+    let (pieces, route) = pieces(runner, puzzle, GUESSES_TO_LIST, |_| Admit::InOrder);
     runner.run_along(
         &ListPieces { runner, puzzle },
         pieces,
@@ -82,8 +86,7 @@ pub(crate) fn list_blocks(
 
 struct Piece {
     candidates: Vec<u32>,
-    /// See [`Walk::prefix`] and [`Walk::reach`].
-    prefix: Vec<u8>,
+    /// See [`Walk::reach`].
     reach: f64,
 }
 
@@ -103,35 +106,30 @@ fn pieces<F: Fn(&[u8]) -> Admit>(
     walk.begin(&puzzle.candidates());
     let pieces = std::iter::from_fn(move || {
         let found = walk.advance(guesses, &admit, &cancel);
-        let piece = || Piece {
-            candidates: walk.piece(),
-            prefix: walk.prefix().to_vec(),
-            reach: walk.reach(),
-        };
+        let piece = || Piece { candidates: walk.piece(), reach: walk.reach() };
         found.map(|found| found.then(piece)).transpose()
     });
     (pieces, route)
 }
 
-/// A checkpoint holds a piece's first cells, as letters from `A`.
-fn encode(prefix: &[u8]) -> String {
-    prefix.iter().map(|value| char::from(b'@' + value)).collect()
+/// The pieces that were counted, as a checkpoint holds them: their number and their checksum.
+/// If another release cuts other pieces, the checksum tells, and the count starts again.
+#[derive(Default)]
+struct Trail {
+    pieces: u64,
+    checksum: crc32fast::Hasher,
 }
 
-fn decode(text: &str) -> Result<Vec<u8>> {
-    let values = text.bytes().map(|letter| letter.is_ascii_uppercase().then(|| letter - b'@'));
-    values
-        .collect::<Option<_>>()
-        .ok_or_else(|| Error::refused("the checkpoint is damaged; start again"))
+impl Trail {
+    fn add(&mut self, piece: &Piece) {
+        self.pieces += 1;
+        piece.candidates.iter().for_each(|marks| self.checksum.update(&marks.to_le_bytes()));
+    }
 }
 
-/// Admits only what comes after all that starts with `through`. `None` if all with `prefix` does.
-fn after(through: &[u8], prefix: &[u8]) -> Option<Admit> {
-    let shared = prefix.len().min(through.len());
-    match prefix[..shared].cmp(&through[..shared]) {
-        Ordering::Greater => None,
-        Ordering::Equal if shared < through.len() => Some(Admit::Some),
-        _ => Some(Admit::None),
+impl fmt::Display for Trail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {:08x}", self.pieces, self.checksum.clone().finalize())
     }
 }
 
@@ -163,7 +161,7 @@ impl Twins {
             .collect();
         match self.0.strip_prefix(&seen[..]) {
             None => Admit::None,
-            Some([] | [_]) => Admit::All,
+            Some([] | [_]) => Admit::InAnyOrder,
             Some(_) => Admit::Some,
         }
     }
@@ -224,7 +222,7 @@ impl Job for ListPieces<'_> {
         let (symbols, mut count) = (self.puzzle.symbols(), 0);
         walk.begin(&piece.candidates);
         loop {
-            let found = walk.advance(0, |_| Admit::All, outlet.cancel())?;
+            let found = walk.advance(0, |_| Admit::InOrder, outlet.cancel())?;
             if found {
                 symbols.spell(walk.prefix(), b'.', outlet.buffer());
                 outlet.buffer().push(b"\n");
@@ -263,7 +261,8 @@ mod tests {
             plain.count(&puzzle.candidates(), u64::MAX, &runner.cancel).unwrap().into()
         );
         assert!(steps.len() > 4, "{} steps", steps.len());
-        for step in steps.iter().step_by(steps.len() / 4).chain(steps.last()) {
+        let foreign = serde_json::json!({ "count": 7, "nodes": 0, "through": "2 00000000" });
+        for step in steps.iter().step_by(steps.len() / 4).chain(steps.last()).chain([&foreign]) {
             let so_far = serde_json::from_value(step.clone()).unwrap();
             let resumed = count_from(&runner, &puzzle, u128::MAX, so_far, &mut |_| Ok(()));
             assert_eq!(resumed.unwrap().count, whole.count, "{step}");

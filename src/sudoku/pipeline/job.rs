@@ -1,6 +1,6 @@
 //! What a job over records does on a worker.
 
-use super::page::Page;
+use super::page::{Page, Takes};
 use crate::io::Buffer;
 use crate::run::Outlet;
 use crate::sudoku::Tally;
@@ -38,18 +38,6 @@ pub(crate) trait RecordJob: Sync {
         page: &Page<'_>,
         reply: &mut Reply<'_, '_, Self::Extra>,
     ) -> Result<()>;
-}
-
-/// The puzzles that a job can answer.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Takes {
-    /// Classic 9×9 puzzles, given by their clues.
-    Grids,
-    /// Those, and the same with pencil marks.
-    Marks,
-    /// Every size and variant. Unless a page [is plain](Page::is_plain), an
-    /// [`AnyBench`](super::AnyBench) searches it.
-    All,
 }
 
 /// What is known of the records behind a block of output.

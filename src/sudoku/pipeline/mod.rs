@@ -12,8 +12,8 @@ mod stream;
 pub(super) mod write;
 
 pub(super) use any::{AnyBench, Goal, Judged};
-pub(super) use job::{Note, RecordJob, Reply, Takes};
-pub(super) use page::{Content, Page, Slot};
+pub(super) use job::{Note, RecordJob, Reply};
+pub(super) use page::{Content, Page, Slot, Takes};
 pub(super) use selection::Selection;
 pub(super) use slice::{collect, over_puzzles, over_slice, task_size};
 pub(super) use spell::Speller;

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::job::Takes;
 use crate::sudoku::puzzle::{Kind, PLAIN, Puzzle};
 use crate::sudoku::read::{Batch, Records, Solution};
 use crate::sudoku::search::Solutions;
@@ -33,6 +32,18 @@ enum Origin<'a> {
     },
     /// The page's own are all of one kind, and all or none have pencil marks.
     Puzzles(&'a [Puzzle]),
+}
+
+/// The puzzles that a job can answer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Takes {
+    /// Classic 9×9 puzzles, given by their clues.
+    Grids,
+    /// Those, and the same with pencil marks.
+    Marks,
+    /// Every size and variant. Unless a page [is plain](Page::is_plain), an
+    /// [`AnyBench`](super::AnyBench) searches it.
+    All,
 }
 
 /// One record of a page.

@@ -125,6 +125,8 @@ fn frame(Kind { size, rules, .. }: &Kind) -> String {
     for line in (1..side).map(|line| line * CELL) {
         _ = write!(thin, "M{line} 0v{length}M0 {line}h{length}");
     }
+    // Larger grids are printed at a smaller scale.
+    let stroke = if side > 12 { 2 * MARGIN - 1 } else { MARGIN };
     let apart = |a, b| rules.region_of(*size, a) != rules.region_of(*size, b);
     for cell in 0..size.cells() {
         let (x, y) = (cell % side * CELL, cell / side * CELL);
@@ -138,6 +140,6 @@ fn frame(Kind { size, rules, .. }: &Kind) -> String {
     format!(
         "<path d=\"{shades}\" fill=\"{SHADE}\"/><path d=\"{thin}\" stroke=\"#888\"/>\
          <path d=\"{thick}M0 0h{length}v{length}H0z\" fill=\"none\" stroke=\"#000\" \
-         stroke-width=\"{MARGIN}\" stroke-linecap=\"square\"/>"
+         stroke-width=\"{stroke}\" stroke-linecap=\"square\"/>"
     )
 }

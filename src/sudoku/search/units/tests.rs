@@ -110,7 +110,9 @@ fn puzzles(size: Size, full: &[u8], count: usize, random: &mut ChaCha8Rng) -> Ve
 fn walked(walk: &mut Walk, puzzle: &[u32]) -> Vec<Vec<u8>> {
     walk.begin(puzzle);
     let next = || {
-        walk.advance(0, |_| Admit::All, &Cancel::default()).unwrap().then(|| walk.prefix().to_vec())
+        walk.advance(0, |_| Admit::InOrder, &Cancel::default())
+            .unwrap()
+            .then(|| walk.prefix().to_vec())
     };
     std::iter::from_fn(next).take(MOST).collect()
 }
@@ -190,7 +192,7 @@ fn pieces_hold_every_solution_once_and_in_order() {
     let [mut cutter, mut walk] = [(); 2].map(|()| Walk::new(solver(size, &Rules::new())));
     let (mut all, mut pieces) = (Vec::new(), 0);
     cutter.begin(&[15; 16]);
-    while cutter.advance(2, |_| Admit::All, &cancel).unwrap() {
+    while cutter.advance(2, |_| Admit::InOrder, &cancel).unwrap() {
         all.extend(walked(&mut walk, &cutter.piece()));
         pieces += 1;
     }

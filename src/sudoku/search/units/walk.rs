@@ -1,4 +1,4 @@
-//! Goes through solutions in lexicographic order.
+//! Goes through solutions in lexicographic order, or cuts them into pieces.
 //!
 //! Guessing in the order of the cells is hopeless at refuting, so the walk enters a branch only
 //! once a free search has found a solution there. The guide is that witness.
@@ -11,13 +11,15 @@ use crate::{Cancel, Result};
 /// What to do with the solutions that start with some cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Admit {
-    All,
+    InOrder,
+    /// Far quicker on a hard puzzle, where the next solution in order is seldom a near one.
+    InAnyOrder,
     None,
     /// It depends on later cells.
     Some,
 }
 
-/// Cuts a puzzle's solutions into pieces, in order. Each piece has at least one.
+/// Cuts a puzzle's solutions into pieces. Each piece has at least one.
 pub(crate) struct Walk {
     solver: UnitSolver,
     /// Whether the solver's node is yet to be gone through.
@@ -55,21 +57,19 @@ impl Walk {
             if admitted == Admit::None || !self.solver.has_solution(cancel)? {
                 continue;
             }
-            match choice {
-                Some(choice)
-                    if admitted == Admit::Some || !self.solver.guide_is_within(guesses) =>
-                {
-                    self.split(choice);
-                }
-                _ => return Ok(true),
+            let Some(lowest) = choice else { return Ok(true) };
+            if admitted != Admit::Some && self.solver.guide_is_within(guesses) {
+                return Ok(true);
             }
+            let choice = if admitted == Admit::InAnyOrder { self.solver.choose() } else { lowest };
+            self.split(choice);
         }
         Ok(false)
     }
 
     fn split(&mut self, choice: Choice) {
-        let lowest = self.share / f64::from(self.solver.node.mask(choice.cell).count_ones());
-        self.pending_shares.push(std::mem::replace(&mut self.share, lowest) - lowest);
+        let part = self.share / f64::from(self.solver.node.mask(choice.cell).count_ones());
+        self.pending_shares.push(std::mem::replace(&mut self.share, part) - part);
         self.fresh = self.solver.guess(choice);
     }
 
@@ -79,7 +79,7 @@ impl Walk {
         alive
     }
 
-    /// The piece's cells up to the first open one. No later solution starts with these or less.
+    /// The piece's cells up to the first open one.
     pub fn prefix(&self) -> &[u8] {
         &self.prefix
     }
