@@ -2,27 +2,27 @@
 //! would empty a *witness*, a cell that sees them all, and strike the digits that no way uses.
 
 use super::deduction::{Deduction, Effect, Reason};
-use super::groups::{Candidate, Cells, SEEN_BY, bits, cells, units_holding};
+use super::groups::{Cells, Group, SEEN_BY, cells, is_single, units_holding};
 use super::position::Position;
 use super::technique::Technique;
+use crate::sudoku::search::candidates::each_bit;
 
 fn before(cell: usize) -> Cells {
     (1 << cell) - 1
 }
 
-fn has_two(set: Cells) -> bool {
-    set & set.wrapping_sub(1) != 0
+/// The cells that see two or more of `set`.
+fn seeing_two(set: Cells) -> Cells {
+    let seen = cells(set).map(|cell| SEEN_BY[cell]);
+    seen.fold((0, 0), |(once, twice), seen| (once | seen, twice | once & seen)).1
 }
 
 /// The pairs of empty cells that see two or more of `small`, with those.
 fn pairs_with_witnesses(empty: Cells, small: Cells) -> impl Iterator<Item = ([usize; 2], Cells)> {
     cells(empty).flat_map(move |last| {
         let seen = SEEN_BY[last] & small;
-        let (mut once, mut twice) = (0, 0);
-        for witness in cells(seen) {
-            (once, twice) = (once | SEEN_BY[witness], twice | once & SEEN_BY[witness]);
-        }
-        cells(twice & empty & before(last)).map(move |first| ([first, last], seen & SEEN_BY[first]))
+        let firsts = seeing_two(seen) & empty & before(last);
+        cells(firsts).map(move |first| ([first, last], seen & SEEN_BY[first]))
     })
 }
 
@@ -38,10 +38,17 @@ pub(super) fn triple(position: &Position) -> Option<Deduction> {
     let (pairs, triples) = position.pairs_and_triples();
     let small = pairs | triples;
     pairs_with_witnesses(position.empty, small).find_map(|([first, last], seen)| {
-        let thirds = (SEEN_BY[first] | SEEN_BY[last]) & small & !(1 << first | 1 << last);
-        cells(thirds).find_map(|third| {
-            let witnesses = Some(seen & SEEN_BY[third]).filter(|&set| has_two(set))?;
-            exclude(position, [first, last, third], witnesses, Technique::AlignedTripleExclusion)
+        let thirds = (SEEN_BY[first] | SEEN_BY[last]) & small & seeing_two(seen);
+        // If one of the pair can be the third, an earlier pair has had these three.
+        let tried_with = |cell: usize, other: usize| match SEEN_BY[cell] >> other & 1 {
+            _ if small >> cell & 1 == 0 => 0,
+            1 => before(cell),
+            _ => before(cell) & SEEN_BY[cell],
+        };
+        let tried = tried_with(first, last) | tried_with(last, first) | 1 << first | 1 << last;
+        cells(thirds & !tried).find_map(|third| {
+            let (aligned, witnesses) = ([first, last, third], seen & SEEN_BY[third]);
+            exclude(position, aligned, witnesses, Technique::AlignedTripleExclusion)
         })
     })
 }
@@ -52,44 +59,45 @@ fn exclude<const N: usize>(
     witnesses: Cells,
     technique: Technique,
 ) -> Option<Deduction> {
-    let set = aligned.iter().fold(0, |set: Cells, cell| set | 1 << cell);
-    // Within one unit, the subsets have found all that there is.
-    if units_holding(set | witnesses).next().is_some() {
+    let (set, digits) = (aligned.iter())
+        .fold((0, 0), |(set, digits), &cell| (set | 1 << cell, digits | position.marks(cell)));
+    // Only a witness whose digits they all have can be emptied. One alone, or some in the same
+    // unit as they, would be a subset or a wing.
+    let at_risk = |cell: usize| Cells::from(position.marks(cell) & !digits == 0) << cell;
+    let witnesses = cells(witnesses).fold(0, |all, cell| all | at_risk(cell));
+    if witnesses & witnesses.wrapping_sub(1) == 0 || units_holding(set | witnesses).next().is_some()
+    {
         return None;
     }
     let mut victims = Vec::new();
     for at in 0..N {
-        let mut order = aligned;
-        order.swap(0, at);
-        for digit in bits(position.marks(order[0]) & !position.answer_mark(order[0])) {
-            let mut filling = [0; N];
-            filling[0] = 1 << digit;
-            if !can_complete(position, &order, &mut filling, 1, witnesses) {
-                victims.push(Candidate::new(order[0], digit));
-            }
-        }
+        let (cell, others) = (aligned[at], [aligned[(at + 1) % N], aligned[(at + N - 1) % N]]);
+        victims.extend(Group::cell(cell).members(unusable(position, cell, others, witnesses)));
     }
     victims.sort_unstable();
     let reason = Reason::Exclusion { aligned: set, witnesses };
     Some(Deduction::new(technique, Effect::strike(victims)?, reason))
 }
 
-/// Whether the first `done` marks of `filling` can be followed by others that empty no witness.
-fn can_complete<const N: usize>(
-    position: &Position,
-    aligned: &[usize; N],
-    filling: &mut [u16; N],
-    done: usize,
-    witnesses: Cells,
-) -> bool {
-    let Some(&cell) = aligned.get(done) else {
-        let used = filling.iter().fold(0, |used, mark| used | mark);
-        return cells(witnesses).all(|witness| position.marks(witness) & !used != 0);
+/// The digits of `cell` that fit no way to fill two other cells, which may be the same one.
+fn unusable(position: &Position, cell: usize, [a, b]: [usize; 2], witnesses: Cells) -> u16 {
+    let if_seen = |from: usize, to: usize, mark: u16| mark * (SEEN_BY[from] >> to & 1) as u16;
+    let barred_by = |in_a: u16, in_b: u16| {
+        cells(witnesses).fold(if_seen(a, cell, in_a) | if_seen(b, cell, in_b), |barred, witness| {
+            let left = position.marks(witness) & !(in_a | in_b);
+            barred | if left == 0 { !0 } else { left * u16::from(is_single(left)) }
+        })
     };
-    let seen = (0..done).filter(|&at| SEEN_BY[cell] >> aligned[at] & 1 != 0);
-    let free = seen.fold(position.marks(cell), |free, at| free & !filling[at]);
-    bits(free).any(|digit| {
-        filling[done] = 1 << digit;
-        can_complete(position, aligned, filling, done + 1, witnesses)
-    })
+    // The solution's way clears most digits.
+    let mut suspects =
+        position.marks(cell) & barred_by(position.answer_mark(a), position.answer_mark(b));
+    for in_a in each_bit(position.marks(a)) {
+        if suspects == 0 {
+            break;
+        }
+        let for_b = if a == b { in_a } else { position.marks(b) & !if_seen(a, b, in_a) };
+        suspects =
+            each_bit(for_b).fold(suspects, |suspects, in_b| suspects & barred_by(in_a, in_b));
+    }
+    suspects
 }

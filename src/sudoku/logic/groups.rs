@@ -163,6 +163,11 @@ impl Candidate {
         &SEATS[self.index()]
     }
 
+    /// Whether the two share a group.
+    pub fn is_rival_of(self, other: Self) -> bool {
+        self.seats().iter().zip(other.seats()).any(|(own, others)| own.0 == others.0)
+    }
+
     pub fn is_in(self, group: Group) -> bool {
         self.seats().iter().any(|seat| seat.0 == group)
     }

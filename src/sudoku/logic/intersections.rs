@@ -15,10 +15,10 @@ struct Crossing {
 }
 
 /// The three units of one kind that cross `unit`: for a box, those from `lines` on.
-fn crossings(unit: usize, lines: usize) -> [Crossing; 3] {
+fn crossings(unit: usize, lines: usize) -> impl Iterator<Item = Crossing> {
     let (high, low) = (unit % 9 / 3, unit % 3);
     let (run, spread) = (|at: usize| 0b111 << (3 * at), |at: usize| 0b1001001 << at);
-    [0, 1, 2].map(|at| {
+    (0..3).map(move |at| {
         let (unit, in_own, in_other) = match (unit >= BOXES, lines) {
             (true, ROWS) => (ROWS + 3 * high + at, run(at), run(low)),
             (true, _) => (COLUMNS + 3 * low + at, spread(at), run(high)),
@@ -80,7 +80,7 @@ pub(super) fn direct(position: &Position) -> Option<Deduction> {
         let technique =
             if is_pointing(&lock) { Technique::DirectPointing } else { Technique::DirectClaiming };
         let (base, cover) = (lock.bases()[0], lock.covers()[0]);
-        crossings(cover.unit()?, lines).into_iter().find_map(|beside| {
+        crossings(cover.unit()?, lines).find_map(|beside| {
             let group = Group::places(beside.unit, base.member(0).digit());
             lock.leaving_single(options, (group, beside.in_other), technique)
                 .filter(|_| group != base)

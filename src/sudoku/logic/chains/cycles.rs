@@ -2,7 +2,7 @@
 //! true, one way round or the other. A digit that sees one of each kind is false.
 
 use super::trace::Trace;
-use super::web::{ByCell, Web};
+use super::web::{Link, Web};
 use super::{Fact, Rules};
 use crate::sudoku::logic::groups::{Candidate, Cells, SEEN_BY, cells};
 use crate::sudoku::logic::position::Position;
@@ -37,34 +37,55 @@ pub(super) fn smallest<const WORDS: usize>(
 /// All candidates on such cycles, in order, and a few others.
 fn likely_starts<const WORDS: usize>(web: &mut Web<WORDS>, most_links: usize) -> Vec<Candidate> {
     while web.depth < most_links && web.deepen() {}
-    let mut forced: ByCell<Cells> = std::array::from_fn(|cell| 1 << cell);
-    for _ in 1..most_links {
-        let before = forced;
-        for link in &web.links {
-            for striker in link.strikers {
-                forced[usize::from(striker)] |= before[usize::from(link.cell)];
-            }
-        }
-        if forced == before {
-            break;
-        }
-    }
     let mut on_cycles: Cells = 0;
     for link in &web.links {
-        let cell = usize::from(link.cell);
-        let closes = link.strikers.iter().any(|&to| to != link.cell && forced[cell] >> to & 1 != 0);
-        let victims = || web.census.rivals(link.number.into(), Rules::OneDigit) & web.struck[cell];
-        if closes && !victims().is_empty() {
-            let returning = cells(forced[cell]).filter(|&other| forced[other] >> cell & 1 != 0);
-            on_cycles = returning.fold(on_cycles, |set, other| set | 1 << other);
+        // A victim sees the false end of some link, and a true candidate further round.
+        let seeing = web.census.rivals(link.number.into(), Rules::OneDigit);
+        if (seeing & web.struck[usize::from(link.cell)]).is_empty() {
+            continue;
+        }
+        let round = round_trips(&web.links, link, most_links);
+        if cells(round).any(|cell| !(seeing & web.struck_at_once[cell]).is_empty()) {
+            on_cycles |= round;
         }
     }
-    let links = web.links.iter().filter(|link| on_cycles >> link.cell & 1 != 0);
+    let is_on = |link: &&Link| on_cycles >> link.cell & 1 != 0 && link.entries & on_cycles != 0;
+    let links = web.links.iter().filter(is_on);
     let mut starts: Vec<_> = links.map(|link| web.census.wrong[usize::from(link.number)]).collect();
     starts.extend(cells(on_cycles).map(|cell| web.census.position.answer(cell)));
     starts.sort_unstable();
     starts.dedup();
     starts
+}
+
+/// The cells on the ways from the true end of `closing` back to its false end.
+fn round_trips(links: &[Link], closing: &Link, most_links: usize) -> Cells {
+    let others = || links.iter().filter(|link| link.number != closing.number);
+    let mut ahead: Vec<Cells> = Vec::with_capacity(most_links);
+    ahead.push(1 << closing.cell);
+    let mut reached = ahead[0];
+    while ahead.len() < most_links {
+        let entered = others().filter(|link| link.entries & reached != 0);
+        let next = entered.fold(reached, |set, link| set | 1 << link.cell);
+        if next == std::mem::replace(&mut reached, next) {
+            break;
+        }
+        ahead.push(reached);
+    }
+    let mut round = reached & closing.entries;
+    if round == 0 {
+        return 0;
+    }
+    for taken in (0..most_links - 1).rev() {
+        let within = ahead[taken.min(ahead.len() - 1)];
+        let into = others().filter(|link| round >> link.cell & 1 != 0);
+        let earlier = into.fold(0, |set, link| set | link.entries) & within & !round;
+        if earlier == 0 {
+            break;
+        }
+        round |= earlier;
+    }
+    round
 }
 
 /// Only the first chain to each true candidate is tried, so some cycles are never seen.
@@ -83,6 +104,10 @@ fn first_from(
     let ends = trace.nodes.iter().enumerate().skip(1);
     for (at, end) in ends.filter(|(_, end)| end.fact.holds() && usize::from(end.size) < size_limit)
     {
+        let is_near = |partner: &Candidate| partner.is_rival_of(end.fact.candidate());
+        if !partners.iter().any(is_near) {
+            continue;
+        }
         for &(group, bit) in &end.fact.candidate().seats()[rules.striking_seats()] {
             for last in group.members(position.options[group] & !bit) {
                 if !partners.contains(&last) {

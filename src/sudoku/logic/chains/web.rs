@@ -12,7 +12,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
 use super::Rules;
-use crate::sudoku::logic::groups::{Candidate, bits, cells};
+use crate::sudoku::logic::groups::{Candidate, Cells, bits, cells};
 use crate::sudoku::logic::position::Position;
 
 /// A set of false candidates, by their numbers.
@@ -102,11 +102,13 @@ pub(super) struct Link {
     pub number: u16,
     pub cell: u8,
     /// The cells whose true candidates strike the false one. `cell` is among them.
-    pub strikers: [u8; 4],
+    strikers: [u8; 4],
+    /// Those but `cell`.
+    pub entries: Cells,
 }
 
 /// For each cell, something about its true candidate.
-pub(super) type ByCell<T> = [T; 81];
+type ByCell<T> = [T; 81];
 
 pub(super) struct Web<'a, const WORDS: usize> {
     pub census: &'a Census<'a, WORDS>,
@@ -130,14 +132,18 @@ impl<'a, const WORDS: usize> Web<'a, WORDS> {
         let mut links = Vec::with_capacity(census.wrong.len());
         let (mut linked, mut first_link) = (Set::<WORDS>::EMPTY, [0_u16; 729]);
         for (number, candidate) in census.wrong.iter().enumerate() {
-            let mut strikers = candidate.seats().map(|(group, _)| census.true_cell[group.index()]);
+            let seats = candidate.seats();
+            let mut strikers: [u8; 4] =
+                std::array::from_fn(|at| census.true_cell[seats[at].0.index()]);
             strikers[0] = strikers[rules.striking_seats().start];
             let first = links.len();
             for seat in rules.forcing_seats() {
                 let cell = strikers[seat];
-                let is_link = position.size(candidate.seats()[seat].0) == 2;
+                let is_link = position.size(seats[seat].0) == 2;
                 if is_link && links[first..].iter().all(|link: &Link| link.cell != cell) {
-                    links.push(Link { number: number as u16, cell, strikers });
+                    let entries =
+                        strikers.iter().fold(0, |set: Cells, cell| set | 1 << cell) ^ 1 << cell;
+                    links.push(Link { number: number as u16, cell, strikers, entries });
                 }
             }
             if links.len() > first {
