@@ -1,0 +1,41 @@
+//! `gridmill sudoku explain`.
+
+use super::{Files, summarize};
+use crate::cli::long::Long;
+use crate::cli::numbers::parse_count;
+use crate::cli::options::one_of;
+use crate::cli::{Exit, Session};
+use gridmill::sudoku::{Explainer, ExplanationFormat};
+
+/// Tell the steps that solve a puzzle, from its clues or from your pencil marks
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridmill sudoku explain puzzle.txt
+  gridmill sudoku explain --steps 1 pencil-marks.txt
+  gridmill sudoku explain puzzles.txt --format jsonl -o traces.jsonl.zst
+
+r2c7 is the cell in row 2 and column 7. Boxes count from the top left, row by row.")]
+pub(in crate::cli) struct Args {
+    /// Stop after K steps; 1 is a hint
+    #[arg(long, value_name = "K", value_parser = parse_count::<u64>)]
+    steps: Option<u64>,
+    /// jsonl is a line of data per puzzle
+    #[arg(long, default_value = "text", value_parser = one_of(ExplanationFormat::ALL))]
+    format: ExplanationFormat,
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    long: Long,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        let explainer = Explainer::new().with_steps(self.steps);
+        self.long.run(session, &self.files.paths, |output| {
+            let tally =
+                explainer.write_to(&session.runner, self.files.input(), self.format, output)?;
+            Ok(summarize(&tally, tally.records - tally.unique))
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! `gridmill sudoku rate`.
+
+use super::{Files, summarize};
+use crate::cli::long::Long;
+use crate::cli::options::one_of;
+use crate::cli::summary::{Summary, grouped};
+use crate::cli::{Exit, Session};
+use gridmill::sudoku::{Grade, Rated, RatingFormat, write_ratings};
+
+/// Rate puzzles on Sudoku Explainer's scale: a line such as `4.2 hard xy-wing` for each
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridmill sudoku rate puzzles.txt
+  gridmill sudoku rate sudoku.csv.gz --format csv -o rated.csv
+
+Grades: easy below 1.5, medium below 2.5, hard below 5.0, else diabolical.
+A rating such as 9.5+ is a lower bound.")]
+pub(in crate::cli) struct Args {
+    /// How to write the ratings
+    #[arg(long, default_value = "line", value_parser = one_of(RatingFormat::ALL))]
+    format: RatingFormat,
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    long: Long,
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        self.long.run(session, &self.files.paths, |output| {
+            let rated = write_ratings(&session.runner, self.files.input(), self.format, output)?;
+            let tally = rated.tally();
+            let grades = Grade::ALL.iter().map(|&grade| (grade.to_string(), rated.of(grade).into()));
+            let grades = serde_json::Value::Object(grades.collect());
+            Ok(Summary {
+                remark: (tally.unique > 0).then(|| histogram(&rated)),
+                details: [("grades".to_owned(), grades)].into_iter().collect(),
+                ..summarize(tally, tally.records - tally.unique)
+            })
+        })
+    }
+}
+
+fn histogram(rated: &Rated) -> String {
+    let bin = |&grade: &Grade| {
+        let count = rated.of(grade);
+        let percent = 100.0 * count as f64 / rated.tally().unique as f64;
+        format!("{} {grade} ({percent:.0}%)", grouped(count.into()))
+    };
+    Grade::ALL.iter().map(bin).collect::<Vec<_>>().join(", ")
+}
