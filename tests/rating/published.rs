@@ -1,0 +1,70 @@
+//! Ratings against those of Sudoku Explainer.
+
+use gridmill::Runner;
+use gridmill::sudoku::{self, Explainer, Grade, Grid, Puzzle, Rating, Technique};
+
+use crate::common::shared;
+use crate::{ESCARGOT, samples};
+
+#[test]
+fn ratings_and_step_counts_equal_explainers() {
+    let puzzles: Vec<Puzzle> = samples().map(|(puzzle, ..)| puzzle.into()).collect();
+    let explained = Explainer::new().explain(&Runner::new(), &puzzles).unwrap();
+    let mut unused = Technique::ALL.to_vec();
+    for ((puzzle, rating, steps), explanation) in samples().zip(explained) {
+        let explanation = explanation.unwrap();
+        let ours = explanation.rating().unwrap();
+        assert_eq!((&*ours.to_string(), explanation.steps().len()), (rating, steps), "{puzzle}");
+        assert_eq!(Rating::of(&puzzle), Ok(ours));
+        unused.retain(|&name| explanation.steps().iter().all(|step| step.technique() != name));
+    }
+    assert_eq!(unused, [Technique::Filled, Technique::NestedChains]);
+}
+
+fn check_controlled_bias(every: usize) {
+    let Some(shared) = shared() else { return };
+    let table = std::fs::read_to_string(shared.join("rated/controlled-bias.tsv")).unwrap();
+    let rows = table.lines().skip(1).step_by(every).map(|row| row.split_once('\t').unwrap());
+    let (puzzles, published): (Vec<Grid>, Vec<&str>) =
+        rows.map(|(puzzle, rating)| (puzzle.parse::<Grid>().unwrap(), rating)).unzip();
+    let ratings = sudoku::rate(&Runner::new(), &puzzles).unwrap();
+    assert_eq!(ratings.len(), 21_375_usize.div_ceil(every));
+    for ((puzzle, published), rating) in puzzles.iter().zip(published).zip(ratings) {
+        assert_eq!(rating.unwrap().to_string(), published, "{puzzle}");
+    }
+}
+
+#[test]
+fn a_sample_of_the_controlled_bias_collection_has_its_published_ratings() {
+    check_controlled_bias(5);
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_whole_collection_has_its_published_ratings() {
+    check_controlled_bias(1);
+}
+
+#[test]
+fn the_hardest_puzzles_get_a_bound_below_their_published_rating() {
+    let check = |puzzle: &str, published: f64| {
+        let rating = Rating::of(&puzzle.parse().unwrap()).unwrap();
+        assert!(rating.is_lower_bound() && rating.to_string().ends_with('+'), "{puzzle}");
+        assert!((9.5..=published).contains(&rating.value()), "{puzzle}: {rating}");
+        assert_eq!((rating.grade(), rating.technique()), (Grade::Diabolical, Technique::NestedChains));
+    };
+    check(ESCARGOT, 10.5);
+    let Some(shared) = shared() else { return };
+    let list = std::fs::read_to_string(shared.join("corpora/hardest-11plus.txt")).unwrap();
+    let puzzles = list.lines().filter(|line| line.len() == 81 && !line.starts_with('#'));
+    assert_eq!(puzzles.step_by(2000).map(|puzzle| check(puzzle, 11.0)).count(), 25);
+}
+
+#[test]
+fn grades_change_at_their_thresholds() {
+    for (puzzle, ..) in samples().filter(|(_, rating, _)| *rating < "5.7") {
+        let rating = Rating::of(&puzzle).unwrap();
+        let passed = [1.5, 2.5, 5.0].iter().filter(|&&least| rating.value() >= least).count();
+        assert_eq!(rating.grade().name(), ["easy", "medium", "hard", "diabolical"][passed]);
+    }
+}
