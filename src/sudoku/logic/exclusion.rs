@@ -2,7 +2,7 @@
 //! would empty a *witness*, a cell that sees them all, and strike the digits that no way uses.
 
 use super::deduction::{Deduction, Effect, Reason};
-use super::groups::{Cells, Group, SEEN_BY, cells, is_single, units_holding};
+use super::groups::{Cells, Group, SEEN_BY, cells, is_single, lowest, units_holding};
 use super::position::Position;
 use super::technique::Technique;
 use crate::sudoku::search::candidates::each_bit;
@@ -26,17 +26,37 @@ fn pairs_with_witnesses(empty: Cells, small: Cells) -> impl Iterator<Item = ([us
     })
 }
 
+/// For any digits, the cells that may hold one of them: a table for the low five, and for the rest.
+struct Holders([[Cells; 32]; 2]);
+
+impl Holders {
+    fn new(position: &Position) -> Self {
+        let mut tables = [[0; 32]; 2];
+        for (table, planes) in tables.iter_mut().zip(position.planes.chunks(5)) {
+            for digits in 1..1 << planes.len() {
+                table[digits] = table[digits & (digits - 1)] | planes[lowest(digits as u16)];
+            }
+        }
+        Self(tables)
+    }
+
+    fn of(&self, digits: u16) -> Cells {
+        self.0[0][usize::from(digits & 31)] | self.0[1][usize::from(digits >> 5 & 15)]
+    }
+}
+
 pub(super) fn pair(position: &Position) -> Option<Deduction> {
+    let holders = Holders::new(position);
     let (pairs, _) = position.pairs_and_triples();
     pairs_with_witnesses(position.empty, pairs).find_map(|(aligned, witnesses)| {
-        exclude(position, aligned, witnesses, Technique::AlignedPairExclusion)
+        exclude(position, &holders, aligned, witnesses, Technique::AlignedPairExclusion)
     })
 }
 
 /// One of the three must have three digits at most, and see one of the other two.
 pub(super) fn triple(position: &Position) -> Option<Deduction> {
     let (pairs, triples) = position.pairs_and_triples();
-    let small = pairs | triples;
+    let (small, holders) = (pairs | triples, Holders::new(position));
     pairs_with_witnesses(position.empty, small).find_map(|([first, last], seen)| {
         let thirds = (SEEN_BY[first] | SEEN_BY[last]) & small & seeing_two(seen);
         // If one of the pair can be the third, an earlier pair has had these three.
@@ -48,13 +68,15 @@ pub(super) fn triple(position: &Position) -> Option<Deduction> {
         let tried = tried_with(first, last) | tried_with(last, first) | 1 << first | 1 << last;
         cells(thirds & !tried).find_map(|third| {
             let (aligned, witnesses) = ([first, last, third], seen & SEEN_BY[third]);
-            exclude(position, aligned, witnesses, Technique::AlignedTripleExclusion)
+            exclude(position, &holders, aligned, witnesses, Technique::AlignedTripleExclusion)
         })
     })
 }
 
+#[inline(always)]
 fn exclude<const N: usize>(
     position: &Position,
+    holders: &Holders,
     aligned: [usize; N],
     witnesses: Cells,
     technique: Technique,
@@ -63,8 +85,7 @@ fn exclude<const N: usize>(
         .fold((0, 0), |(set, digits), &cell| (set | 1 << cell, digits | position.marks(cell)));
     // Only a witness whose digits they all have can be emptied. One alone, or some in the same
     // unit as they, would be a subset or a wing.
-    let at_risk = |cell: usize| Cells::from(position.marks(cell) & !digits == 0) << cell;
-    let witnesses = cells(witnesses).fold(0, |all, cell| all | at_risk(cell));
+    let witnesses = witnesses & !holders.of(!digits);
     if witnesses & witnesses.wrapping_sub(1) == 0 || units_holding(set | witnesses).next().is_some()
     {
         return None;

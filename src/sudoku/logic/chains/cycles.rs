@@ -13,12 +13,18 @@ pub(super) struct Cycle {
 }
 
 /// The smallest cycle with a victim and `most_links` at most; of equals, that with the first start.
+/// One with `most_links` must not start after `last_start`.
 pub(super) fn smallest<const WORDS: usize>(
     web: &mut Web<WORDS>,
     rules: Rules,
     most_links: usize,
+    last_start: Option<Candidate>,
 ) -> Option<Cycle> {
-    let starts = likely_starts(web, most_links);
+    let mut starts = likely_starts(web, most_links);
+    if let Some(last) = last_start.filter(|last| starts.last() > Some(last)) {
+        let of_smaller = likely_starts(web, most_links - 1);
+        starts.retain(|start| *start <= last || of_smaller.contains(start));
+    }
     if starts.is_empty() {
         return None;
     }
@@ -26,6 +32,9 @@ pub(super) fn smallest<const WORDS: usize>(
     let mut trace = Trace::new(position, rules);
     let (mut size_limit, mut best) = (2 * most_links, None);
     for start in starts {
+        if last_start.is_some_and(|last| start > last) {
+            size_limit = size_limit.min(2 * most_links - 2);
+        }
         if let Some(cycle) = first_from(position, &mut trace, rules, start, size_limit) {
             size_limit = cycle.ring.len() - 2;
             best = Some(cycle);
@@ -36,7 +45,11 @@ pub(super) fn smallest<const WORDS: usize>(
 
 /// All candidates on such cycles, in order, and a few others.
 fn likely_starts<const WORDS: usize>(web: &mut Web<WORDS>, most_links: usize) -> Vec<Candidate> {
+    if most_links < 2 {
+ return Vec::new();
+}
     while web.depth < most_links && web.deepen() {}
+    let linked = web.links.iter().fold(0, |set: Cells, link| set | 1 << link.cell);
     let mut on_cycles: Cells = 0;
     for link in &web.links {
         // A victim sees the false end of some link, and a true candidate further round.
@@ -44,9 +57,11 @@ fn likely_starts<const WORDS: usize>(web: &mut Web<WORDS>, most_links: usize) ->
         if (seeing & web.struck[usize::from(link.cell)]).is_empty() {
             continue;
         }
-        let round = round_trips(&web.links, link, most_links);
-        if cells(round).any(|cell| !(seeing & web.struck_at_once[cell]).is_empty()) {
-            on_cycles |= round;
+        for last in cells(link.entries & linked) {
+            let round = ways_round(&web.links, link, last, most_links);
+            if cells(round).any(|cell| !(seeing & web.struck_at_once[cell]).is_empty()) {
+                on_cycles |= round;
+            }
         }
     }
     let is_on = |link: &&Link| on_cycles >> link.cell & 1 != 0 && link.entries & on_cycles != 0;
@@ -58,32 +73,29 @@ fn likely_starts<const WORDS: usize>(web: &mut Web<WORDS>, most_links: usize) ->
     starts
 }
 
-/// The cells on the ways from the true end of `closing` back to its false end.
-fn round_trips(links: &[Link], closing: &Link, most_links: usize) -> Cells {
-    let others = || links.iter().filter(|link| link.number != closing.number);
-    let mut ahead: Vec<Cells> = Vec::with_capacity(most_links);
-    ahead.push(1 << closing.cell);
-    let mut reached = ahead[0];
-    while ahead.len() < most_links {
-        let entered = others().filter(|link| link.entries & reached != 0);
+/// The cells on the ways from the true end of `closing` to `last`, which strikes its false end.
+fn ways_round(links: &[Link], closing: &Link, last: usize, most_links: usize) -> Cells {
+    let (start, end): (Cells, Cells) = (1 << closing.cell, 1 << last);
+    let others = || links.iter().filter(|link| link.number != closing.number && link.cell != closing.cell);
+    // For each number of links, the cells that it reaches without passing the end.
+    let (mut ahead, mut reached) = (Vec::with_capacity(most_links), start);
+    for _ in 1..most_links {
+        ahead.push(reached & !end);
+        let entered = others().filter(|link| link.entries & reached & !end != 0);
         let next = entered.fold(reached, |set, link| set | 1 << link.cell);
         if next == std::mem::replace(&mut reached, next) {
             break;
         }
-        ahead.push(reached);
     }
-    let mut round = reached & closing.entries;
-    if round == 0 {
-        return 0;
-    }
+    let (mut round, mut latest) = (reached & end, reached & end);
     for taken in (0..most_links - 1).rev() {
-        let within = ahead[taken.min(ahead.len() - 1)];
-        let into = others().filter(|link| round >> link.cell & 1 != 0);
-        let earlier = into.fold(0, |set, link| set | link.entries) & within & !round;
-        if earlier == 0 {
+        if latest == 0 {
             break;
         }
-        round |= earlier;
+        let into = others().filter(|link| latest >> link.cell & 1 != 0);
+        let within = ahead[taken.min(ahead.len() - 1)];
+        latest = into.fold(0, |set, link| set | link.entries) & within & !round;
+        round |= latest;
     }
     round
 }

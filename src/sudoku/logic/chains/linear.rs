@@ -76,7 +76,11 @@ fn find_in<const WORDS: usize>(census: &Census<WORDS>) -> Option<Deduction> {
         }
         let most_links =
             (web.depth..=MOST_LINKS).take_while(|links| may_win(&best, 2 * links)).last();
-        if let Some(cycle) = most_links.and_then(|most| cycles::smallest(&mut web, rules, most)) {
+        let Some(most_links) = most_links else { continue };
+        let tie = (rating(cycle_name, 2 * most_links), 2 * most_links, family);
+        let rival = best.as_ref().filter(|(best, _)| (best.rating, best.size, best.family) == tie);
+        let last_start = rival.map(|(best, _)| best.start);
+        if let Some(cycle) = cycles::smallest(&mut web, rules, most_links, last_start) {
             let (size, start) = (cycle.ring.len(), cycle.ring[0]);
             let (effect, argument) = (Effect::Strike(cycle.victims), Argument::Cycle(cycle.ring));
             offer(&mut best, cycle_name, size, start, effect, argument);
