@@ -5,6 +5,7 @@
 //! | Read | [`for_each_record`], [`for_each_puzzle`] |
 //! | Solve | [`Solver`], [`euler`] |
 //! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`list_puzzle`], [`write_list`] |
+//! | Rate, explain | [`rate`], [`write_ratings`], [`Explainer`]; for one puzzle [`Rating::of`] |
 //! | Audit | [`Checker`] |
 //! | Canonical forms, duplicates | [`canon`], [`write_canon`], [`Deduper`] |
 //! | Make puzzles | [`Generator`], [`Shuffler`], [`minimize`], [`write_minimal`] |
@@ -16,7 +17,6 @@
 mod enumerate;
 mod grid;
 mod jobs;
-#[allow(dead_code)]
 mod logic;
 mod minlex;
 mod pipeline;
@@ -38,9 +38,11 @@ pub use jobs::check::{Audit, Checker};
 pub use jobs::count::{CountFormat, Counter};
 pub use jobs::dedupe::{Deduper, Fate, Likeness, Sifted};
 pub use jobs::euler::{CornerSum, euler};
+pub use jobs::explain::{Explainer, Explanation, ExplanationFormat};
 pub use jobs::generate::{Effort, Generated, Generator, Needs, PuzzleFormat, Symmetry};
 pub use jobs::list::{Listed, list_puzzle, write_list};
 pub use jobs::minimize::{minimize, write_minimal};
+pub use jobs::rate::{Rated, RatingFormat, rate, write_ratings};
 pub use jobs::read::{Record, for_each_puzzle, for_each_record};
 pub use jobs::show::{Printer, ShowFormat};
 pub use jobs::shuffle::Shuffler;

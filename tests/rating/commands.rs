@@ -14,7 +14,8 @@ fn rated(rating: &str) -> String {
 fn mixed() -> String {
     let blanks = |count| ".".repeat(count);
     let unsolvable = format!("12345678.{}9{}", blanks(8), blanks(63));
-    let records = [rated("4.2"), ESCARGOT.into(), blanks(81), unsolvable, format!("11{}", blanks(79))];
+    let records =
+        [rated("4.2"), ESCARGOT.into(), blanks(81), unsolvable, format!("11{}", blanks(79))];
     format!("{}\n{}\n", records.join("\n"), &ESCARGOT[..80])
 }
 
@@ -31,15 +32,21 @@ fn line_i_answers_record_i() {
     assert_eq!(lines[2..5], ["several", "none", "invalid: 1 twice in row 1, at r1c1 and r1c2"]);
     assert!(lines[5].starts_with("unreadable"));
     assert!(ran.stderr.contains(":3: several solutions"), "{}", ran.stderr);
-    assert!(ran.stderr.contains("0 medium (0%), 1 hard (50%), 1 diabolical (50%)"), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains("0 medium (0%), 1 hard (50%), 1 diabolical (50%)"),
+        "{}",
+        ran.stderr
+    );
     assert_eq!(pipe("sudoku rate", rated("4.2")).code, 0);
 }
 
 #[test]
 fn csv_and_json_say_the_same_and_keep_names_as_text() {
-    let named = format!("name,puzzle\n\"a,\"\"b\",{}\nc,{ESCARGOT}\nd,{}\n", rated("3.0"), ".".repeat(81));
+    let named =
+        format!("name,puzzle\n\"a,\"\"b\",{}\nc,{ESCARGOT}\nd,{}\n", rated("3.0"), ".".repeat(81));
     let rows = json_lines(&pipe("sudoku rate --format jsonl", &named).stdout);
-    let fields = |row: &Value| json!([row["name"], row["verdict"], row["lower_bound"], row["grade"]]);
+    let fields =
+        |row: &Value| json!([row["name"], row["verdict"], row["lower_bound"], row["grade"]]);
     assert_eq!(fields(&rows[0]), json!(["a,\"b", "unique", false, "hard"]));
     assert_eq!(fields(&rows[1]), json!(["c", "unique", true, "diabolical"]));
     assert_eq!(fields(&rows[2]), json!(["d", "several", null, null]));
@@ -49,14 +56,21 @@ fn csv_and_json_say_the_same_and_keep_names_as_text() {
     let lines: Vec<_> = csv.lines().collect();
     let keys: Vec<_> = rows[0].as_object().unwrap().keys().cloned().collect();
     assert_eq!(lines[0], keys.join(","));
-    assert!(lines[1].ends_with(&format!(",2,\"a,\"\"b\",{},unique,3.0,false,hard,naked-pair", rated("3.0"))));
+    assert!(
+        lines[1].ends_with(&format!(
+            ",2,\"a,\"\"b\",{},unique,3.0,false,hard,naked-pair",
+            rated("3.0")
+        ))
+    );
     assert!(lines[3].ends_with(",several,,,,"));
 }
 
 #[test]
 fn explain_gives_the_same_steps_in_words_and_as_data() {
-    let (text, data) = (pipe("sudoku explain", mixed()), pipe("sudoku explain --format jsonl", mixed()));
-    let (blocks, rows): (Vec<_>, _) = (text.stdout.split_terminator("\n\n").collect(), json_lines(&data.stdout));
+    let (text, data) =
+        (pipe("sudoku explain", mixed()), pipe("sudoku explain --format jsonl", mixed()));
+    let (blocks, rows): (Vec<_>, _) =
+        (text.stdout.split_terminator("\n\n").collect(), json_lines(&data.stdout));
     assert_eq!((text.code, data.code, blocks.len(), rows.len()), (1, 1, 6, 6));
     for (block, row) in blocks.iter().zip(&rows) {
         let steps = row["steps"].as_array().unwrap();
@@ -86,7 +100,8 @@ fn a_hint_starts_from_the_pencil_marks() {
     }
     let as_line = |marks: &Marks| -> String {
         let all = Marks::of(&gridmill::sudoku::Grid::EMPTY).0.into_iter();
-        all.map(|mark| if marks.0.contains(&mark) { char::from(b'0' + mark[2]) } else { '.' }).collect()
+        all.map(|mark| if marks.0.contains(&mark) { char::from(b'0' + mark[2]) } else { '.' })
+            .collect()
     };
     let hint = json_lines(&pipe("sudoku explain --steps 1 --format jsonl", as_line(&marks)).stdout);
     assert_eq!((&hint[0]["steps"], &hint[0]["rating"]), (&json!([steps[wing]]), &json!(null)));
@@ -128,7 +143,8 @@ fn shards_and_threads_give_the_same_bytes() {
         let whole = here(&format!("sudoku {job} in.txt -j 1"));
         assert_eq!(here(&format!("sudoku {job} in.txt -j 3")).stdout, whole.stdout);
         for part in [1, 2] {
-            let shard = format!("sudoku {job} in.txt --shard {part}/2 --resume -o {name}{part}.out");
+            let shard =
+                format!("sudoku {job} in.txt --shard {part}/2 --resume -o {name}{part}.out");
             let (first, again) = (here(&shard), here(&shard));
             assert_eq!((first.code, again.code), (0, 0), "{again:?}");
         }
@@ -140,11 +156,16 @@ fn shards_and_threads_give_the_same_bytes() {
 fn generate_keeps_the_tries_with_such_a_rating() {
     let tries = run("sudoku generate --count 400 --seed 5").stdout;
     let ratings = pipe("sudoku rate", &tries).stdout;
-    for (range, least, most) in [("2.5..4.2", 2.5, 4.2), ("6.6", 6.6, 6.6), ("..1.5", 0.0, 1.5), ("7..", 7.0, 99.0)] {
+    for (range, least, most) in
+        [("2.5..4.2", 2.5, 4.2), ("6.6", 6.6, 6.6), ("..1.5", 0.0, 1.5), ("7..", 7.0, 99.0)]
+    {
         let fits = |line: &str| (least..=most).contains(&line[..3].parse().unwrap());
         let wanted = tries.lines().zip(ratings.lines()).filter(|(_, rating)| fits(rating));
         let made = run(&format!("sudoku generate --count 10 --seed 5 --rating {range}")).stdout;
-        assert_eq!(Vec::from_iter(made.lines()), Vec::from_iter(wanted.take(10).map(|pair| pair.0)));
+        assert_eq!(
+            Vec::from_iter(made.lines()),
+            Vec::from_iter(wanted.take(10).map(|pair| pair.0))
+        );
     }
 }
 

@@ -18,7 +18,9 @@ fn ratings_and_step_counts_equal_explainers() {
         assert_eq!(Rating::of(&puzzle), Ok(ours));
         unused.retain(|&name| explanation.steps().iter().all(|step| step.technique() != name));
     }
-    assert_eq!(unused, [Technique::Filled, Technique::NestedChains]);
+    // Whatever direct claiming finds, direct pointing finds first.
+    use Technique::{DirectClaiming, DynamicChainsPlus, Filled, NestedChains};
+    assert_eq!(unused, [Filled, DirectClaiming, DynamicChainsPlus, NestedChains]);
 }
 
 fn check_controlled_bias(every: usize) {
@@ -51,7 +53,10 @@ fn the_hardest_puzzles_get_a_bound_below_their_published_rating() {
         let rating = Rating::of(&puzzle.parse().unwrap()).unwrap();
         assert!(rating.is_lower_bound() && rating.to_string().ends_with('+'), "{puzzle}");
         assert!((9.5..=published).contains(&rating.value()), "{puzzle}: {rating}");
-        assert_eq!((rating.grade(), rating.technique()), (Grade::Diabolical, Technique::NestedChains));
+        assert_eq!(
+            (rating.grade(), rating.technique()),
+            (Grade::Diabolical, Technique::NestedChains)
+        );
     };
     check(ESCARGOT, 10.5);
     let Some(shared) = shared() else { return };

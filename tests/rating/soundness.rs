@@ -65,7 +65,11 @@ impl Strand {
             let (opening, struck) = sentence.split_once(", so ").unwrap_or((sentence, ""));
             let fact = match numbers(opening)[..] {
                 [digit, unit, row, column] => {
-                    assert_eq!(group(&left, opening, unit, digit), [[row, column, digit]], "{text}");
+                    assert_eq!(
+                        group(&left, opening, unit, digit),
+                        [[row, column, digit]],
+                        "{text}"
+                    );
                     ([row, column, digit], true)
                 }
                 [row, column, digit] if facts.is_empty() => {
@@ -104,7 +108,8 @@ fn check_chain(marks: &Marks, step: &Step) {
         assert!(facts.iter().any(|&(mark, holds)| facts.contains(&(mark, !holds))), "{step}");
         return;
     }
-    let (named, all_true) = (numbers(preamble), |group: Vec<_>| group.into_iter().map(|mark| (mark, true)));
+    let (named, all_true) =
+        (numbers(preamble), |group: Vec<_>| group.into_iter().map(|mark| (mark, true)));
     let cases: Vec<_> = match preamble.split(' ').next() {
         Some("Either") => [true, false].map(|holds| (marks_in(preamble)[0], holds)).into(),
         Some("In") => all_true(group(marks, preamble, named[0], named[1])).collect(),

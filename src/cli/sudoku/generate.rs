@@ -16,6 +16,7 @@ use gridmill::sudoku::{Generator, Needs, PuzzleFormat, Symmetry};
 Examples:
   gridmill sudoku generate --count 10
   gridmill sudoku generate --count 100 --symmetry rotate180 --clues 28..32 --needs singles
+  gridmill sudoku generate --count 20 --rating 4.2..4.4
   gridmill sudoku generate --size 6 --variant diagonal
   gridmill sudoku generate --count 1000000 --seed 7 --format csv -o train.csv.zst")]
 pub(in crate::cli) struct Args {
@@ -32,13 +33,17 @@ pub(in crate::cli) struct Args {
     /// minimal puzzles with at most B
     #[arg(long, value_name = "A..B", value_parser = clue_range)]
     clues: Option<RangeInclusive<usize>>,
-    /// The least that solves each puzzle; deep-search is the hardest of search
+    /// The rating that `sudoku rate` gives each puzzle: R, A..B with both included, A.. or ..B
+    #[arg(long, value_name = "A..B", value_parser = rating_range)]
+    rating: Option<RangeInclusive<f64>>,
+    /// The least that solves each puzzle. As ratings, singles is up to 2.3, locked is 1.7 to 2.8,
+    /// search is 2.0 and up, and deep-search, the hardest of search, is mostly 7.1 to 9.0
     #[arg(long, value_name = "GRADE", value_parser = one_of(Needs::ALL))]
     needs: Option<Needs>,
     /// csv adds the solutions; euler is rows under `Grid 01`
     #[arg(long, default_value = "line", value_parser = one_of(PuzzleFormat::ALL))]
     format: PuzzleFormat,
-    /// Give up once N tries in a row miss --clues or --needs, or never with `none`
+    /// Give up once N tries in a row miss the request, or never with `none`
     #[arg(long, value_name = "N", default_value = "1000000")]
     patience: Limit,
     #[command(flatten)]
@@ -54,6 +59,16 @@ fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     Ok(bound(least, 0)?..=bound(most, usize::MAX)?)
 }
 
+fn rating_range(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let bound = |number: &str, open| match number.parse::<f64>() {
+        Ok(rating) if rating.is_finite() && !number.starts_with('.') => Ok(rating),
+        _ if number.is_empty() && !text.is_empty() => Ok(open),
+        _ => Err("write a rating such as 4.2, or a range such as 2.5..4.4"),
+    };
+    Ok(bound(least, 0.0)?..=bound(most, f64::INFINITY)?)
+}
+
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         // The standard library keys each hasher from the system's randomness.
@@ -64,6 +79,7 @@ impl Args {
             .with_rules(self.kind.rules)
             .with_patience(self.patience.or_most());
         let generator = self.clues.into_iter().fold(generator, Generator::with_clues);
+        let generator = self.rating.into_iter().fold(generator, Generator::with_rating);
         let generator = self.kind.size.into_iter().fold(generator, Generator::with_size);
         let generator = self.kind.symbols.into_iter().fold(generator, Generator::with_symbols);
         session.run(&[], |output| {

@@ -5,10 +5,12 @@ mod check;
 mod count;
 mod dedupe;
 mod euler;
+mod explain;
 mod generate;
 mod kind;
 mod list;
 mod minimize;
+mod rate;
 mod show;
 mod shuffle;
 mod solve;
@@ -30,6 +32,8 @@ pub(super) enum Command {
     List(list::Args),
     Show(show::Args),
     Euler(euler::Args),
+    Rate(rate::Args),
+    Explain(explain::Args),
     Check(check::Args),
     Canon(canon::Args),
     Dedupe(dedupe::Args),
@@ -46,6 +50,8 @@ impl Command {
             Self::List(args) => args.run(session),
             Self::Show(args) => args.run(session),
             Self::Euler(args) => args.run(session),
+            Self::Rate(args) => args.run(session),
+            Self::Explain(args) => args.run(session),
             Self::Check(args) => args.run(session),
             Self::Canon(args) => args.run(session),
             Self::Dedupe(args) => args.run(session),

@@ -31,7 +31,8 @@ impl Args {
         self.long.run(session, &self.files.paths, |output| {
             let rated = write_ratings(&session.runner, self.files.input(), self.format, output)?;
             let tally = rated.tally();
-            let grades = Grade::ALL.iter().map(|&grade| (grade.to_string(), rated.of(grade).into()));
+            let grades =
+                Grade::ALL.iter().map(|&grade| (grade.to_string(), rated.of(grade).into()));
             let grades = serde_json::Value::Object(grades.collect());
             Ok(Summary {
                 remark: (tally.unique > 0).then(|| histogram(&rated)),

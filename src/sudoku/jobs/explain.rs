@@ -11,7 +11,9 @@ use crate::names::names;
 use crate::run::Part;
 use crate::sudoku::logic::Player;
 use crate::sudoku::pipeline::write::push_all;
-use crate::sudoku::pipeline::{AnyBench, Page, RecordJob, Reply, Takes, long, over_puzzles, stream_to};
+use crate::sudoku::pipeline::{
+    AnyBench, Page, RecordJob, Reply, Takes, long, over_puzzles, stream_to,
+};
 use crate::sudoku::read::{Input, Plan};
 use crate::sudoku::{Puzzle, Rating, Step, Tally, VerdictKind};
 use crate::{Cancel, Error, Flow, Isa, Output, Result, Runner};
@@ -74,7 +76,9 @@ impl fmt::Display for Explanation {
         (1..).zip(&self.steps).try_for_each(|(number, step)| writeln!(f, "{number}. {step}"))?;
         let Some(rating) = self.rating else { return Ok(()) };
         let end = match rating.is_lower_bound() {
-            true => "Stuck: the next step needs chains within chains, which gridmill does not follow",
+            true => {
+                "Stuck: the next step needs chains within chains, which gridmill does not follow"
+            }
             false => "Solved",
         };
         writeln!(f, "{end}. Rating: {}", play::rating_line(rating))
@@ -169,7 +173,12 @@ impl RecordJob for Explanations {
         AnyBench::new(isa)
     }
 
-    fn work(&self, bench: &mut AnyBench, page: &Page, reply: &mut Reply<Self::Extra>) -> Result<()> {
+    fn work(
+        &self,
+        bench: &mut AnyBench,
+        page: &Page,
+        reply: &mut Reply<Self::Extra>,
+    ) -> Result<()> {
         play::each_record(bench, page, reply, |slot, player, reply| {
             let answer = match player {
                 Ok(player) => Ok(self.follow(player, reply.cancel())?),

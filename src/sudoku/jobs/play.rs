@@ -15,7 +15,7 @@ use crate::sudoku::{Grid, Method, Rating, VerdictKind};
 const BATCH_BYTES: usize = 16 << 10;
 
 pub(super) fn plan(details: bool) -> Plan {
-    Plan { details, max_batch_bytes: BATCH_BYTES }
+    Plan { details, max_batch_bytes: BATCH_BYTES, ..Plan::default() }
 }
 
 /// Tallies each record, reports those that are not unique, and gives `take` a player for the rest.
@@ -47,7 +47,8 @@ pub(super) fn each_record<X: Default>(
     let (searcher, found) = (&mut bench.plain.searcher, &mut bench.plain.found);
     searcher.solve(page.puzzles, Method::Lanes, false, found, reply.cancel())?;
     reply.note.tally.nodes += searcher.take_nodes();
-    page.slots().try_for_each(|slot| answer(slot, &page.verdict(slot, found, false).ruling(), reply))
+    page.slots()
+        .try_for_each(|slot| answer(slot, &page.verdict(slot, found, false).ruling(), reply))
 }
 
 fn player(page: &Page, slot: Slot, ruling: &Ruling) -> Option<Player> {

@@ -146,7 +146,12 @@ impl RecordJob for Ratings {
         AnyBench::new(isa)
     }
 
-    fn work(&self, bench: &mut AnyBench, page: &Page, reply: &mut Reply<Self::Extra>) -> Result<()> {
+    fn work(
+        &self,
+        bench: &mut AnyBench,
+        page: &Page,
+        reply: &mut Reply<Self::Extra>,
+    ) -> Result<()> {
         play::each_record(bench, page, reply, |slot, player, reply| {
             let answer = match player {
                 Ok(player) => Ok(player.rate(reply.cancel())?),

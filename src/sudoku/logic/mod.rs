@@ -24,6 +24,7 @@ mod words;
 use self::ladder::Climb;
 use self::position::Position;
 pub use self::rating::{Grade, Rating};
+pub(crate) use self::rating::{TOP_OF_THE_SCALE, is_on_the_scale};
 pub use self::step::Step;
 pub use self::technique::Technique;
 use crate::sudoku::grid::Grid;

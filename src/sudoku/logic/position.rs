@@ -30,11 +30,6 @@ impl Options {
         self.0[Group::places(unit, 0).index()..].first_chunk().expect("a unit has nine groups")
     }
 
-    pub fn has(&self, candidate: Candidate) -> bool {
-        let (cell, bit) = candidate.seats()[0];
-        self[cell] & bit != 0
-    }
-
     pub fn members(&self, group: Group) -> impl Iterator<Item = Candidate> + Clone + use<> {
         group.members(self[group])
     }

@@ -33,6 +33,16 @@ pub enum Grade {
 
 names!(Grade, "grade");
 
+/// The highest rating of a known puzzle, times ten.
+pub(crate) const TOP_OF_THE_SCALE: u8 = 119;
+
+/// Whether some step has this rating, times ten.
+pub(crate) fn is_on_the_scale(tenths: u8) -> bool {
+    // A hidden single on a line; loops; graves; chains.
+    matches!(tenths, 15 | 45..=53 | 56..=62 | 65..=TOP_OF_THE_SCALE)
+        || Technique::ALL.iter().any(|technique| technique.base_tenths() == tenths)
+}
+
 impl Rating {
     /// That of a full grid.
     pub(super) const ZERO: Self = Self { tenths: 0, technique: Technique::Filled };

@@ -27,15 +27,15 @@ pub(crate) fn work(command: &str, input: &Input) -> Work {
 
 /// Gives `answer` what is left of the output's part of `input`. `done` finds the tally in a place
 /// that the job has stored.
-pub(crate) fn conduct(
+pub(crate) fn conduct<T: Outcome>(
     runner: &Runner,
     work: Work,
     input: Input,
     job: &impl RecordJob,
     output: &mut Output,
     done: impl FnOnce(&Part) -> Result<Tally>,
-    answer: impl FnOnce(Selection, &Part, &mut Output) -> Result<Tally>,
-) -> Result<Tally> {
+    answer: impl FnOnce(Selection, &Part, &mut Output) -> Result<T>,
+) -> Result<T> {
     let paths = input.paths_to_reread();
     output.conduct(
         work,

@@ -10,6 +10,7 @@
 
 mod any;
 mod needs;
+mod ratings;
 mod solution;
 mod symmetry;
 
@@ -27,8 +28,9 @@ use crate::sudoku::pipeline::Speller;
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::search::remove_clues::{ClueRemover, Draft};
 use crate::sudoku::{Grid, Puzzle, Rules, Size, Symbols};
-use crate::{Error, Flow, Isa, Notice, Output, Result, Runner};
+use crate::{Cancel, Error, Flow, Isa, Notice, Output, Result, Runner};
 pub use needs::Needs;
+use ratings::Ratings;
 pub use symmetry::Symmetry;
 
 /// McGuire, Tugemann and Civario proved that fewer clues never have just one solution.
@@ -80,6 +82,7 @@ pub struct Generator {
     symmetry: Symmetry,
     clues: RangeInclusive<usize>,
     needs: Option<Needs>,
+    ratings: Option<Ratings>,
     patience: u64,
     size: Option<Size>,
     symbols: Option<Symbols>,
@@ -114,7 +117,17 @@ impl Generator {
     pub fn new(seed: u64) -> Self {
         let (symmetry, clues) = (Symmetry::None, 0..=usize::MAX);
         let (size, symbols, rules) = Default::default();
-        Self { seed, symmetry, clues, needs: None, patience: 1_000_000, size, symbols, rules }
+        Self {
+            seed,
+            symmetry,
+            clues,
+            needs: None,
+            ratings: None,
+            patience: 1_000_000,
+            size,
+            symbols,
+            rules,
+        }
     }
 
     /// Sets the size. The default is that of the regions or the symbols, or else 9×9. Past 16×16,
@@ -150,6 +163,11 @@ impl Generator {
         Self { needs, ..self }
     }
 
+    /// Keeps only puzzles with such a [`Rating`](crate::sudoku::Rating). Both ends are included.
+    pub fn with_rating(self, rating: RangeInclusive<f64>) -> Self {
+        Self { ratings: Some(Ratings::new(rating)), ..self }
+    }
+
     /// Sets how many tries in a row may miss the request before the run gives up.
     pub fn with_patience(self, patience: u64) -> Self {
         Self { patience, ..self }
@@ -173,6 +191,11 @@ impl Generator {
     /// The grade, if one was asked for.
     pub fn needs(&self) -> Option<Needs> {
         self.needs
+    }
+
+    /// The ratings, if some were asked for.
+    pub fn rating(&self) -> Option<RangeInclusive<f64>> {
+        self.ratings.map(Ratings::range)
     }
 
     /// How many tries in a row may miss.
@@ -359,6 +382,10 @@ impl Generator {
             "`patience` 0 allows no try; give 1 or more, or `none`".to_owned()
         } else if self.needs.is_some() && !kind.is_classic_nine() {
             "only classic 9×9 sudoku is graded; drop `needs`".to_owned()
+        } else if self.ratings.is_some() && !kind.is_classic_nine() {
+            "only classic 9×9 sudoku is rated; drop `rating`".to_owned()
+        } else if let Some(obstacle) = self.ratings.and_then(|range| range.obstacle(self.needs)) {
+            obstacle
         } else if most < fewest {
             format!("no puzzle with one solution has under {fewest} clues; raise `clues`")
         } else if least > cells || most > cells {
@@ -380,8 +407,9 @@ impl Generator {
     fn no_headway(&self, made: u64, count: u64) -> Error {
         Error::refused(format!(
             "no headway: after {made} of {count} puzzles, {} tries in a row missed the request; \
-             widen `clues`, drop `needs` or `symmetry`, or raise `patience`",
-            grouped(self.patience.into())
+             widen `clues`{}, drop `needs` or `symmetry`, or raise `patience`",
+            grouped(self.patience.into()),
+            if self.ratings.is_some() { " or `rating`" } else { "" }
         ))
     }
 }
@@ -448,9 +476,11 @@ impl Tries<'_> {
         Draft::new(solution, order, 81 - floor as u32)
     }
 
-    fn is_wanted(&self, Draft { puzzle, original, .. }: &Draft) -> bool {
-        self.request.clues.contains(&puzzle.clues())
-            && self.request.needs.is_none_or(|needs| needs.fits(puzzle, original))
+    fn is_wanted(&self, Draft { puzzle, original, .. }: &Draft, cancel: &Cancel) -> Result<bool> {
+        let Generator { clues, needs, ratings, .. } = self.request;
+        Ok(clues.contains(&puzzle.clues())
+            && needs.is_none_or(|needs| needs.fits(puzzle, original))
+            && ratings.map_or(Ok(true), |ratings| ratings.fit(puzzle, original, cancel))?)
     }
 }
 
@@ -472,15 +502,13 @@ impl Job for Tries<'_> {
         remover.drafts.clear();
         remover.drafts.extend(numbers.clone().map(|number| self.start(number)));
         remover.remove_clues(&self.orbits, outlet.cancel())?;
-        let end = numbers.end;
-        let hits = numbers
-            .zip(&remover.drafts)
-            .filter(|(_, draft)| self.is_wanted(draft))
-            .map(|(number, draft)| Hit {
-                number,
-                new: Generated { puzzle: draft.puzzle, solution: draft.original },
-            })
-            .collect();
+        let (end, mut hits) = (numbers.end, Vec::new());
+        for (number, draft) in numbers.zip(&remover.drafts) {
+            if self.is_wanted(draft, outlet.cancel())? {
+                let new = Generated { puzzle: draft.puzzle, solution: draft.original };
+                hits.push(Hit { number, new });
+            }
+        }
         outlet.send(Tried { hits, end, nodes: remover.searcher.take_nodes() })
     }
 }

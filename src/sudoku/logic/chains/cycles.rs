@@ -46,8 +46,8 @@ pub(super) fn smallest<const WORDS: usize>(
 /// All candidates on such cycles, in order, and a few others.
 fn likely_starts<const WORDS: usize>(web: &mut Web<WORDS>, most_links: usize) -> Vec<Candidate> {
     if most_links < 2 {
- return Vec::new();
-}
+        return Vec::new();
+    }
     while web.depth < most_links && web.deepen() {}
     let linked = web.links.iter().fold(0, |set: Cells, link| set | 1 << link.cell);
     let mut on_cycles: Cells = 0;
@@ -76,7 +76,8 @@ fn likely_starts<const WORDS: usize>(web: &mut Web<WORDS>, most_links: usize) ->
 /// The cells on the ways from the true end of `closing` to `last`, which strikes its false end.
 fn ways_round(links: &[Link], closing: &Link, last: usize, most_links: usize) -> Cells {
     let (start, end): (Cells, Cells) = (1 << closing.cell, 1 << last);
-    let others = || links.iter().filter(|link| link.number != closing.number && link.cell != closing.cell);
+    let others =
+        || links.iter().filter(|link| link.number != closing.number && link.cell != closing.cell);
     // For each number of links, the cells that it reaches without passing the end.
     let (mut ahead, mut reached) = (Vec::with_capacity(most_links), start);
     for _ in 1..most_links {
