@@ -4,6 +4,7 @@
 mod data_sets;
 mod formats;
 mod prime;
+mod rating;
 mod sudoku;
 
 use std::time::Duration;
@@ -34,6 +35,7 @@ fn main() {
         .configure_from_args();
     sudoku::methods(&mut criterion);
     sudoku::back_ends(&mut criterion);
+    rating::ladder(&mut criterion);
     #[cfg(feature = "cli")]
     data_sets::commands(&mut criterion);
     formats::readers(&mut criterion);

@@ -48,6 +48,19 @@ fn the_whole_collection_has_its_published_ratings() {
 }
 
 #[test]
+fn chains_with_patterns_inside_rate_as_explainers_do() {
+    let Some(shared) = shared() else { return };
+    let list = std::fs::read_to_string(shared.join("corpora/top1465.txt")).unwrap();
+    for (line, expected) in [(3, "9.5"), (4, "9.6")] {
+        let rating = Rating::of(&list.lines().nth(line).unwrap().parse().unwrap()).unwrap();
+        assert_eq!(
+            (&*rating.to_string(), rating.technique()),
+            (expected, Technique::DynamicChainsPlus)
+        );
+    }
+}
+
+#[test]
 fn the_hardest_puzzles_get_a_bound_below_their_published_rating() {
     let check = |puzzle: &str, published: f64| {
         let rating = Rating::of(&puzzle.parse().unwrap()).unwrap();
