@@ -32,11 +32,16 @@ pub(super) const fn cell_at(block: usize, place: usize) -> usize {
     block / 3 * 27 + block % 3 * 3 + place / 3 * 9 + place % 3
 }
 
-/// Strikes off the lowest of the digits to try. Returns whether any is left.
+/// Whether the node has more than one digit to try.
 #[inline(always)]
-pub(super) fn skip_digit(node: &mut Node) -> bool {
+pub(super) fn has_more_digits(node: &Node) -> bool {
+    (node[1] >> PATH_BITS).count_ones() > 1
+}
+
+/// Strikes off the lowest of the digits to try.
+#[inline(always)]
+pub(super) fn skip_digit(node: &mut Node) {
     node[1] &= node[1].wrapping_sub(1 << PATH_BITS);
-    node[1] >> PATH_BITS != 0
 }
 
 /// A guess for a node in which no cell has just two candidates: the digit with the fewest paths in

@@ -224,7 +224,11 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
     #[inline(always)]
     fn take_stacked(&mut self, lane: usize, depth: u16) -> (Node, bool) {
         let waiting = self.stacked(lane, depth);
-        (*waiting, node::skip_digit(waiting))
+        let (node, kept) = (*waiting, node::has_more_digits(waiting));
+        if kept {
+            node::skip_digit(waiting);
+        }
+        (node, kept)
     }
 
     /// Puts a copy of a lane's node on its stack.
