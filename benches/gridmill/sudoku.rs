@@ -42,5 +42,8 @@ pub fn back_ends(criterion: &mut Criterion) {
         group.throughput(Throughput::Elements(SOLUTIONS)).bench_function("count", |bencher| {
             bencher.iter(|| sudoku::count(&runner, &Grid::EMPTY, Some(SOLUTIONS)).unwrap());
         });
+        group.throughput(Throughput::Elements(1)).bench_function("bands", |bencher| {
+            bencher.iter(|| sudoku::Counter::new().count(&runner, &[Grid::EMPTY]).unwrap());
+        });
     }
 }

@@ -26,6 +26,8 @@ pub(crate) trait Numbers: Vector {
     fn plus_words(self, other: Self) -> Self;
     fn minus_words(self, other: Self) -> Self;
     fn times_words(self, other: Self) -> Self;
+    /// Words: the full products of the shorts, added up in pairs.
+    fn short_products(self, other: Self) -> Self;
     /// Longs: the full products of the words, added up in pairs.
     fn pair_products(self, other: Self) -> Self;
     fn plus_longs(self, other: Self) -> Self;
@@ -114,6 +116,11 @@ impl Numbers for u8x16 {
     }
 
     #[inline(always)]
+    fn short_products(self, other: Self) -> Self {
+        cast(cast::<_, wide::i16x8>(self).dot(cast(other)))
+    }
+
+    #[inline(always)]
     fn pair_products(self, other: Self) -> Self {
         let [a, b, c, d] = cast::<_, i32x4>(self).mul_widen(cast(other)).to_array();
         cast([a.wrapping_add(b), c.wrapping_add(d)])
@@ -197,6 +204,7 @@ mod x86 {
         plus_words(a, b) => _mm256_add_epi32(a, b);
         minus_words(a, b) => _mm256_sub_epi32(a, b);
         times_words(a, b) => _mm256_mullo_epi32(a, b);
+        short_products(a, b) => _mm256_madd_epi16(a, b);
         plus_longs(a, b) => _mm256_add_epi64(a, b);
         pair_products(a, b) => _mm256_add_epi64(
             _mm256_mul_epi32(a, b),
@@ -211,6 +219,7 @@ mod x86 {
         plus_words(a, b) => _mm512_add_epi32(a, b);
         minus_words(a, b) => _mm512_sub_epi32(a, b);
         times_words(a, b) => _mm512_mullo_epi32(a, b);
+        short_products(a, b) => _mm512_madd_epi16(a, b);
         plus_longs(a, b) => _mm512_add_epi64(a, b);
         pair_products(a, b) => _mm512_add_epi64(
             _mm512_mul_epi32(a, b),
@@ -251,6 +260,11 @@ mod tests {
             assert_eq!(words(a.plus_words(b)), each(&|i| x[i].wrapping_add(y[i])));
             assert_eq!(words(a.minus_words(b)), each(&|i| x[i].wrapping_sub(y[i])));
             assert_eq!(words(a.times_words(b)), each(&|i| x[i].wrapping_mul(y[i])));
+            let by_halves = |i: usize| {
+                let low = i32::from(x[i] as i16) * i32::from(y[i] as i16);
+                low.wrapping_add((x[i] >> 16) * (y[i] >> 16))
+            };
+            assert_eq!(words(a.short_products(b)), each(&by_halves));
             for count in 0..=MOST_WORDS + 1 {
                 assert_eq!(words(a.first_words(count)), each(&|i| x[i] * i32::from(i < count)));
             }

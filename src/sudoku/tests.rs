@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use super::enumerate::pieces::Pieces;
-use super::enumerate::{Counted, count_from};
+use super::enumerate::{Counted, search_from};
 use super::search::scalar::{Hunt, fallback, naive};
 use super::search::{Searcher, Solutions};
 use super::{Counter, Grid, Method, Solver, Verdict, VerdictKind};
@@ -262,11 +262,11 @@ fn a_count_goes_on_from_where_it_was() {
         steps.push(counted.clone());
         Ok(())
     };
-    let whole = count_from(&runner, &puzzle, u128::MAX, Counted::default(), &mut note).unwrap();
+    let whole = search_from(&runner, &puzzle, u128::MAX, Counted::default(), &mut note).unwrap();
     assert!(steps.len() > 2, "{} steps", steps.len());
     let midway = steps.swap_remove(steps.len() / 2);
     assert!(midway.count < whole.count);
-    let resumed = count_from(&runner, &puzzle, u128::MAX, midway, &mut |_| Ok(())).unwrap();
+    let resumed = search_from(&runner, &puzzle, u128::MAX, midway, &mut |_| Ok(())).unwrap();
     assert_eq!(resumed.count, whole.count);
 }
 

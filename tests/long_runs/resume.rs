@@ -9,8 +9,10 @@ use crate::{Folder, faults, wait_until};
 
 const SOLVE: &str = "sudoku solve mixed.txt --format csv";
 const RESUME: &str = "sudoku solve mixed.txt --format csv --resume -o out";
-/// It would count the empty grid's solutions for a million years.
-const ENDLESS: &str = "sudoku count empty.txt --limit none -j 1";
+/// Seven clues without symmetry, about the longest count there is: half a minute on one core.
+const SLOW: &str =
+    "..........2.........3.........7.........5.........8.........9.........4..........";
+const ENDLESS: &str = "sudoku count slow.txt --limit none -j 1";
 
 /// With a checkpoint part of the way through `out`.
 fn unfinished() -> Folder {
@@ -21,9 +23,9 @@ fn unfinished() -> Folder {
     folder
 }
 
-fn with_empty_grid() -> Folder {
+fn with_slow_count() -> Folder {
     let folder = Folder::new();
-    folder.write("empty.txt", ".".repeat(81));
+    folder.write("slow.txt", SLOW);
     folder
 }
 
@@ -151,7 +153,7 @@ fn without_resume_a_checkpoint_is_refused_and_a_finished_ledger_goes() {
 
 #[test]
 fn a_second_process_is_refused() {
-    let folder = with_empty_grid();
+    let folder = with_slow_count();
     let first = folder.spawn(&format!("{ENDLESS} --resume -o out"));
     wait_until(|| folder.place("out").is_some());
     std::thread::scope(|scope| {
@@ -174,7 +176,7 @@ fn a_second_process_is_refused() {
 
 #[test]
 fn a_signal_keeps_a_checkpoint_even_within_one_record() {
-    let folder = with_empty_grid();
+    let folder = with_slow_count();
     let counted =
         || folder.place("out").map_or(0, |place| place["next"]["count"].as_u64().unwrap());
     for (signal, code) in
@@ -190,7 +192,7 @@ fn a_signal_keeps_a_checkpoint_even_within_one_record() {
 
 #[test]
 fn an_interrupted_shard_without_resume_leaves_nothing() {
-    let folder = with_empty_grid();
+    let folder = with_slow_count();
     let mut run = folder.spawn(&format!("{ENDLESS} --shard 1/1 -o out"));
     wait_until(|| folder.path("out.partial").exists());
     run.signal(Signal::TERM);

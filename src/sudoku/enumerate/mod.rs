@@ -1,6 +1,7 @@
 //! Counts or lists the solutions of one puzzle, on all workers.
 
 pub(super) mod any;
+mod bands;
 pub(super) mod pieces;
 
 use std::ops::ControlFlow;
@@ -12,17 +13,27 @@ use super::search::candidates::Candidates;
 use super::search::{Searcher, Workbench};
 use crate::io::{Block, Codec};
 use crate::run::{Flow, Job, Outlet};
-use crate::{Isa, Result, Runner};
+use crate::{Error, Isa, Result, Runner};
+use bands::Plan;
 use pieces::{Piece, Pieces};
 
 /// Estimated nodes in a task. Smaller tasks spend more on estimates and on filling the lanes; larger
 /// ones leave workers idle at the end, and in a listing delay the first line.
 const NODES_TO_COUNT: f64 = 4e5;
 const NODES_TO_LIST: f64 = 4e4;
+/// Solutions that one worker finds in about the time of the shortest count by bands, and the
+/// nanoseconds that each takes (Zen 3, AVX2).
+const FEW_SOLUTIONS: u64 = 1 << 15;
+const SOLUTION_NANOS: f64 = 60.0;
+/// Search reaches this limit in about the time that it can take to plan a count by bands.
+const LOW_LIMIT: u128 = 1 << 20;
 /// The most solutions that a worker sorts at once: 2.6 MB. A piece with more is cut again.
 const MOST_TO_SORT: u64 = 1 << 15;
 
 /// The number of solutions of `puzzle`, or `limit` if it has at least so many.
+///
+/// Without a limit, it refuses a number that passes 64 bits, as that of two clues does.
+/// [`Counter`](super::Counter) gives every number.
 ///
 /// ```
 /// use gridmill::sudoku::{self, Grid};
@@ -32,8 +43,11 @@ const MOST_TO_SORT: u64 = 1 << 15;
 /// # Ok::<(), gridmill::Error>(())
 /// ```
 pub fn count(runner: &Runner, puzzle: &Grid, limit: Option<u64>) -> Result<u64> {
-    let limit = limit.unwrap_or(u64::MAX);
-    Ok(count_from(runner, puzzle, limit.into(), Counted::default(), &mut |_| Ok(()))?.count as u64)
+    let limit = limit.map_or(u128::from(u64::MAX) + 1, u128::from);
+    let counted = count_from(runner, puzzle, limit, Counted::default(), &mut |_| Ok(()))?;
+    let too_wide =
+        |_| Error::refused("the number of solutions passes 64 bits; count them with a Counter");
+    counted.count.try_into().map_err(too_wide)
 }
 
 /// Calls `visit` with each solution of `puzzle` in lexicographic order, until it breaks.
@@ -69,8 +83,18 @@ pub(super) struct Counted {
     #[serde(with = "wide_count")]
     pub count: u128,
     pub nodes: u64,
-    /// The last piece that was counted.
+    /// The last piece that was searched, or how far a count by bands has come.
     through: Option<String>,
+}
+
+impl Counted {
+    /// Shows the count, and that `share` of the work is done unless the limit comes sooner.
+    fn report(&self, runner: &Runner, share: f64, limit: u128) {
+        let fraction = share.max(self.count as f64 / limit as f64);
+        runner
+            .progress
+            .update(|status| (status.done, status.fraction) = (self.count, Some(fraction)));
+    }
 }
 
 /// Stores a count as a number, or as a string if it is too wide for one.
@@ -90,7 +114,7 @@ mod wide_count {
     }
 }
 
-/// Goes on counting from `counted`, and tells `reached` of each step.
+/// Goes on counting from `counted`, by search or by bands, and tells `reached` of each step.
 pub(super) fn count_from(
     runner: &Runner,
     puzzle: &Grid,
@@ -98,13 +122,40 @@ pub(super) fn count_from(
     mut counted: Counted,
     reached: &mut dyn FnMut(&Counted) -> Result<()>,
 ) -> Result<Counted> {
-    let mut pieces = Pieces::new(puzzle, NODES_TO_COUNT, &runner.cancel);
-    if let Some(piece) = &counted.through {
-        pieces.skip_through(&piece.parse()?);
-    }
     runner.progress.begin("solutions", None);
     if counted.count >= limit {
         return Ok(counted);
+    }
+    if limit > LOW_LIMIT {
+        let Workbench { mut searcher, mut found } = Workbench::new(runner.isa());
+        searcher.count(&[*puzzle], FEW_SOLUTIONS, &mut found, &runner.cancel)?;
+        counted.nodes += searcher.take_nodes();
+        if found.counts[0] < FEW_SOLUTIONS {
+            return Ok(Counted { count: found.counts[0].into(), ..counted });
+        }
+        // With fewer clues, solutions grow ninefold and the sum only threefold. So from here on,
+        // search is the faster only where the limit cuts it short.
+        let plan = Plan::new(puzzle);
+        if plan.nanos() < limit as f64 * SOLUTION_NANOS {
+            return bands::count_from(runner, &plan, limit, counted, reached);
+        }
+    }
+    search_from(runner, puzzle, limit, counted, reached)
+}
+
+/// The same by search alone. It starts afresh if `counted` comes from a count by bands.
+pub(super) fn search_from(
+    runner: &Runner,
+    puzzle: &Grid,
+    limit: u128,
+    mut counted: Counted,
+    reached: &mut dyn FnMut(&Counted) -> Result<()>,
+) -> Result<Counted> {
+    let mut pieces = Pieces::new(puzzle, NODES_TO_COUNT, &runner.cancel);
+    match &counted.through {
+        Some(place) if place.starts_with(bands::LABEL) => counted.count = 0,
+        Some(piece) => pieces.skip_through(&piece.parse()?),
+        None => {}
     }
     runner.run(
         &CountPieces { isa: runner.isa(), limit: limit.try_into().unwrap_or(u64::MAX) },
@@ -114,10 +165,7 @@ pub(super) fn count_from(
             counted.count = counted.count.saturating_add(count.into()).min(limit);
             counted.nodes += nodes;
             counted.through = Some(piece.puzzle.to_string());
-            let fraction = piece.reach.max(counted.count as f64 / limit as f64);
-            runner
-                .progress
-                .update(|status| (status.done, status.fraction) = (counted.count, Some(fraction)));
+            counted.report(runner, piece.reach, limit);
             reached(&counted)?;
             Ok(if counted.count == limit { Flow::Enough } else { Flow::More })
         },

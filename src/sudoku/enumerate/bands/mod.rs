@@ -1,0 +1,98 @@
+//! Counts a sparse grid's solutions without visiting them.
+//!
+//! A filled box is a split of the digits into its rows, and one into its columns ([`splits`]). A band
+//! asks only that the row splits of its boxes fit together, and a stack the same of the column splits
+//! ([`chute`]). So each band's completions can be tabulated by its column splits ([`table`]), and the
+//! count is a sum over the fits of the three stacks, of a product of three entries ([`product`]).
+//!
+//! Each clue cuts its stack's 94,080 fits to about a third. What keeps the sum short where there are
+//! few clues is symmetry: lines without a clue can be swapped, and so can digits that are not given
+//! ([`plan`]).
+
+mod chute;
+mod plan;
+mod product;
+mod splits;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use super::Counted;
+use crate::run::{Flow, Job, Outlet};
+use crate::{Isa, Result, Runner};
+pub(super) use plan::Plan;
+use product::{LANES, Panels, Part, Product};
+
+/// The most workers. Each has up to 15 MB of [`Panels`] and the tables take up to 132 MB, so a count
+/// stays under 1 GB.
+const MOST_WORKERS: usize = 48;
+
+/// Starts the place that a checkpoint keeps: then come the plan's fingerprint, and the fits done.
+pub(super) const LABEL: &str = "bands";
+
+/// Counts up to `limit`, and tells `reached` of each step. It goes on from `counted` if that is a step
+/// of the same plan, and otherwise starts afresh.
+pub(super) fn count_from(
+    runner: &Runner,
+    plan: &Plan,
+    limit: u128,
+    mut counted: Counted,
+    reached: &mut dyn FnMut(&Counted) -> Result<()>,
+) -> Result<Counted> {
+    let (fits, label) = (plan.wide_fits(), format!("{LABEL} {:08x} ", plan.fingerprint));
+    let resumed = counted.through.take().and_then(|place| place.strip_prefix(&label)?.parse().ok());
+    let resumed = resumed.filter(|&done| done <= fits.len());
+    let mut done = resumed.unwrap_or(0);
+    counted.count = resumed.map_or(0, |_| counted.count);
+    if plan.is_empty() {
+        return Ok(counted);
+    }
+    let job = SumParts { product: plan.tabulate(&runner.cancel)?, isa: runner.isa() };
+    let runner = runner.clone().with_threads(runner.threads().min(MOST_WORKERS))?;
+    runner.run(
+        &job,
+        fits[done..].chunks(LANES).map(|part| Ok(part.to_vec())),
+        None,
+        |_, ways| {
+            done = fits.len().min(done + LANES);
+            counted.count = (counted.count + ways * plan.symmetry).min(limit);
+            counted.through = Some(format!("{label}{done}"));
+            // Every part takes the same work, so this share is true.
+            counted.report(&runner, done as f64 / fits.len() as f64, limit);
+            reached(&counted)?;
+            Ok(if counted.count == limit { Flow::Enough } else { Flow::More })
+        },
+    )?;
+    Ok(counted)
+}
+
+struct SumParts {
+    product: Product,
+    isa: Isa,
+}
+
+impl Job for SumParts {
+    /// Some fits of the wide stack.
+    type Task = Vec<[u16; 3]>;
+    type Note = u128;
+    type Worker = Panels;
+
+    fn worker(&self) -> Panels {
+        Panels::default()
+    }
+
+    fn work(
+        &self,
+        panels: &mut Panels,
+        wide: Self::Task,
+        outlet: &mut Outlet<'_, u128>,
+    ) -> Result<()> {
+        let ways = self.isa.run(Part {
+            product: &self.product,
+            wide: &wide,
+            panels,
+            cancel: outlet.cancel(),
+        })?;
+        outlet.send(ways)
+    }
+}
