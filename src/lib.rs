@@ -35,6 +35,7 @@ pub mod sudoku;
 
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
+pub use io::table::TableFormat;
 pub use run::long::Totals;
 pub use run::{Fault, Flow, Merge, Notice, Output, Progress, Runner, Shard, Status};
 pub use simd::Isa;

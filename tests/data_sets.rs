@@ -11,4 +11,5 @@ mod data_sets {
     mod minimize;
     mod plain;
     mod shuffle;
+    mod tables;
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use gridmill::{Output, Result, Shard};
+use gridmill::{Output, Result, Shard, TableFormat};
 
 use super::endings::refuse_misleading;
 use super::merge;
@@ -11,7 +11,7 @@ use super::paths::same_file;
 use super::summary::Summary;
 use super::{Exit, Session};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct Long {
     /// Do part I of K, to -o FILE; `gridmill merge` joins the parts
     #[arg(long, value_name = "I/K", help_heading = "Long runs")]
@@ -28,6 +28,11 @@ pub(super) struct Long {
 impl Long {
     pub fn is_asked(&self) -> bool {
         self.resume || self.shard.is_some() || !self.merge.is_empty()
+    }
+
+    /// [`Session::claim_table`], but a long run writes only text.
+    pub fn claim_table(&self, session: &Session) -> Option<TableFormat> {
+        (!self.is_asked()).then(|| session.claim_table())?
     }
 
     /// [`Session::run`], for a job that can be sharded and resumed.

@@ -1,10 +1,11 @@
 //! What surrounds every job: its output, bar, fault messages, summary and exit code.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::bail;
-use gridmill::{Error, ErrorKind, Notice, Output, Result, Runner};
+use gridmill::{Error, ErrorKind, Notice, Output, Result, Runner, TableFormat};
 
 use super::bar::Bar;
 use super::endings::refuse_misleading;
@@ -16,6 +17,8 @@ use super::{Exit, spelling, stop, terminal};
 pub(super) struct Session {
     pub runner: Runner,
     pub options: Common,
+    /// Whether the command writes the table that the name of the `-o` file asks for.
+    writes_table: Cell<bool>,
 }
 
 impl Session {
@@ -29,7 +32,7 @@ impl Session {
             _ => {}
         });
         stop::on_signal(runner.cancel_handle())?;
-        Ok(Self { runner, options })
+        Ok(Self { runner, options, writes_table: false.into() })
     }
 
     /// Runs `job`, which reads `inputs` (`-` is standard input) and writes to the output.
@@ -103,6 +106,13 @@ impl Session {
         self.options.output.as_deref().filter(|path| !is_dash(path))
     }
 
+    /// The format that the name of the `-o` file asks for, unless `--format` says otherwise. A
+    /// command that asks must write it; for any other, such a name is refused.
+    pub fn claim_table(&self) -> Option<TableFormat> {
+        let path = self.output_path().filter(|_| !self.options.has_format);
+        path.and_then(TableFormat::of_binary_file).inspect(|_| self.writes_table.set(true))
+    }
+
     /// Opens a file that appears whole or not at all, even if the process is interrupted.
     pub fn open_file(&self, path: &Path) -> Result<Output<'static>> {
         Output::file(&self.runner, path)
@@ -113,7 +123,7 @@ impl Session {
             stop::on_closed_pipe();
             return terminal::results(&self.runner);
         };
-        if !self.options.has_format {
+        if !self.options.has_format && !self.writes_table.get() {
             refuse_misleading(path)?;
         }
         Ok(self.open_file(path)?)

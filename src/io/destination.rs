@@ -1,7 +1,7 @@
 //! A writer, an open handle, or a file that appears whole or not at all.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -67,6 +67,17 @@ impl<'a> Destination<'a> {
     /// The temporary file, for whoever must remove it when the process ends abruptly.
     pub fn draft_path(&self) -> Option<&Path> {
         self.draft.as_ref().map(Draft::path)
+    }
+
+    /// The length of the temporary file, or 0 without one.
+    pub fn draft_length(&self) -> std::io::Result<u64> {
+        self.draft.as_ref().map_or(Ok(0), |draft| Ok(draft.file().metadata()?.len()))
+    }
+
+    /// Replaces the first bytes of the temporary file. Nothing more may be written after that.
+    pub fn overwrite_start(&self, bytes: &[u8]) -> std::io::Result<()> {
+        let mut file = self.draft.as_ref().ok_or(std::io::ErrorKind::NotSeekable)?.file();
+        file.rewind().and_then(|()| file.write_all(bytes))
     }
 
     /// Finishes the output and puts it in its place.

@@ -11,6 +11,7 @@ pub(crate) mod figures;
 pub(crate) mod source;
 mod spout;
 mod stream;
+pub(crate) mod table;
 pub(crate) mod text;
 
 pub(crate) use block::{Block, Buffer};

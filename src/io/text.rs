@@ -21,12 +21,16 @@ fn steers_terminal(c: char) -> bool {
 
 /// `text` as one CSV field. What a spreadsheet would run as a formula gets a leading `'`.
 pub(crate) fn csv_field(text: &str) -> Cow<'_, str> {
-    let mut field = printable(text);
+    csv_quoted(printable(text))
+}
+
+/// Like [`csv_field`], for text that may keep its tabs and line breaks.
+pub(crate) fn csv_quoted(mut field: Cow<'_, str>) -> Cow<'_, str> {
     if field != "-" && field.trim_start().starts_with(['=', '+', '-', '@']) {
         field = format!("'{field}").into();
     }
     // Where lists are split by semicolons, a spreadsheet would start a new cell at one.
-    if field.contains([',', ';', '"']) {
+    if field.contains([',', ';', '"', '\n', '\r']) {
         field = format!("\"{}\"", field.replace('"', "\"\"")).into();
     }
     field

@@ -47,6 +47,7 @@ mod sample;
 mod search;
 mod shape;
 mod sums;
+mod table;
 
 pub use check::{Checked, Checker};
 pub use count::{Counting, Tally};

@@ -64,6 +64,11 @@ impl Shape {
         Ok(())
     }
 
+    /// The numbers of rows and of columns. A ring is one row.
+    pub fn sides(self) -> (usize, usize) {
+        (self.rows, self.columns)
+    }
+
     /// The number of cells.
     pub fn cells(self) -> usize {
         self.rows * self.columns

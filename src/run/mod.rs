@@ -12,6 +12,7 @@ mod part;
 mod pool;
 mod progress;
 mod runner;
+pub(crate) mod table;
 
 pub use engine::Flow;
 pub(crate) use engine::{Job, Outlet, Route};

@@ -266,6 +266,14 @@ impl Output<'_> {
         matches!(&self.target, Target::Plain(destination, _) if destination.draft_path().is_some())
     }
 
+    /// Where this goes, unless it is a long run.
+    pub(super) fn destination(&self) -> Option<&Destination<'_>> {
+        match &self.target {
+            Target::Plain(destination, _) => Some(destination),
+            _ => None,
+        }
+    }
+
     /// What to give the engine, so that workers compress for this output.
     pub(crate) fn codec(&self) -> Option<Codec> {
         match &self.target {

@@ -8,6 +8,7 @@
 //! | Rate, explain | [`rate`], [`write_ratings`], [`Explainer`]; for one puzzle [`Rating::of`] |
 //! | Audit | [`Checker`] |
 //! | Canonical forms, duplicates | [`canon`], [`write_canon`], [`Deduper`] |
+//! | Write Parquet, `.npy`, or the input's columns | [`Table`] |
 //! | Make puzzles | [`Generator`], [`Shuffler`], [`minimize`], [`write_minimal`] |
 //! | Show or print | [`Printer`] |
 //!
@@ -47,6 +48,7 @@ pub use jobs::read::{Record, for_each_puzzle, for_each_record};
 pub use jobs::show::{Printer, ShowFormat};
 pub use jobs::shuffle::Shuffler;
 pub use jobs::solve::{Answer, Solver};
+pub use jobs::table::Table;
 pub use logic::{Grade, Rating, Step, Technique};
 pub use pipeline::write::Format;
 pub use puzzle::Puzzle;

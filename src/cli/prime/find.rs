@@ -55,10 +55,13 @@ impl Args {
         // The standard library keys each hasher from the system's randomness.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let patience = self.patience.unwrap_or(Finding::PATIENCE);
-        let finding = self.board.problem(self.max.max)?.finding(seed).with_patience(patience);
-        let format = super::format_for(session, self.format);
+        let problem = self.board.problem(self.max.max)?;
+        let finding = problem.finding(seed).with_patience(patience);
+        let form = (session.claim_table(), super::format_for(session, self.format));
         session.run(&[], |output| {
-            let has_none = match finding.write_to(&session.runner, format, output)? {
+            let has_none = match super::write_fillings(&problem, form, output, |format, output| {
+                finding.write_to(&session.runner, format, output)
+            })? {
                 Found::Filling(_) => false,
                 Found::Impossible(reason) => {
                     terminal::say(&format!("there is no filling: {reason}"));

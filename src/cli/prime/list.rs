@@ -49,9 +49,11 @@ impl Args {
             None => listing,
         };
         let listing = listing.with_total(shows_progress(session));
-        let format = format_for(session, self.format);
+        let form = (self.long.claim_table(session), format_for(session, self.format));
         self.long.run(session, &[], |output| {
-            Ok(summarize(&listing.write_to(&session.runner, format, output)?))
+            Ok(summarize(&super::write_fillings(&problem, form, output, |format, output| {
+                listing.write_to(&session.runner, format, output)
+            })?))
         })
     }
 }

@@ -11,7 +11,8 @@ use super::summary::Summary;
 use super::{Exit, Session};
 pub(super) use board::Board;
 pub(super) use count::Maxima;
-use gridmill::prime::{Format, Tally};
+use gridmill::prime::{Format, Problem, Tally};
+use gridmill::{Output, TableFormat};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
@@ -40,6 +41,19 @@ fn format_for(session: &Session, given: Option<Format>) -> Format {
     let ending = session.output_path().and_then(|path| path.extension());
     let is_picture = ending.is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
     given.unwrap_or(if is_picture { Format::Svg } else { Format::Line })
+}
+
+/// Has `job` write fillings in `format`, or else packed for the `table` that is asked for.
+fn write_fillings<T>(
+    problem: &Problem,
+    (table, format): (Option<TableFormat>, Format),
+    output: &mut Output,
+    job: impl FnOnce(Format, &mut Output) -> gridmill::Result<T>,
+) -> gridmill::Result<T> {
+    match table {
+        Some(table) => problem.tabulate(table, output, |packed| job(Format::Packed, packed)),
+        None => job(format, output),
+    }
 }
 
 fn summarize(tally: &Tally) -> Summary {

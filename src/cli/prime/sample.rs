@@ -41,10 +41,14 @@ impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         // The standard library keys each hasher from the system's randomness.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        let sampling = self.board.problem(self.max.max)?.sampling(self.count, seed);
-        let format = format_for(session, self.format);
+        let problem = self.board.problem(self.max.max)?;
+        let sampling = problem.sampling(self.count, seed);
+        let form = (session.claim_table(), format_for(session, self.format));
         session.run(&[], |output| {
-            let mut summary = summarize(&sampling.write_to(&session.runner, format, output)?);
+            let mut summary =
+                summarize(&super::write_fillings(&problem, form, output, |format, output| {
+                    sampling.write_to(&session.runner, format, output)
+                })?);
             let has_none = summary.items < self.count.into();
             if has_none {
                 terminal::say("there is no filling to draw from");

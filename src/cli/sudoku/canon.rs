@@ -1,5 +1,6 @@
 //! `gridmill sudoku canon`.
 
+use super::columns::Columns;
 use super::{Files, summarize};
 use crate::cli::summary::Summary;
 use crate::cli::{Exit, Session};
@@ -16,13 +17,19 @@ Examples:
   gridmill sudoku canon train.csv | sort | uniq -d")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
     files: Files,
 }
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        let table = self.columns.table(session);
         session.run(&self.files.paths, |output| {
-            let tally = write_canon(&session.runner, self.files.input(), output)?;
+            let tally = match table {
+                Some(table) => table.canon(&session.runner, self.files.input(), output)?,
+                None => write_canon(&session.runner, self.files.input(), output)?,
+            };
             let readable = tally.records - tally.unreadable;
             let verdicts = vec![("readable", readable), ("unreadable", tally.unreadable)];
             Ok(Summary { verdicts, ..summarize(&tally, tally.unreadable) })

@@ -15,11 +15,15 @@ or if the solution beside it does not complete it.
 
 Examples:
   gridmill sudoku check train.csv test.csv
-  gridmill sudoku check --minimal puzzles.txt --stats audit.json")]
+  gridmill sudoku check --minimal puzzles.txt --stats audit.json
+  gridmill sudoku check predictions.parquet --solution-column guess")]
 pub(in crate::cli) struct Args {
     /// Also report a puzzle that has a clue to spare
     #[arg(long)]
     minimal: bool,
+    /// The column or key that holds the answers to check, such as a model's predictions
+    #[arg(long, value_name = "NAME")]
+    solution_column: Option<String>,
     #[command(flatten)]
     files: Files,
 }
@@ -28,7 +32,10 @@ impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let checker = Checker::new().with_minimal(self.minimal);
         session.run(&self.files.paths, |output| {
-            Ok(self.summary(&checker.write_to(&session.runner, self.files.input(), output)?))
+            let answers = self.solution_column.iter();
+            let input =
+                answers.fold(self.files.input(), |all, name| all.with_solution_column(name));
+            Ok(self.summary(&checker.write_to(&session.runner, input, output)?))
         })
     }
 

@@ -1,5 +1,6 @@
 //! `gridmill sudoku count`.
 
+use super::columns::Columns;
 use super::{Files, summarize};
 use crate::cli::long::Long;
 use crate::cli::options::{Limit, one_of};
@@ -20,6 +21,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, default_value = "line", value_parser = one_of(CountFormat::ALL))]
     format: CountFormat,
     #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
     files: Files,
     #[command(flatten)]
     long: Long,
@@ -28,9 +31,16 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let counter = Counter::new().with_limit(self.limit.0);
+        let table = self.columns.table_in(session, self.format.name(), &self.long)?;
         self.long.run(session, &self.files.paths, |output| {
-            let tally =
-                counter.write_to(&session.runner, self.files.input(), self.format, output)?;
+            let tally = match table {
+                Some(table) => {
+                    table.count(&session.runner, &counter, self.files.input(), output)?
+                }
+                None => {
+                    counter.write_to(&session.runner, self.files.input(), self.format, output)?
+                }
+            };
             Ok(summarize(&tally, tally.unreadable))
         })
     }

@@ -9,7 +9,7 @@ use crate::cli::options::one_of;
 use crate::cli::paths::is_dash;
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Deduper, Input, Likeness, Sifted, Tally};
+use gridmill::sudoku::{Deduper, Input, Likeness, Sifted, Table, Tally};
 
 /// Keep the first of each class of equivalent puzzles
 #[derive(clap::Args)]
@@ -38,15 +38,24 @@ impl Args {
             ![paths, &self.against].iter().all(|paths| paths.iter().any(|path| is_dash(path))),
             "standard input cannot hold both the puzzles and --against; name a file for one"
         );
+        let table = session.claim_table().map(Table::new);
         session.run(&[&paths[..], &self.against].concat(), |output| {
             let (mut deduper, input) = (Deduper::by(self.by), self.files.input());
-            deduper.preview(runner, &input)?;
+            if table.is_none() {
+                deduper.preview(runner, &input)?;
+            }
             let against = (!self.against.is_empty()).then(|| {
                 let against = self.input_of(self.against.clone());
                 deduper.exclude_input(runner, against, |fault| output.report(fault))
             });
             let against = against.transpose()?;
-            Ok(summary(&deduper.write_to(runner, input, output)?, against))
+            Ok(summary(
+                &match table {
+                    Some(table) => table.dedupe(runner, &mut deduper, input, output)?,
+                    None => deduper.write_to(runner, input, output)?,
+                },
+                against,
+            ))
         })
     }
 

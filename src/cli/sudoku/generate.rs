@@ -8,7 +8,7 @@ use crate::cli::numbers::parse_count;
 use crate::cli::options::{Limit, one_of};
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Generator, Needs, PuzzleFormat, Symmetry};
+use gridmill::sudoku::{Generator, Needs, PuzzleFormat, Symmetry, Table};
 
 /// Make new puzzles with exactly one solution, minimal by default
 #[derive(clap::Args)]
@@ -82,8 +82,12 @@ impl Args {
         let generator = self.rating.into_iter().fold(generator, Generator::with_rating);
         let generator = self.kind.size.into_iter().fold(generator, Generator::with_size);
         let generator = self.kind.symbols.into_iter().fold(generator, Generator::with_symbols);
+        let table = session.claim_table().map(Table::new);
         session.run(&[], |output| {
-            let effort = generator.write_to(&session.runner, self.count, self.format, output)?;
+            let effort = match table {
+                Some(table) => table.generate(&session.runner, &generator, self.count, output)?,
+                None => generator.write_to(&session.runner, self.count, self.format, output)?,
+            };
             let mut remark = format!("seed {seed}");
             if effort.tries > self.count {
                 remark += &format!(", {} tries", grouped(effort.tries.into()));

@@ -1,5 +1,6 @@
 //! `gridmill sudoku minimize`.
 
+use super::columns::Columns;
 use super::{Files, summarize};
 use crate::cli::{Exit, Session};
 use gridmill::sudoku::write_minimal;
@@ -14,13 +15,19 @@ Examples:
   gridmill sudoku minimize easy.csv -o minimal.txt")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
     files: Files,
 }
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        let table = self.columns.table(session);
         session.run(&self.files.paths, |output| {
-            let tally = write_minimal(&session.runner, self.files.input(), output)?;
+            let tally = match table {
+                Some(table) => table.minimize(&session.runner, self.files.input(), output)?,
+                None => write_minimal(&session.runner, self.files.input(), output)?,
+            };
             Ok(summarize(&tally, tally.records - tally.unique))
         })
     }

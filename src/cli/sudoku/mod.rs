@@ -2,6 +2,7 @@
 
 mod canon;
 mod check;
+mod columns;
 mod count;
 mod dedupe;
 mod euler;

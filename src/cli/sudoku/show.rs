@@ -1,9 +1,11 @@
 //! `gridmill sudoku show`.
 
+use super::columns::Columns;
 use super::{Files, summarize};
+use crate::cli::long::Long;
 use crate::cli::options::one_of;
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Printer, ShowFormat};
+use gridmill::sudoku::{Printer, ShowFormat, Solver};
 
 /// Show puzzles as they were read: as text, as a picture, or as a booklet to print
 #[derive(clap::Args)]
@@ -26,6 +28,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
     #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
     files: Files,
 }
 
@@ -35,9 +39,17 @@ impl Args {
             .with_solutions(self.solutions)
             .with_per_page(self.per_page)
             .with_title(self.title);
+        let table = self.columns.table_in(session, self.format.name(), &Long::default())?;
         session.run(&self.files.paths, |output| {
-            let tally =
-                printer.write_to(&session.runner, self.files.input(), self.format, output)?;
+            let tally = match table {
+                Some(table) if self.solutions => {
+                    table.solve(&session.runner, &Solver::new(), self.files.input(), output)?
+                }
+                Some(table) => table.show(&session.runner, self.files.input(), output)?,
+                None => {
+                    printer.write_to(&session.runner, self.files.input(), self.format, output)?
+                }
+            };
             Ok(summarize(&tally, tally.no_solution + tally.invalid + tally.unreadable))
         })
     }

@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use super::columns::Columns;
 use super::{Files, summarize};
 use crate::cli::numbers::parse_count;
 use crate::cli::summary::{Summary, grouped};
@@ -25,6 +26,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
     files: Files,
 }
 
@@ -32,8 +35,14 @@ impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
         let shuffler = Shuffler::new(seed).with_copies(self.copies);
+        let table = self.columns.table(session);
         session.run(&self.files.paths, |output| {
-            let tally = shuffler.write_to(&session.runner, self.files.input(), output)?;
+            let tally = match table {
+                Some(table) => {
+                    table.shuffle(&session.runner, &shuffler, self.files.input(), output)?
+                }
+                None => shuffler.write_to(&session.runner, self.files.input(), output)?,
+            };
             let readable = tally.records - tally.unreadable;
             let copies = u128::from(readable) * u128::from(self.copies);
             let details = [("seed", seed.into()), ("copies", copies)]

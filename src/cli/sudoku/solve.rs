@@ -2,6 +2,7 @@
 
 use crate::cli::options::one_of;
 
+use super::columns::Columns;
 use super::{Files, summarize};
 use crate::cli::long::Long;
 use crate::cli::{Exit, Session};
@@ -25,6 +26,8 @@ pub(in crate::cli) struct Args {
         value_parser = one_of(Method::ALL))]
     method: Method,
     #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
     files: Files,
     #[command(flatten)]
     long: Long,
@@ -33,9 +36,14 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let solver = Solver::new().with_method(self.method).first(self.first);
+        let table = self.columns.table_in(session, self.format.name(), &self.long)?;
         self.long.run(session, &self.files.paths, |output| {
-            let tally =
-                solver.write_to(&session.runner, self.files.input(), self.format, output)?;
+            let tally = match table {
+                Some(table) => table.solve(&session.runner, &solver, self.files.input(), output)?,
+                None => {
+                    solver.write_to(&session.runner, self.files.input(), self.format, output)?
+                }
+            };
             Ok(summarize(&tally, tally.no_solution + tally.invalid + tally.unreadable))
         })
     }

@@ -59,6 +59,15 @@ impl Origin {
         size.map_err(|cause| Error::read(self.name(), cause))
     }
 
+    /// A handle on it, if it is a regular file.
+    pub fn regular_file(&self) -> Option<File> {
+        match self {
+            Self::Stdin => redirected_stdin().map(|(file, _)| file),
+            Self::Path(path) if path.is_file() => File::open(path).ok(),
+            _ => None,
+        }
+    }
+
     pub fn open(self, cancel: &Cancel) -> io::Result<Source> {
         match self {
             Self::Stdin => {

@@ -15,3 +15,4 @@ pub(super) mod read;
 pub(super) mod show;
 pub(super) mod shuffle;
 pub(super) mod solve;
+pub(super) mod table;

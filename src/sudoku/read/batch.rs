@@ -7,6 +7,7 @@ use super::family::{Columns, LayoutKind};
 use super::notation::Notation;
 use super::records::Records;
 use super::settings::Plan;
+use crate::io::table::Rows;
 use crate::sudoku::puzzle::Kind;
 use crate::{Isa, Result};
 
@@ -36,6 +37,11 @@ pub(super) struct About {
 /// The records of a batch, in whatever form they reach a worker.
 pub(super) trait Content: Send + Sync {
     fn parse(&self, isa: Isa, records: &mut Records);
+
+    /// The records' fields with their types, if the file has types.
+    fn rows(&self) -> Option<&Rows> {
+        None
+    }
 }
 
 /// Some of the records that were finished before they were cut into batches.
@@ -54,6 +60,7 @@ pub(super) trait Batcher: Send {
 }
 
 /// One worker's task: whole records from one file, possibly none.
+#[derive(Clone)]
 pub(crate) struct Batch {
     pub(super) about: Arc<About>,
     pub(super) content: Arc<dyn Content>,
@@ -120,9 +127,13 @@ impl Batch {
     }
 
     /// The file's columns, if it is a table.
-    #[allow(dead_code)]
     pub fn columns(&self) -> Option<&Columns> {
         self.about.columns.as_ref()
+    }
+
+    /// A row for each record, if the file is Parquet or `.npy`.
+    pub fn rows(&self) -> Option<&Rows> {
+        self.content.rows()
     }
 
     /// Replaces `records` with this batch's.

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use super::batch::{Batch, Batcher};
 use super::file::TextFile;
 use super::records::Records;
 use super::settings::{Plan, Settings};
+use super::stored;
 use crate::io::source::Origin;
 use crate::io::text::printable;
 use crate::sudoku::grid::LINE_BYTES;
@@ -40,6 +42,7 @@ pub(crate) struct Batches {
     /// How many times the plan's size a batch may reach, except near the end.
     boost: usize,
     gauge: Gauge,
+    tap: Option<Sender<Batch>>,
 }
 
 /// Progress through the files as they are stored.
@@ -77,7 +80,13 @@ impl Batches {
             cancel: cancel.clone(),
             text_bytes: 0,
             boost: 1,
+            tap: None,
         })
+    }
+
+    /// Has `tap` sent a copy of each batch.
+    pub(super) fn tapped(self, tap: Sender<Batch>) -> Self {
+        Self { tap: Some(tap), ..self }
     }
 
     /// Sizes the batches for so many workers.
@@ -127,6 +136,9 @@ impl Batches {
     }
 
     fn open(&self, origin: Origin) -> Result<Box<dyn Batcher>> {
+        if let Some(file) = stored::open(&origin, &self.settings, self.plan)? {
+            return Ok(Box::new(file));
+        }
         let name: Arc<str> = origin.name().into();
         let source = origin.open(&self.cancel).map_err(|cause| Error::read(&name, cause))?;
         Ok(Box::new(TextFile::new(source, name, self.settings.clone(), self.plan)))
@@ -188,6 +200,9 @@ impl Iterator for Batches {
 
     fn next(&mut self) -> Option<Result<Batch>> {
         let outcome = self.advance();
+        if let (Ok(Some(batch)), Some(tap)) = (&outcome, &self.tap) {
+            tap.send(batch.clone()).ok();
+        }
         if outcome.is_err() {
             self.waiting.clear();
             self.held.clear();

@@ -4,7 +4,9 @@ const IMAGE: &str = "an image; type the puzzle out as text";
 const PACKED: &str =
     "packed in a way that gridmill does not read (only gzip and zstd, once); unpack it";
 const UTF_32: &str = "UTF-32; save it as UTF-8";
-const DATA: &str = "a binary data file (Parquet, Arrow, NumPy, HDF5 or SQLite); export it as CSV";
+const DATA: &str = "a binary data file (Arrow, HDF5 or SQLite); export it as Parquet or CSV";
+const PARQUET: &str = "Parquet, which cannot come through a pipe or gzip; name the file itself";
+const NUMPY: &str = "a NumPy array, which cannot come through a pipe or gzip; name the file itself";
 
 /// Bytes at an offset, and what they show the file to be.
 const SIGNATURES: [(usize, &[u8], &str); 24] = [
@@ -27,9 +29,9 @@ const SIGNATURES: [(usize, &[u8], &str); 24] = [
     (4, b"1AY&SY", PACKED),
     (0, b"7z\xbc\xaf", PACKED),
     (0, b"\x1f\x8b", PACKED),
-    (0, b"PAR1\x15", DATA),
+    (0, b"PAR1\x15", PARQUET),
     (0, b"ARROW1", DATA),
-    (0, b"\x93NUMPY", DATA),
+    (0, b"\x93NUMPY", NUMPY),
     (0, b"\x89HDF", DATA),
     (0, b"SQLite format", DATA),
 ];

@@ -17,6 +17,7 @@ mod early;
 mod file;
 mod input;
 mod passage;
+mod stored;
 
 // What a file is.
 mod detect;

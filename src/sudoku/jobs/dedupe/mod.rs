@@ -161,19 +161,45 @@ impl Deduper {
                 let text;
                 (text, rest) = rest.split_at(sighting.length);
                 let (json, line) = text.split_at(sighting.json_length);
-                match sighting.form.map(|form| self.meet(form)) {
-                    Some(Fate::Leaked) => sifted.leaked += 1,
-                    Some(Fate::Duplicate) => sifted.duplicates += 1,
-                    fate => {
-                        sifted.kept += u64::from(fate.is_some());
-                        out.push(if is_json { json } else { line });
-                        out.push(line_end);
-                    }
+                if self.stays(&sighting, &mut sifted) {
+                    out.push(if is_json { json } else { line });
+                    out.push(line_end);
                 }
             }
             output.write(out.as_slice()).map(|()| Flow::More)
         })?;
         Ok(Sifted { tally, ..sifted })
+    }
+
+    /// Writes a line for each record: `+` if it stays, and else `-`.
+    pub(super) fn write_marks(
+        &mut self,
+        runner: &Runner,
+        input: Input,
+        output: &mut Output,
+    ) -> Result<Sifted> {
+        let (mut sifted, job) = (Sifted::default(), self.forms(false));
+        let tally = stream(runner, input, &job, None, |_, note, _| {
+            note.faults.iter().try_for_each(|fault| output.report(fault))?;
+            let stays =
+                note.extra.sightings.iter().map(|sighting| self.stays(sighting, &mut sifted));
+            let marks =
+                Vec::from_iter(stays.flat_map(|stays| if stays { *b"+\n" } else { *b"-\n" }));
+            output.write(&marks).map(|()| Flow::More)
+        })?;
+        Ok(Sifted { tally, ..sifted })
+    }
+
+    /// Counts a record, and says whether it is kept or unreadable.
+    fn stays(&mut self, sighting: &Sighting, sifted: &mut Sifted) -> bool {
+        let fate = sighting.form.map(|form| self.meet(form));
+        match fate {
+            Some(Fate::Kept) => sifted.kept += 1,
+            Some(Fate::Duplicate) => sifted.duplicates += 1,
+            Some(Fate::Leaked) => sifted.leaked += 1,
+            None => {}
+        }
+        fate.is_none_or(|fate| fate == Fate::Kept)
     }
 
     fn forms(&self, with_rows: bool) -> Forms {
@@ -289,7 +315,7 @@ impl RecordJob for Forms {
     const LEAST_SHARE: usize = FORMS_WORTH_A_TASK;
 
     fn plan(&self) -> Plan {
-        Plan { details: self.with_rows, ..Plan::default() }
+        Plan { details: self.with_rows, fields: self.with_rows, ..Plan::default() }
     }
 
     fn worker(&self, isa: Isa) -> Classifier {

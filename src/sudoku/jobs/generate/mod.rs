@@ -361,7 +361,7 @@ impl Generator {
     }
 
     /// The same request with both ends of `clues` closed, and what it makes.
-    fn settled(&self) -> Result<(Self, Kind)> {
+    pub(super) fn settled(&self) -> Result<(Self, Kind)> {
         let of_symbols = self.symbols.map(|symbols| Size::new(symbols.side())).transpose()?;
         let size = self.size.or(self.rules.regions().map(|regions| regions.size())).or(of_symbols);
         let size = size.unwrap_or(Size::NINE);

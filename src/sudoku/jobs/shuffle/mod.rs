@@ -166,7 +166,7 @@ impl RecordJob for Reading {
     type Extra = Vec<Original>;
 
     fn plan(&self) -> Plan {
-        Plan { details: true, ..Plan::default() }
+        Plan { details: true, solutions: true, ..Plan::default() }
     }
 
     fn worker(&self, _: Isa) {}

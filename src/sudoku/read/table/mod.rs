@@ -7,3 +7,4 @@ mod split;
 mod tidy;
 
 pub(super) use dialect::reading;
+pub(super) use schema::{Sample, Schema};

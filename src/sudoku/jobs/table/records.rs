@@ -1,0 +1,93 @@
+//! The records that a job has read, met again in order as its lines come.
+
+use std::sync::mpsc::{Receiver, channel};
+
+use crate::Isa;
+use crate::io::Buffer;
+use crate::io::table::Value;
+use crate::sudoku::read::{Batch, Input, Records, Solution};
+
+pub(super) struct Tapped {
+    batches: Receiver<Batch>,
+    batch: Option<Batch>,
+    records: Records,
+    /// The present record, in `records`.
+    index: usize,
+    /// Its grids as text: the puzzle up to this length, and then the solution.
+    grids: (Buffer, usize),
+}
+
+impl Tapped {
+    /// `input` is to be given to the job.
+    pub fn of(input: Input, with_fields: bool) -> (Input, Self) {
+        let (tap, batches) = channel();
+        let (records, grids) = Default::default();
+        (input.tapped(tap, with_fields), Self { batches, batch: None, records, index: 0, grids })
+    }
+
+    /// Goes on to the next record that the job has taken. If it starts a batch, gives that.
+    pub fn advance(&mut self) -> Option<&Batch> {
+        self.index += 1;
+        let mut is_new = false;
+        while self.index >= self.records.len() {
+            let batch = self.batch.insert(self.batches.try_recv().ok()?);
+            batch.parse(Isa::auto(), &mut self.records);
+            (self.index, is_new) = (0, true);
+        }
+        self.batch.as_ref().filter(|_| is_new)
+    }
+
+    /// The puzzle's cells, which are blank if it is unreadable.
+    pub fn cells(&self) -> &[u8] {
+        self.records.cells(self.index)
+    }
+
+    /// Must come before [`own`](Self::own).
+    pub fn spell_grids(&mut self) {
+        let Some(batch) = &self.batch else { return };
+        let (symbols, (text, split), index) = (batch.kind().symbols, &mut self.grids, self.index);
+        text.clear();
+        match self.records.marks(index) {
+            _ if self.records.unreadable().binary_search_by_key(&index, |(at, _)| *at).is_ok() => {}
+            Some(marks) => {
+                let values = |marks: &u32| {
+                    let marks = *marks;
+                    (1..=symbols.side() as u8)
+                        .map(move |value| value * (marks >> (value - 1) & 1) as u8)
+                };
+                symbols.spell(&Vec::from_iter(marks.iter().flat_map(values)), b'.', text);
+            }
+            None => symbols.spell(self.records.cells(index), b'.', text),
+        }
+        *split = text.len();
+        match self.records.solution(index) {
+            Solution::Grid(grid) => symbols.spell(grid.cells(), b'.', text),
+            Solution::Cells(cells) => symbols.spell(cells, b'.', text),
+            _ => {}
+        }
+    }
+
+    /// The record's `file`, `line`, `name`, `puzzle` and `solution`.
+    pub fn own(&self) -> [Value<'_>; 5] {
+        let Some(batch) = &self.batch else { return [Value::Null; 5] };
+        let (puzzle, solution) = self.grids.0.as_slice().split_at(self.grids.1);
+        let name = self.records.name(self.index).unwrap_or_default().as_bytes();
+        let [name, puzzle, solution] = [name, puzzle, solution]
+            .map(|text| if text.is_empty() { Value::Null } else { Value::Text(text) });
+        let line = Value::Integer(self.records.line(self.index) as i64);
+        [Value::Text(batch.file().as_bytes()), line, name, puzzle, solution]
+    }
+
+    /// Adds the record's fields in these `columns`, which are in order.
+    pub fn push_fields<'a>(&'a self, columns: &[usize], row: &mut Vec<Value<'a>>) {
+        if let Some(rows) = self.batch.as_ref().and_then(Batch::rows) {
+            return row
+                .extend(columns.iter().map(|&at| Value::Stored(&rows.columns[at], self.index)));
+        }
+        let mut fields = self.records.fields(self.index).enumerate();
+        row.extend(columns.iter().map(|&column| match fields.find(|(at, _)| *at == column) {
+            Some((_, field)) if !field.is_empty() => Value::Text(field),
+            _ => Value::Null,
+        }));
+    }
+}
