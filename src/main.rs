@@ -3,7 +3,13 @@
 mod cli;
 mod compare;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
+
+/// The words that start the command again. The Python package has its own.
+fn own_command() -> std::io::Result<Vec<OsString>> {
+    Ok(vec![std::env::current_exe()?.into()])
+}
 
 fn main() -> ExitCode {
     // The shells of Windows leave wildcards to the program.

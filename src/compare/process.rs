@@ -51,9 +51,10 @@ pub(super) fn entrants<'a>(
     if rules.peers.is_empty() {
         return Ok(Vec::new());
     }
-    let program = std::env::current_exe()
+    let words = crate::own_command()
         .map_err(|cause| Error::Refused(format!("cannot read gridmill's path: {cause}")))?;
-    let program = program.to_string_lossy().replace('\'', r"'\''");
+    let quoted = words.iter().map(|word| word.to_string_lossy().replace('\'', r"'\''"));
+    let program = quoted.collect::<Vec<_>>().join("' '");
     let mut commands = Vec::new();
     for OwnCommand { name, arguments, answer } in own {
         for (label, runner) in rules.process_variants(name)? {

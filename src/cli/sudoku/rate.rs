@@ -1,5 +1,6 @@
 //! `gridmill sudoku rate`.
 
+use super::columns::Columns;
 use super::{Files, summarize};
 use crate::cli::long::Long;
 use crate::cli::options::one_of;
@@ -21,6 +22,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, default_value = "line", value_parser = one_of(RatingFormat::ALL))]
     format: RatingFormat,
     #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
     files: Files,
     #[command(flatten)]
     long: Long,
@@ -28,8 +31,12 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
+        let table = self.columns.table_in(session, self.format.name(), &self.long)?;
         self.long.run(session, &self.files.paths, |output| {
-            let rated = write_ratings(&session.runner, self.files.input(), self.format, output)?;
+            let rated = match table {
+                Some(table) => table.rate(&session.runner, self.files.input(), output)?,
+                None => write_ratings(&session.runner, self.files.input(), self.format, output)?,
+            };
             let tally = rated.tally();
             let grades =
                 Grade::ALL.iter().map(|&grade| (grade.to_string(), rated.of(grade).into()));

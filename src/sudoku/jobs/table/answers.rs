@@ -15,7 +15,6 @@ pub(super) enum Answers {
     Counts {
         are_small: bool,
     },
-    #[allow(dead_code)]
     Ratings,
     Forms,
     Minimal,

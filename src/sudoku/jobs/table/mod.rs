@@ -18,6 +18,7 @@ use super::dedupe::{Deduper, Sifted};
 use super::generate::{Effort, Generator, PuzzleFormat};
 use super::list::{Listed, write_list};
 use super::minimize::write_minimal;
+use super::rate::{Rated, RatingFormat, write_ratings};
 use super::show::{Printer, ShowFormat};
 use super::shuffle::Shuffler;
 use super::solve::Solver;
@@ -104,6 +105,13 @@ impl Table {
         let are_small = counter.limit().is_some_and(|limit| i64::try_from(limit).is_ok());
         self.of_records(Answers::Counts { are_small }, input, output, |input, lines| {
             counter.write_to(runner, input, CountFormat::Line, lines)
+        })
+    }
+
+    /// Adds `rating`, `lower_bound`, `grade`, `technique` and `verdict`.
+    pub fn rate(&self, runner: &Runner, input: Input, output: &mut Output) -> Result<Rated> {
+        self.of_records(Answers::Ratings, input, output, |input, lines| {
+            write_ratings(runner, input, RatingFormat::Line, lines)
         })
     }
 

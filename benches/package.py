@@ -1,0 +1,63 @@
+"""Times the installed package beside the installed command: python benches/package.py."""
+
+import subprocess
+import sys
+import tempfile
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gridmill import sudoku
+
+COUNT = 1_000_000
+#: The share of the command's rate, the seconds for one puzzle, and the copies a second.
+TARGETS = 0.9, 20e-6, 2e6
+
+
+def seconds(job: Callable[[], object], calls: int = 1) -> float:
+    """Give the best of three timings, for one call."""
+    return min(timeit.repeat(job, number=calls, repeat=3)) / calls
+
+
+def command(*words: object) -> float:
+    """Time the command, less the start of its interpreter."""
+
+    def run(*words: object) -> None:
+        line = [sys.executable, "-m", "gridmill", *map(str, words)]
+        subprocess.run(line, stdout=subprocess.DEVNULL, check=True)
+
+    return seconds(partial(run, "sudoku", *words, "-q")) - seconds(partial(run, "--version"))
+
+
+def main(folder: Path) -> None:
+    """Print each figure, with its target if it has one."""
+    puzzles = sudoku.shuffle(sudoku.generate(1000, 1), copies=COUNT // 1000, seed=1).puzzles
+    puzzles = np.random.default_rng(1).permutation(puzzles)
+    strings, lines = sudoku.to_strings(puzzles), folder / "a.txt"
+    lines.write_text("\n".join(strings))
+    np.save(folder / "a.npy", puzzles)
+    pd.DataFrame({"puzzle": strings}).to_parquet(folder / "a.parquet")
+    for threads in [1, 2]:
+        ours = COUNT / seconds(partial(sudoku.solve, puzzles, threads))
+        share = ours * command("solve", lines, "-j", threads) / COUNT
+        print(f"solve, {threads} threads: {ours:,.0f}/s, {share:.0%} (target {TARGETS[0]:.0%})")
+    some = list(puzzles[:5000])
+    each = seconds(lambda: [sudoku.solve(puzzle) for puzzle in some]) / len(some)
+    print(f"solve, one puzzle: {each * 1e6:.1f} µs (target {TARGETS[1] * 1e6:.0f})")
+    for name, time in [
+        ("shuffle", seconds(partial(sudoku.shuffle, puzzles, threads=1))),
+        ("the command's shuffle", command("shuffle", lines, "-j", 1)),
+    ]:
+        print(f"{name}: {COUNT / time:,.0f}/s (target {TARGETS[2]:,.0f})")
+    for ending in ["txt", "npy", "parquet"]:
+        time = command("solve", folder / f"a.{ending}", "-j", 1, "-o", folder / f"b.{ending}")
+        print(f"the command's solve, {ending} to {ending}: {COUNT / time:,.0f}/s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -1,0 +1,120 @@
+"""Whatever holds puzzles gives the same result, or an error that names the place."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from common import LINES, PUZZLES, SOLUTIONS, completes
+
+from gridmill import sudoku
+
+FORMS: dict[str, Any] = {
+    **{kind: PUZZLES.astype(kind) for kind in ["i1", "u2", ">i4", "i8", "u8", "O"]},
+    "fortran": np.asfortranarray(PUZZLES),
+    "strided": np.repeat(PUZZLES, 2, axis=1)[:, ::2],
+    "reversed": PUZZLES[::-1].copy()[::-1],
+    "read-only": np.frombuffer(PUZZLES.tobytes(), np.uint8).reshape(-1, 81),
+    "lists": PUZZLES.tolist(),
+    "arrays": list(PUZZLES),
+    "strings": LINES,
+    "zeros": tuple(line.replace(".", "0") for line in LINES),
+    "with line ends": [line + "\r\n" for line in LINES],
+    "blocks": [
+        "\n".join(" ".join(map(str, row)) for row in grid.reshape(9, 9)) for grid in PUZZLES
+    ],
+    "unicode array": np.array(LINES),
+    "bytes array": np.array(LINES, "S"),
+    "series": pd.Series(LINES, index=range(100, 140)),
+    "categories": pd.Series(LINES, dtype="category"),
+    "series of arrays": pd.Series(list(PUZZLES)),
+    "frame": pd.DataFrame(PUZZLES),
+    "nullable frame": pd.DataFrame(PUZZLES, dtype="Int64"),
+    "arrow": pa.chunked_array([LINES[:7], LINES[7:]]),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_solutions(form: str) -> None:
+    solved = sudoku.solve(FORMS[form])
+    assert solved.solutions.dtype == np.uint8
+    assert np.array_equal(solved.solutions, SOLUTIONS)
+    assert completes(solved.solutions, PUZZLES)
+    assert solved.verdicts.tolist() == ["unique"] * len(LINES)
+
+
+@pytest.mark.parametrize("shape", [(81,), (9, 9), (0, 81), (9, 81), (9, 9, 9), (2, 3, 81)])
+def test_results_have_the_shape_of_the_input(shape: tuple[int, ...]) -> None:
+    puzzles = PUZZLES[: int(np.prod(shape)) // 81].reshape(shape)
+    solved = sudoku.solve(puzzles)
+    assert solved.solutions.shape == sudoku.canon(puzzles).shape == shape
+    assert solved.verdicts.shape == shape[: -1 if shape[-1] == 81 else -2]
+    assert completes(solved.solutions, puzzles)
+
+
+def test_nested_lists_from_parquet_and_one_string() -> None:
+    column = pa.array(PUZZLES.reshape(-1, 9, 9).tolist()).to_pandas()
+    assert np.array_equal(sudoku.solve(column).solutions, SOLUTIONS.reshape(-1, 9, 9))
+    assert sudoku.solve(LINES[0]).verdicts == "unique"
+    assert sudoku.solve(iter(LINES)).solutions.shape == (40, 81)
+    assert sudoku.solve([]).solutions.shape == (0, 81)
+
+
+def test_a_bad_puzzle_gets_its_verdict_and_costs_no_other() -> None:
+    no_solution = "12345678." + "." * 8 + "9" + "." * 63
+    solved = sudoku.solve([LINES[0][1:], "11" + "." * 79, no_solution, "." * 81, "", LINES[0]])
+    verdicts = ["unreadable", "invalid", "none", "several", "unreadable", "unique"]
+    assert solved.verdicts.tolist() == verdicts
+    assert not solved.solutions[[0, 1, 2, 4]].any()
+    assert np.array_equal(solved.solutions[5], SOLUTIONS[0])
+
+
+def with_cell(value: int, kind: str) -> Any:
+    puzzles = PUZZLES.astype(kind)
+    puzzles[3, 10] = value
+    return puzzles
+
+
+@pytest.mark.parametrize(
+    ("puzzles", "error", "words"),
+    [
+        (with_cell(10, "u1"), ValueError, "index 3 has 10 at r2c2"),
+        (with_cell(257, "i8"), ValueError, "index 3 has 257 at r2c2"),
+        (with_cell(-1, "i1"), ValueError, "index 3 has -1 at r2c2"),
+        (PUZZLES[:, :80], ValueError, r"shape \(40, 80\)"),
+        (PUZZLES.astype(float), TypeError, "float64"),
+        (PUZZLES > 0, TypeError, "bool"),
+        ([[0] * 81, [0] * 80], ValueError, r"index 1 has the shape \(80,\)"),
+        ([LINES[0], None], TypeError, "index 1"),
+        ([[0] * 81, None], TypeError, "index 1"),
+        (LINES[0][:80], ValueError, "80 cells"),
+        (LINES[0] + "\n" + LINES[1], ValueError, "several puzzles"),
+        (None, TypeError, "NoneType"),
+        ({"puzzle": LINES}, TypeError, "dict"),
+    ],
+)
+def test_bad_input_names_the_place_and_the_cause(
+    puzzles: Any, error: type[Exception], words: str
+) -> None:
+    jobs: list[Any] = [sudoku.solve, sudoku.canon, sudoku.to_strings]
+    for job in jobs:
+        with pytest.raises(error, match=words):
+            job(puzzles)
+
+
+def test_a_job_without_verdicts_refuses_an_unreadable_string() -> None:
+    jobs: list[Any] = [sudoku.canon, sudoku.count, sudoku.shuffle, sudoku.dedupe]
+    for job in jobs:
+        with pytest.raises(ValueError, match="index 1: 80 cells"):
+            job([LINES[0], LINES[1][1:]])
+
+
+def test_bad_settings_are_named() -> None:
+    for threads in [0, -1, 10**6]:
+        with pytest.raises(ValueError, match="threads"):
+            sudoku.solve(PUZZLES, threads)
+    with pytest.raises(ValueError, match="write one of puzzle, solution"):
+        sudoku.dedupe(PUZZLES, by="grid")  # type: ignore[arg-type]
+    with pytest.raises((MemoryError, ValueError)):
+        sudoku.shuffle(PUZZLES, copies=10**15)
