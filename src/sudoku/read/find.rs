@@ -21,7 +21,7 @@ pub(super) enum Pairing {
     SolutionFirst,
 }
 
-pub(super) struct Found<'a> {
+pub(super) struct Located<'a> {
     pub puzzle: Cells,
     /// The text before the first grid.
     pub before: &'a [u8],
@@ -30,7 +30,7 @@ pub(super) struct Found<'a> {
     pub pairing: Pairing,
 }
 
-impl<'a> Found<'a> {
+impl<'a> Located<'a> {
     fn alone(puzzle: Cells, before: &'a [u8]) -> Self {
         Self { puzzle, before, partner: &[], pairing: Pairing::Alone }
     }
@@ -126,9 +126,9 @@ pub(super) fn find<'a>(
     text: &'a [u8],
     usual: Pairing,
     notation: &Notation,
-) -> Result<Found<'a>, String> {
+) -> Result<Located<'a>, String> {
     let found = match notation.packed(text) {
-        Some(puzzle) => Found::alone(puzzle, &[]),
+        Some(puzzle) => Located::alone(puzzle, &[]),
         None => among_words(text, usual, notation).or_else(|damaged| {
             let found = spaced(text, notation).or_else(|| without_moves(text, notation));
             found.ok_or_else(|| damaged.map_or(TWO_PUZZLES.into(), |text| diagnose(text, notation)))
@@ -147,13 +147,13 @@ fn among_words<'a>(
     text: &'a [u8],
     usual: Pairing,
     notation: &Notation,
-) -> Result<Found<'a>, Option<&'a [u8]>> {
+) -> Result<Located<'a>, Option<&'a [u8]>> {
     let mut candidates = candidates(text, notation);
     let first = candidates.next().ok_or(text)?;
     let before = &text[..first.start];
     let Some(second) = candidates.next() else {
         let damaged = if first.word.len() < notation.len { first.word } else { text };
-        return Ok(Found::alone(first.grid.ok_or(damaged)?, before));
+        return Ok(Located::alone(first.grid.ok_or(damaged)?, before));
     };
     // More solutions may follow, as from a solver that lists them.
     if candidates.any(|more| more.blanks > 0) {
@@ -162,7 +162,7 @@ fn among_words<'a>(
     let pairing = pair(&first, &second, usual, notation).ok_or(None)?;
     let (puzzle, partner) =
         if pairing == Pairing::SolutionFirst { (second, first) } else { (first, second) };
-    Ok(Found { puzzle: puzzle.grid.ok_or(puzzle.word)?, before, partner: partner.word, pairing })
+    Ok(Located { puzzle: puzzle.grid.ok_or(puzzle.word)?, before, partner: partner.word, pairing })
 }
 
 /// Which of two words is the puzzle, unless both are. One with a row's worth of blanks is a puzzle
@@ -183,7 +183,7 @@ fn pair(a: &Candidate, b: &Candidate, usual: Pairing, notation: &Notation) -> Op
 }
 
 /// A puzzle written cell by cell or in even groups, up to a `#` note; or as rows amid other lines.
-fn spaced<'a>(text: &'a [u8], notation: &Notation) -> Option<Found<'a>> {
+fn spaced<'a>(text: &'a [u8], notation: &Notation) -> Option<Located<'a>> {
     let text = text.split(|&byte| byte == b'#').next().filter(|text| text.len() > notation.len)?;
     let is_cells = |word: &&[u8]| {
         notation.field_cell(word).is_some()
@@ -206,11 +206,11 @@ fn spaced<'a>(text: &'a [u8], notation: &Notation) -> Option<Found<'a>> {
         }
         (grid.len() == notation.len).then_some(grid)
     };
-    Some(Found::alone(on_one_line().or_else(as_rows)?, before))
+    Some(Located::alone(on_one_line().or_else(as_rows)?, before))
 }
 
 /// The clues of a game in HoDoKu's notation, where `+` marks each digit that the player has placed.
-fn without_moves<'a>(text: &'a [u8], notation: &Notation) -> Option<Found<'a>> {
+fn without_moves<'a>(text: &'a [u8], notation: &Notation) -> Option<Located<'a>> {
     let is_game = |word: &&[u8]| word.len() > notation.len && word.contains(&b'+');
     let mut games = text.split(|&byte| is_delimiter(byte) && byte != b'+').filter(is_game);
     let (mut bytes, mut clues) = (games.next()?.iter().copied(), Vec::new());
@@ -218,5 +218,5 @@ fn without_moves<'a>(text: &'a [u8], notation: &Notation) -> Option<Found<'a>> {
         let is_move = byte == b'+' && notation.cell(bytes.next()?)? > 0;
         clues.push(if is_move { b'.' } else { byte });
     }
-    Some(Found::alone(notation.packed(&clues).filter(|_| games.next().is_none())?, &[]))
+    Some(Located::alone(notation.packed(&clues).filter(|_| games.next().is_none())?, &[]))
 }

@@ -210,9 +210,16 @@ impl Notation {
         if self.has_marks {
             return self.packed_marks(word).or_else(|| self.fields(word.chunks(1), self.len));
         }
-        let mut cells = Cells::of(Some(word).filter(|word| word.len() == self.len)?);
+        self.characters(word, self.len)
+    }
+
+    /// The `count` cells that the characters of `word` are, in a file without pencil marks.
+    #[inline]
+    pub fn characters(&self, word: &[u8], count: usize) -> Option<Cells> {
+        let fits = word.len() == count && self.can_pack() && !self.has_marks;
+        let mut cells = Cells::of(fits.then_some(word)?);
         cells.values.iter_mut().for_each(|cell| *cell = self.values[usize::from(*cell)]);
-        (self.can_pack() && !cells.values.contains(&NO_CELL)).then_some(cells)
+        cells.values.iter().all(|&value| value != NO_CELL).then_some(cells)
     }
 
     /// Pencil marks with a place for each candidate of each cell.

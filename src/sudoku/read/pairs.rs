@@ -82,6 +82,7 @@ pub(super) enum Order {
 pub(super) struct Evidence {
     /// Whether the first grid is an answer, and then whether it is one of a list.
     pub first_answer: Option<bool>,
+    /// Those with many blanks.
     pub puzzles: usize,
     /// Answers that agree with the puzzle that they were given to.
     pub fitting: usize,
@@ -106,10 +107,20 @@ impl Pairs {
     }
 
     pub fn add(&mut self, seen: Sighting, records: &mut Records) -> Result<(), String> {
-        let is_answer = seen.role.is_answer() && self.order != Order::Alone;
-        if is_answer && self.evidence.puzzles == 0 {
+        let is_open = seen.grid.as_ref().is_ok_and(|grid| !grid.is_nearly_full());
+        // Under `Output:` there may as well be a generator's puzzle.
+        let is_new_puzzle = is_open
+            && seen.role == Role::Solution
+            && !seen.is_listed
+            && !self.last_puzzle.as_ref().is_some_and(|last| seen.answers(last));
+        let is_answer = seen.role.is_answer() && self.order != Order::Alone && !is_new_puzzle;
+        if is_answer
+            && self.last_puzzle.as_ref().is_none_or(|last| last.grid.is_err())
+            && self.evidence.puzzles == 0
+        {
             self.evidence.first_answer.get_or_insert(seen.is_listed && !seen.is_alone);
         }
+        self.evidence.puzzles += usize::from(is_open && !is_answer);
         match self.order {
             _ if is_answer && seen.role == Role::OtherAnswer => {}
             _ if is_answer && seen.is_alone => lose_puzzle(seen, records),
@@ -155,7 +166,6 @@ impl Pairs {
     }
 
     fn puzzle(&mut self, puzzle: Sighting, records: &mut Records) {
-        self.evidence.puzzles += usize::from(puzzle.grid.is_ok());
         if std::mem::take(&mut self.after_answer) || puzzle.solution.is_some() {
             self.release(0, records);
             (self.unanswered, self.has_overflowed) = (0, false);
@@ -209,7 +219,6 @@ impl Pairs {
 
     fn puzzle_after_answer(&mut self, mut puzzle: Sighting, records: &mut Records) {
         self.after_answer = false;
-        self.evidence.puzzles += usize::from(puzzle.grid.is_ok());
         let fits = |answer: Option<&Sighting>| answer.is_some_and(|answer| answer.answers(&puzzle));
         let (first, last) = (self.waiting.front(), self.waiting.back());
         self.evidence.fitting += usize::from(fits(first) || fits(last));

@@ -14,6 +14,8 @@ use crate::sudoku::symbols::Symbols;
 /// The sides that have boxes, the commonest first. 16 comes before 4, since sixteen lines of 4×4
 /// puzzles clash as one grid, while an empty 16×16 would pass for sixteen.
 const SIDES: [usize; 15] = [9, 16, 4, 6, 25, 8, 12, 10, 14, 15, 18, 20, 21, 22, 24];
+/// The first words of a file, in which a grid is likely.
+const HINT_WORDS: usize = 8;
 const FROM_ZERO: &[u8] = b"0123456789ABCDEFGHIJKLMNO";
 const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXY";
 /// Fewer lists of candidates in a grid are typing errors, and no pencil marks.
@@ -114,7 +116,12 @@ fn notations<'a>(
     let of_symbols = settings.symbols.and_then(|symbols| Size::new(symbols.side()).ok());
     let given =
         settings.size.or(settings.rules.regions().map(|regions| regions.size())).or(of_symbols);
-    let all = SIDES.into_iter().filter(move |_| given.is_none()).flat_map(Size::new);
+    // A word as long as a large grid saves trying the sizes before it.
+    let hinted =
+        words(text).take(HINT_WORDS).find_map(|word| Size::of_cells(word.len())).map(Size::side);
+    let mut sides = SIDES;
+    sides[1..].sort_by_key(|&side| side < 9 || Some(side) != hinted);
+    let all = sides.into_iter().filter(move |_| given.is_none()).flat_map(Size::new);
     let habits = LazyCell::new(|| Habits::of(text));
     given.into_iter().chain(all).flat_map(move |size| {
         spellings(size, settings, &|| *habits).into_iter().map(move |(symbols, zero, has_marks)| {

@@ -163,13 +163,14 @@ impl Xml {
         {
             return found.push(self.sighting(Ok(grid), &self.element, line));
         }
+        let is_prose = |text| {
+            let text = plain(text, &mut Vec::new()).to_vec();
+            prose::is_skipped(&text, &self.notation) || prose::is_title(&text, &self.notation)
+        };
         for (line, (text, _)) in (line..).zip(lines(text)) {
             if self.root.is_some() && memmem::find(text, b"data=").is_some() {
                 found.push(Sighting::fault(line, "has a broken <game> tag"));
-            } else if is_grid_like(text, &self.notation)
-                || self.root.is_none()
-                    && !prose::is_skipped(plain(text, &mut Vec::new()), &self.notation)
-            {
+            } else if is_grid_like(text, &self.notation) || self.root.is_none() && !is_prose(text) {
                 found.push(self.sighting(grid_in(text, &self.notation), &self.element, line));
             }
         }

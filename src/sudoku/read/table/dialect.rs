@@ -19,7 +19,7 @@ const SAMPLE_ROWS: usize = 32;
 /// Titles and rows without a grid that may come before the first grid, if none is a header.
 const MAX_ROWS_ABOVE: usize = 50;
 
-struct Row<'a> {
+struct SampledRow<'a> {
     start: usize,
     end: usize,
     raw: &'a [u8],
@@ -32,9 +32,9 @@ struct Row<'a> {
 /// The head of a file as one separator splits it.
 struct Split<'a> {
     separator: u8,
-    header: Option<Row<'a>>,
+    header: Option<SampledRow<'a>>,
     /// The rows from the first that holds a grid.
-    rows: Vec<Row<'a>>,
+    rows: Vec<SampledRow<'a>>,
     /// The number of fields that most of them have.
     width: usize,
 }
@@ -59,7 +59,7 @@ pub(in crate::sudoku::read) fn reading(
     let is_table = match could_be_text {
         _ if settings.format == InputFormat::Table && split.width > 1 => true,
         Some(start) if header.is_none_or(|header| header.start <= start) => {
-            let fits = |header: &Row| header.fields.len().abs_diff(split.width) <= 1;
+            let fits = |header: &SampledRow| header.fields.len().abs_diff(split.width) <= 1;
             let is_regular =
                 split.rows.iter().filter(|row| row.fields.len() == split.width).count();
             (spans_lines || has_header && split.width > 1 && header.is_some_and(fits))
@@ -76,7 +76,7 @@ pub(in crate::sudoku::read) fn reading(
     if !is_table {
         return Ok(None);
     }
-    let rows: Vec<_> = split.rows.iter().map(Row::fields).collect();
+    let rows: Vec<_> = split.rows.iter().map(SampledRow::fields).collect();
     let sample = Sample { names: &split.names(), rows: &rows, width: split.width, notation };
     let Some(schema) = sample.schema(settings)? else { return Ok(None) };
     let mut top = lines::top(&text[..header.unwrap_or(&split.rows[0]).start], notation);
@@ -87,7 +87,7 @@ pub(in crate::sudoku::read) fn reading(
     Ok(Some(Reading { columns, ..Reading::rows(Table { separator, header, schema }, layout, top) }))
 }
 
-impl Row<'_> {
+impl SampledRow<'_> {
     fn fields(&self) -> Vec<&[u8]> {
         self.fields.iter().map(Vec::as_slice).collect()
     }
@@ -102,6 +102,8 @@ impl Row<'_> {
         match self.fields.len() {
             count if is_numbering => count == width,
             _ if !numbers.is_empty() || prose::is_verdict(self.raw) => false,
+            // Over single grids, a title with a comma is as likely.
+            2.. if width == 1 => self.known_names > 2,
             count if self.known_names > 0 => count > 1 || width == 1,
             count if width >= notation.len => count.abs_diff(width) <= 1 && filled >= notation.len,
             count => count == width && filled >= 2 && prose::is_title(self.raw, notation),
@@ -122,10 +124,10 @@ fn known_names(fields: &[&[u8]], settings: &Settings) -> usize {
 impl<'a> Split<'a> {
     fn of(head: &Head<'a>, separator: u8) -> Option<Self> {
         let (text, notation) = (head.lines(), &**head.notation);
-        let (mut above, mut rows, mut start) = (Vec::<Row>::new(), Vec::new(), 0);
+        let (mut above, mut rows, mut start) = (Vec::<SampledRow>::new(), Vec::new(), 0);
         let mut splitter = Splitter::new(separator, notation);
         while start < text.len() && rows.len() < SAMPLE_ROWS {
-            let is_named = |row: &Row| row.fields.len() > 1 && row.known_names > 0;
+            let is_named = |row: &SampledRow| row.fields.len() > 1 && row.known_names > 0;
             if rows.is_empty() && above.len() == MAX_ROWS_ABOVE && !above.iter().any(is_named) {
                 return None;
             }
@@ -143,7 +145,7 @@ impl<'a> Split<'a> {
                 let is_above = rows.is_empty() && !holds_grid;
                 let known_names = if is_above { known_names(&fields, head.settings) } else { 0 };
                 let fields = fields.into_iter().map(Vec::from).collect();
-                let row = Row { start, end, raw, fields, holds_grid, known_names };
+                let row = SampledRow { start, end, raw, fields, holds_grid, known_names };
                 if is_above { above.push(row) } else { rows.push(row) }
             }
             start = end;
@@ -153,7 +155,8 @@ impl<'a> Split<'a> {
         let votes = |width: &&usize| widths.iter().filter(|other| other == width).count();
         let mut width = *widths.iter().rev().max_by_key(votes)?;
         let headers = above.into_iter().filter(|row| row.is_header(width, notation));
-        let header = headers.max_by_key(|row| row.known_names);
+        let header =
+            headers.max_by_key(|row| (row.fields.len().abs_diff(width) <= 1, row.known_names));
         // Rows that have run together must not outvote the header.
         if let Some(named) =
             header.as_ref().map(|header| header.fields.len()).filter(|&n| n < width)
@@ -163,7 +166,7 @@ impl<'a> Split<'a> {
                     .iter()
                     .any(|field| notation.packed(field).is_some_and(|grid| !grid.is_full()))
             };
-            let is_joined = |row: &Row| {
+            let is_joined = |row: &SampledRow| {
                 row.fields
                     .split_at_checked(named)
                     .is_some_and(|(a, b)| has_puzzle(a) && has_puzzle(b))
@@ -177,7 +180,7 @@ impl<'a> Split<'a> {
 
     /// How well the separator fits. The right one leaves grids alone in their fields.
     fn merit(&self, notation: &Notation) -> impl Ord + use<> {
-        let has_bare_grid = |row: &&Row| {
+        let has_bare_grid = |row: &&SampledRow| {
             row.fields.iter().any(|field| notation.packed(field).is_some())
                 || is_wide(&row.fields(), notation)
         };
@@ -190,7 +193,7 @@ impl<'a> Split<'a> {
 
     /// The header's name for each column.
     fn names(&self) -> Vec<&[u8]> {
-        let mut names = self.header.as_ref().map(Row::fields).unwrap_or_default();
+        let mut names = self.header.as_ref().map(SampledRow::fields).unwrap_or_default();
         // R writes no name above its row numbers.
         let first = &self.rows[0].fields;
         if !names.is_empty()

@@ -17,7 +17,7 @@ use crate::sudoku::read::settings::Settings;
 const LISTED_NAMES: usize = 12;
 
 /// Where a grid is in a row: in one field, or in a field for each cell.
-type Place = Range<usize>;
+type Span = Range<usize>;
 
 pub(crate) struct Schema {
     pub notation: Arc<Notation>,
@@ -66,7 +66,7 @@ impl Schema {
         records.keep_fields(fields.iter().copied());
     }
 
-    fn grid(&self, place: &Place, fields: &[&[u8]]) -> Result<Cells, String> {
+    fn grid(&self, place: &Span, fields: &[&[u8]]) -> Result<Cells, String> {
         grid_at(place, fields, self.order.as_deref(), &self.notation)
     }
 
@@ -107,7 +107,7 @@ impl Schema {
 }
 
 fn grid_at(
-    place: &Place,
+    place: &Span,
     fields: &[&[u8]],
     order: Option<&[usize]>,
     notation: &Notation,
@@ -203,7 +203,7 @@ impl Sample<'_> {
         self.names.get(column).copied().unwrap_or_default()
     }
 
-    fn label(&self, place: &Place) -> String {
+    fn label(&self, place: &Span) -> String {
         match self.name(place.start) {
             [] => format!("column {}", place.start + 1),
             name => format!("column {}", excerpt(name)),
@@ -222,7 +222,7 @@ impl Sample<'_> {
         })
     }
 
-    fn survey(&self, place: &Place, role: Role) -> Column {
+    fn survey(&self, place: &Span, role: Role) -> Column {
         let mut column = Column::new(role);
         for row in self.rows {
             let is_grid_like = match place.len() {
@@ -239,7 +239,7 @@ impl Sample<'_> {
     }
 
     /// Every place that could hold a grid: a run of columns of single cells, or any other column.
-    fn places(&self, width: usize, asked: [Option<usize>; 2]) -> Result<Vec<Place>, String> {
+    fn places(&self, width: usize, asked: [Option<usize>; 2]) -> Result<Vec<Span>, String> {
         let (is_cell_column, len) = (self.cell_columns(width), self.notation.len);
         let (mut places, mut at) = (Vec::new(), 0);
         // As in `p1,s1,p2,s2`.
@@ -283,7 +283,7 @@ impl Sample<'_> {
     }
 
     /// The columns with each grid's cells row by row, unless that is how they stand.
-    fn order(&self, places: &[Place], width: usize) -> Option<Vec<usize>> {
+    fn order(&self, places: &[Span], width: usize) -> Option<Vec<usize>> {
         let rank = |at: &usize| rank(self.name(*at), self.notation.side as u64);
         let mut order: Vec<_> = (0..width).collect();
         for place in places {

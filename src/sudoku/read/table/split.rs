@@ -12,7 +12,7 @@ use crate::sudoku::read::notation::Notation;
 /// The longest quoted field that spans lines. A quote that is open for longer is a stray one.
 const MAX_SPANNING_BYTES: usize = 256 << 10;
 
-pub(super) struct Row<'a> {
+pub(super) struct RawRow<'a> {
     /// Without its line end.
     pub raw: &'a [u8],
     /// With its line end.
@@ -44,7 +44,7 @@ impl<'n> Splitter<'n> {
     }
 
     /// Reads the first row of `text`.
-    pub fn row<'a>(&mut self, text: &'a [u8]) -> Row<'a> {
+    pub fn row<'a>(&mut self, text: &'a [u8]) -> RawRow<'a> {
         self.ends.clear();
         let (raw, length) = first_line(text);
         if memchr(b'"', raw).is_some() {
@@ -57,10 +57,10 @@ impl<'n> Splitter<'n> {
                 self.ends.push(self.bytes.len());
             }
         }
-        Row { raw, length, lines: 1, is_open: false }
+        RawRow { raw, length, lines: 1, is_open: false }
     }
 
-    fn quoted_row<'a>(&mut self, text: &'a [u8]) -> Row<'a> {
+    fn quoted_row<'a>(&mut self, text: &'a [u8]) -> RawRow<'a> {
         let (mut at, mut is_open, mut line_end) = (0, false, 0);
         loop {
             at += text[at..].iter().take_while(|&&byte| byte == b' ').count();
@@ -86,7 +86,7 @@ impl<'n> Splitter<'n> {
             self.ends.pop();
         }
         let raw = text[..at].strip_suffix(b"\r").unwrap_or(&text[..at]);
-        Row { raw, length: text.len().min(at + 1), lines: count_lines(raw) + 1, is_open }
+        RawRow { raw, length: text.len().min(at + 1), lines: count_lines(raw) + 1, is_open }
     }
 
     /// Reads the field at the start of `text`. Gives its length before the separator or the line

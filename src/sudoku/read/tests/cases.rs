@@ -329,13 +329,21 @@ fn every_grid_is_accounted_for() {
         ("Solution: <s1>\nSolution: <s2>", "s1 s2", ""),
         ("Grid 1\n<b1>\nSolved\n<b2>\nUnique solution\n<b3>", "p1 p2 p3", ""),
         ("Puzzles and solutions\n<b1>\n\n<b2>", "p1 p2", ""),
+        ("Output:\n<p1>\n<p2>", "p1 p2", ""),
+        ("<b1>\nOutput:\n<b2>", "p1 p2", ""),
+        ("Solution:\n<s1>\n<s2>", "s1 s2", ""),
+        ("Results, week 3\nMy set\n<p1>", "p1", ""),
         ("1,oops,3.4\n2,<p2>,3.4", "? p2", "line 1"),
         ("easy lost 7.1\nhard <p2> 7.2", "? p2", "line 1"),
         ("100 puzzles\n1 <p1>", "p1", ""),
         ("9 9\n<b1>\n9 9\n<b2>", "p1 p2", ""),
         ("def f():\n  x = 0\n  return None\ng1 = \"<p1>\"\ng2 = \"<c2>\"", "p1 ?", "70 cells"),
         ("m = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]", "!", "no puzzle"),
-        ("<opensudoku><game data='<z1>'/></opensudoku>\n<p2>\nthe end", "p1 p2 ?", "line 3"),
+        (
+            "<opensudoku><game data='<z1>'/></opensudoku>\n<p2>\n000391000\nthe end",
+            "p1 p2 ?",
+            "line 3",
+        ),
     ]);
 }
 

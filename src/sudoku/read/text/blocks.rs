@@ -67,7 +67,7 @@ pub(super) enum Hollow {
 }
 
 #[derive(Clone)]
-pub(super) struct Row {
+pub(super) struct StackedRow {
     pub cells: Result<Cells, String>,
     pub line: u64,
     pub is_hollow: bool,
@@ -89,13 +89,13 @@ pub(super) struct Blocks {
     /// Grids stand under column numbers.
     pub has_headings: bool,
     /// The rows since the last boundary that are not yet part of a record, and their label.
-    pub rows: Vec<Row>,
+    pub rows: Vec<StackedRow>,
     pub label: Label,
     /// Rows since the boundary that are part of a record already, and the line of the first.
     spent: usize,
     first_line: u64,
     /// Too few rows before the last boundary. If those after it are too few as well, it was stray.
-    short: Option<(Vec<Row>, Label)>,
+    short: Option<(Vec<StackedRow>, Label)>,
     /// Grids that stood alone between two boundaries, and those of them that had a heading.
     pub framed: usize,
     pub headed: usize,
@@ -132,7 +132,7 @@ impl Blocks {
     }
 
     #[inline]
-    pub fn push(&mut self, row: Row, out: &mut Out) -> Result<(), String> {
+    pub fn push(&mut self, row: StackedRow, out: &mut Out) -> Result<(), String> {
         let side = out.notation.side;
         if self.height() == 0 {
             self.first_line = row.line;
@@ -322,7 +322,7 @@ impl Blocks {
 }
 
 /// Gives out the record of `rows`, which are not none.
-fn record(rows: &[Row], label: &Label, out: &mut Out) {
+fn record(rows: &[StackedRow], label: &Label, out: &mut Out) {
     let (line, mut grid) = (rows[0].line, Cells::default());
     for row in rows {
         match &row.cells {

@@ -91,7 +91,8 @@ impl Census {
                 let (role, is_full) =
                     (key_and_role(label, head.settings).1, found.puzzle.is_nearly_full());
                 census.has_structure |= found.partner.is_empty()
-                    && (role.is_answer() || role == Role::Sequel && is_full && has_open);
+                    && (role.is_answer() && (is_full || has_open)
+                        || role == Role::Sequel && is_full && has_open);
                 has_open |= !is_full;
                 census.puzzles += 1;
                 census.keyed +=

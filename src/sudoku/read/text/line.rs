@@ -79,7 +79,10 @@ impl RowLayout {
         };
         match counts_from(0) || counts_from(1) {
             true => Line::Remark,
-            false => classify(without_label(line), self.fields, notation),
+            false => match classify(without_label(line), self.fields, notation) {
+                Line::BadRow(_) if classify(line, None, notation) == Line::Title => Line::Title,
+                kind => kind,
+            },
         }
     }
 }
@@ -201,10 +204,8 @@ fn classify(line: &[u8], usual: Option<Fields>, notation: &Notation) -> Line {
     let side = notation.side;
     if line.is_empty() {
         return Line::Gap;
-    } else if line.len() == side
-        && let Some(row) = grouped(line, notation)
-    {
-        return row;
+    } else if let Some(cells) = notation.characters(line, side) {
+        return row(cells, line.chunks(1));
     } else if prose::is_comment(line, notation) {
         return Line::Comment;
     }

@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::blocks::{Blocks, Boundary, Hollow, Out, Pause, Row};
+use super::blocks::{Blocks, Boundary, Hollow, Out, Pause, StackedRow};
 use super::census::{brackets, may_open_value, text_before};
 use super::line::{self, Line, NOTHING, RowLayout};
 use super::template::Template;
@@ -257,7 +257,7 @@ impl Text {
             let side = side as u64;
             matches!(numbers.as_deref(), Some(&[a, b]) if [a, b] == [side; 2] || a.checked_mul(b) == Some(side))
         };
-        let row = |cells, is_hollow| Row {
+        let row = |cells, is_hollow| StackedRow {
             cells,
             line,
             is_hollow,
@@ -326,7 +326,11 @@ impl Text {
                         if key_and_role(text, &self.settings).1 != Role::Id =>
                     {
                         self.pause.text = true;
-                        self.row(Row { is_value: true, ..row(Ok(cells), false) }, raw, text)?;
+                        self.row(
+                            StackedRow { is_value: true, ..row(Ok(cells), false) },
+                            raw,
+                            text,
+                        )?;
                     }
                     _ => self.title(raw, line),
                 }
@@ -368,7 +372,7 @@ impl Text {
         });
         let (line, pause) = (line + 1 - count as u64, Pause::default());
         self.row(
-            Row { cells, line, is_hollow: false, has_bars: false, is_value: false, pause },
+            StackedRow { cells, line, is_hollow: false, has_bars: false, is_value: false, pause },
             &[],
             &[],
         )
@@ -376,7 +380,7 @@ impl Text {
 
     /// Adds a row, whose line is `raw`, with this text `before` it.
     #[inline]
-    fn row(&mut self, row: Row, raw: &[u8], before: &[u8]) -> Result<(), String> {
+    fn row(&mut self, row: StackedRow, raw: &[u8], before: &[u8]) -> Result<(), String> {
         let pause = take(&mut self.pause);
         if self.blocks.height() == 0 || self.style.boundary.is_met_by(pause) {
             let (label, is_top) = (self.titles.label(before, &self.settings), !self.has_begun);
@@ -400,7 +404,7 @@ impl Text {
             self.with_blocks(Blocks::give_up_short);
             self.blocks.label.name.clone_from(&self.first_row);
         }
-        self.with_blocks(|blocks, out| blocks.push(Row { pause, ..row }, out))
+        self.with_blocks(|blocks, out| blocks.push(StackedRow { pause, ..row }, out))
     }
 
     /// A record on one line: a whole puzzle, or a verdict in the place of one.

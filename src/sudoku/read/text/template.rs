@@ -71,12 +71,6 @@ impl Template {
         self.lead.len() + self.body.len()
     }
 
-    /// The cells of the block whose rows start `text`.
-    pub fn cells(&self, text: &[u8]) -> [u8; 81] {
-        // `.` is below `0`.
-        self.cells.map(|at| text[usize::from(at)].saturating_sub(b'0'))
-    }
-
     /// Where the rows are of the block at the start of `text`, if its lead fits.
     #[inline]
     fn rows(&self, text: &[u8]) -> Option<Range<usize>> {
@@ -117,7 +111,13 @@ fn is_cell(byte: u8) -> bool {
 impl Rows for Template {
     fn parse(&self, mut text: &[u8], mut line: u64, _: Isa, records: &mut Records) {
         while let Some(rows) = self.rows(text).filter(|rows| rows.end <= text.len()) {
-            records.push_empty(line + self.lead_lines).0 = self.cells(&text[rows.start..]);
+            let (grid, body) = (records.push_empty(line + self.lead_lines), &text[rows.clone()]);
+            grid.0
+                .iter_mut()
+                .zip(&self.cells)
+                .for_each(|(cell, &at)| *cell = body[usize::from(at)]);
+            // `.` is below `0`.
+            grid.0.iter_mut().for_each(|cell| *cell = cell.saturating_sub(b'0'));
             let name = |(index, before, after): (usize, usize, usize)| {
                 lines(text)
                     .nth(index)

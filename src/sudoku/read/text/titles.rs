@@ -122,7 +122,9 @@ impl Titles {
             .find(|(key, _)| Role::of(key, settings) == Role::Id);
         let name = match (id, title) {
             (Some((_, id)), _)
-                if !is_item && !self.is_code && (title.is_none() || split_key(above).is_some()) =>
+                if !is_item
+                    && !self.is_code
+                    && (title.is_none() || split_key(above).is_some() && !has_value(above)) =>
             {
                 id
             }

@@ -64,7 +64,21 @@ impl Builder<'_> {
             return Err(Error::custom("too deep"));
         }
         self.nodes.push(Node::new(kind, key, place.start..place.start + 1));
-        raw.deserialize_any(Builder { base: self.base, depth: self.depth + 1, nodes: self.nodes })?;
+        let inner = &raw.get().as_bytes()[1..place.len() - 1];
+        if memchr::memchr3(b'"', b'[', b'{', inner).is_none() {
+            // The library has checked these numbers and words, and most cells are among them.
+            let items = inner.split(|&byte| byte == b',').map(<[u8]>::trim_ascii);
+            self.nodes.extend(items.filter(|item| !item.is_empty()).map(|item| {
+                let start = item.as_ptr().addr() - self.base;
+                Node::new(Kind::Scalar, 0..0, start..start + item.len())
+            }));
+        } else {
+            raw.deserialize_any(Builder {
+                base: self.base,
+                depth: self.depth + 1,
+                nodes: self.nodes,
+            })?;
+        }
         self.nodes[index].inner = (self.nodes.len() - index - 1) as u32;
         Ok(())
     }

@@ -13,6 +13,7 @@ use crate::sudoku::read::family::{Head, LayoutKind, Reading, Rows, Supply};
 use crate::sudoku::read::labels::Role;
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::pairs::{Order, Pairs, Sighting};
+use crate::sudoku::read::quick::{self, Fill};
 use crate::sudoku::read::records::{Records, Solution};
 use crate::sudoku::read::settings::Settings;
 use crate::sudoku::read::{lines::top, prose};
@@ -95,17 +96,18 @@ fn model_of(object: Value, settings: &Settings) -> Option<(Vec<String>, usize)> 
 impl Rows for JsonLines {
     fn parse(&self, text: &[u8], line: u64, _: Isa, records: &mut Records) {
         let (mut nodes, mut found) = (Vec::new(), Vec::new());
-        let model = self.model.as_ref().filter(|_| !records.plan.details);
+        let model = self.model.as_ref().filter(|_| !records.plan.details && self.notation.is_plain);
+        let any = wide::u8x16::splat(0);
         let (unicode, mut start) = (model.and_then(|_| str::from_utf8(text).ok()), 0);
         for (line, (raw, end)) in (line..).zip(lines(text)) {
             let own = std::mem::replace(&mut start, end)..end;
             let like_model = model.and_then(|(keys, at)| json::member(&unicode?[own], keys, *at));
-            let grid = like_model.and_then(|word| self.notation.packed(word.as_bytes()));
-            // A full grid may be the solution to another beside it.
-            if let Some(grid) = grid.filter(|grid| {
-                !grid.is_full() || model.is_some_and(|(keys, _)| keys.len() == 1 && !self.is_paired)
-            }) {
-                records.push(line, Ok(&grid));
+            if let Some(cells) = like_model.and_then(|word| word.as_bytes().try_into().ok())
+                && let Some(fill) = quick::check(any, cells, [b'.'])
+                // A full grid may be the solution to another beside it.
+                && (fill == Fill::Open || model.is_some_and(|(keys, _)| keys.len() == 1) && !self.is_paired)
+            {
+                quick::convert(any, cells, records.push_empty(line));
                 continue;
             }
             let raw = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(raw);

@@ -133,7 +133,7 @@ fn exceeds_row(value: Value, notation: &Notation) -> bool {
     };
     value.size() >= (3 * side).min(notation.len - 1)
         || text.len() >= notation.min_grid_like() && notation.count_cells(text) > 2 * side
-        || value.children().any(|item| exceeds_row(item, notation))
+        || value.children().filter(is_row).any(|item| exceeds_row(item, notation))
         || value.children().filter(is_row).count() * 2 >= side
 }
 
