@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::characters::{count_lines, first_lines};
+use super::characters::{count_lines, first_lines, words};
 use super::family::{Family, Head, Reading, Supply};
 use super::notation::Notation;
 use super::records::Solution;
@@ -14,6 +14,9 @@ use super::{damage, foreign, lines, table, xml};
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::size::Size;
 
+/// The text from which a format is found, if it holds a puzzle, and the step of a scanner. More
+/// would cost start-up time; less would let a few damaged records decide.
+pub(super) const HEAD_BYTES: usize = 32 << 10;
 /// The lines or rows on which a notation is tried. More cost start-up time.
 const TRIAL_LINES: usize = 100;
 
@@ -29,7 +32,13 @@ pub(super) fn detect(
     if settings.format == InputFormat::Auto {
         damage::check_rounding(text)?;
     }
+    // Trying every size takes long, so a head that has grown must show that it could hold one.
+    let is_large_grid = |word: &[u8]| Size::of_cells(word.len()).is_some() && !word.iter().all(u8::is_ascii_alphabetic);
+    let tries_all = text.len() <= HEAD_BYTES || matches!(text.trim_ascii_start(), [b'[' | b'{', ..]) || words(text).any(is_large_grid);
     let best = sizes::choose(text, settings, |notation, is_first| {
+        if !is_first && !tries_all {
+            return Ok(None);
+        }
         let head = Head { text, is_whole, notation, settings };
         let Some(reading) = grammar(&head, is_first)? else { return Ok(None) };
         let (above, mut rest) = text.split_at(reading.start);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::batch::{About, Batch, Batcher, Content, Finished, Layout};
 use super::characters::{MAX_LINE_BYTES, count_lines};
-use super::detect::detect;
+use super::detect::{HEAD_BYTES, detect};
 use super::early::Early;
 use super::family::{Family, Reading, Rows, Supply};
 use super::notation::Notation;
@@ -18,9 +18,6 @@ use crate::io::source::Source;
 use crate::io::text::printable;
 use crate::{Error, Result};
 
-/// The text from which a format is found, if it holds a puzzle, and the step of a scanner. More
-/// would cost start-up time; less would let a few damaged records decide.
-const HEAD_BYTES: usize = 32 << 10;
 /// How long a stream may take to fill a batch. It is the delay of each answer to a line.
 const BATCH_PATIENCE: Duration = Duration::from_millis(1);
 /// A stream that is silent this long gets [early](Early) answers. With less, a pause within a record

@@ -11,6 +11,8 @@ use crate::sudoku::read::notation::Notation;
 
 /// The longest quoted field that spans lines. A quote that is open for longer is a stray one.
 const MAX_SPANNING_BYTES: usize = 256 << 10;
+/// The fields of a row that are looked at: four times what a spreadsheet holds. It bounds memory.
+const MAX_FIELDS: usize = 1 << 16;
 
 pub(super) struct RawRow<'a> {
     /// Without its line end.
@@ -40,7 +42,7 @@ impl<'n> Splitter<'n> {
     /// The fields of the last row, without their quotes and padding.
     pub fn fields(&self) -> Vec<&[u8]> {
         let starts = std::iter::once(&0).chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| self.bytes[start..end].trim_ascii()).collect()
+        starts.zip(&self.ends).map(|(&start, &end)| self.bytes[start..end].trim_ascii()).take(MAX_FIELDS).collect()
     }
 
     /// Reads the first row of `text`.
