@@ -177,10 +177,7 @@ fn every_public_file_gives_its_reference_output() {
     checked.sort_unstable();
     assert_eq!(checked, names(&folder));
     let ran = solve(&folder, "16x16.txt");
-    assert!(
-        ran.code == 2 && ran.stdout.is_empty() && ran.stderr.contains("16×16 puzzle"),
-        "{ran:?}"
-    );
+    assert_eq!((ran.code, ran.stdout.lines().count()), (0, 100), "{}", ran.stderr);
 }
 
 #[test]

@@ -33,8 +33,12 @@ pub(super) fn detect(
         damage::check_rounding(text)?;
     }
     // Trying every size takes long, so a head that has grown must show that it could hold one.
-    let is_large_grid = |word: &[u8]| Size::of_cells(word.len()).is_some() && !word.iter().all(u8::is_ascii_alphabetic);
-    let tries_all = text.len() <= HEAD_BYTES || matches!(text.trim_ascii_start(), [b'[' | b'{', ..]) || words(text).any(is_large_grid);
+    let is_large_grid = |word: &[u8]| {
+        Size::of_cells(word.len()).is_some() && !word.iter().all(u8::is_ascii_alphabetic)
+    };
+    let tries_all = text.len() <= HEAD_BYTES
+        || matches!(text.trim_ascii_start(), [b'[' | b'{', ..])
+        || words(text).any(is_large_grid);
     let best = sizes::choose(text, settings, |notation, is_first| {
         if !is_first && !tries_all {
             return Ok(None);

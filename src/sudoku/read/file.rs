@@ -179,7 +179,7 @@ impl Body {
                     self.counter.add_later(&passage, &self.about);
                 }
                 let count = passage.text.len() / self.record_bytes;
-                self.learn_record_bytes(&passage.text);
+                self.learn_record_bytes(passage.text.len(), self.line - passage.line);
                 (passage, count, source.offset())
             }
             None => {
@@ -213,14 +213,13 @@ impl Body {
             .then(|| format!("the top line says {count} puzzles, but the file holds {held}"))
     }
 
-    fn learn_record_bytes(&mut self, text: &[u8]) {
+    fn learn_record_bytes(&mut self, bytes: usize, lines: u64) {
         /// Shorter lines are mostly faults, whose messages take far more memory than they do.
         const MIN_BYTES: usize = 16;
         /// Beyond so many times a bare grid, a batch would fall out of the cache.
         const MAX_GRIDS: usize = 3;
-        let (lines, bare) = (count_lines(text), self.about.notation.packed_len() + 1);
-        self.line += lines;
-        self.record_bytes = match text.len() / (lines as usize).max(1) {
+        let bare = self.about.notation.packed_len() + 1;
+        self.record_bytes = match bytes / (lines as usize).max(1) {
             ..MIN_BYTES => MIN_BYTES,
             mean => mean.clamp(bare, MAX_GRIDS * bare),
         };
@@ -247,12 +246,9 @@ impl Body {
                 run
             }
         };
-        Ok(Some(Arc::new(Passage {
-            rows,
-            text: source.take(length),
-            line: self.line,
-            records: OnceLock::new(),
-        })))
+        let (text, line) = (source.take(length), self.line);
+        self.line += count_lines(&text);
+        Ok(Some(Arc::new(Passage { rows, text, line, records: OnceLock::new() })))
     }
 
     /// The length of the whole rows in the next `size` bytes, or of the first if it is longer.

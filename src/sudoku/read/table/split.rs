@@ -42,7 +42,11 @@ impl<'n> Splitter<'n> {
     /// The fields of the last row, without their quotes and padding.
     pub fn fields(&self) -> Vec<&[u8]> {
         let starts = std::iter::once(&0).chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| self.bytes[start..end].trim_ascii()).take(MAX_FIELDS).collect()
+        starts
+            .zip(&self.ends)
+            .map(|(&start, &end)| self.bytes[start..end].trim_ascii())
+            .take(MAX_FIELDS)
+            .collect()
     }
 
     /// Reads the first row of `text`.

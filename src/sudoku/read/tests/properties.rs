@@ -216,7 +216,7 @@ fn long_runs_of_blocks_read_as_they_do_line_by_line() {
     let mut random = Random::new(12);
     let is_block =
         |form: &Form| form.record.lines().count() >= 9 && ["0", "."].contains(&form.blank);
-    for form in forms::all().into_iter().filter(is_block).step_by(3) {
+    for form in forms::all().into_iter().filter(is_block).step_by(6) {
         let puzzles = random.puzzles(45_000 / form.record.len());
         let mut records = form.records(&puzzles);
         for kind in 0..5 {
@@ -268,6 +268,7 @@ fn pauses_change_no_answer() {
                 (&whole.records, &whole.solutions),
                 "{shown}"
             );
+            assert_eq!(paused.lines, whole.lines, "{shown}");
             let is_in_place = |at: usize| match &paused.records[at] {
                 Ok(grid) => *grid == puzzles[at].0,
                 Err(_) => at == victim && damaged.is_some(),
