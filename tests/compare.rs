@@ -216,7 +216,7 @@ fn a_prime_method_that_is_cut_off_covers_a_smaller_n() {
 fn a_sweep_has_a_row_for_each_n_and_a_line_for_each_method() {
     let folder = folder(&[]);
     let race = Race::run(&folder, &format!("prime -n 10..13 {AMPLE} --plot sweep.svg"), &[]);
-    let rows = race.table.lines().rev().take(4);
+    let rows = race.table.lines().rev().filter(|line| !line.starts_with("Warning")).take(4);
     let starts: Vec<Vec<_>> = rows.map(|row| row.split_whitespace().take(2).collect()).collect();
     assert_eq!(starts, [["13", "1,504"], ["12", "768"], ["11", "224"], ["10", "128"]]);
     let texts = svg_texts(&folder.path().join("sweep.svg"));
@@ -363,7 +363,7 @@ mod peers {
         race.assert_unranked("short", "wrong", "not 767");
         race.assert_unranked("repeats", "wrong", "a filling twice");
         race.assert_unranked("composite", "wrong", "not prime");
-        race.assert_unranked("reuses", "wrong", "a number twice");
+        race.assert_unranked("reuses", "wrong", "is in both");
         race.assert_unranked("beyond", "wrong", "outside 1 to N");
     }
 

@@ -4,17 +4,20 @@ use std::time::Instant;
 
 use super::summary::Summary;
 use super::{Exit, Session, samples};
-use gridmill::prime::{self, Problem};
-use gridmill::sudoku::{CornerSum, Format, Input, Solver, euler};
+use gridmill::prime::{self, Found, Problem, Shape};
+use gridmill::sudoku::{CornerSum, Counter, Explainer, Format, Grid, Input, Solver, euler};
 use gridmill::text::{grouped, rounded, span};
 use gridmill::{Result, Runner};
 
 const NEXT: &str = "\
 Try next
   gridmill prime list -n 20 --format grid --limit 5
-  gridmill prime count -n 1000
+  gridmill prime count -n 1000 --by r1c1
+  gridmill prime count --shape ring:2..36 --distinct
+  gridmill prime find --shape 8x8 -o board.svg
   gridmill sudoku generate --count 100000 -o puzzles.txt
   gridmill sudoku solve puzzles.txt -o solutions.txt
+  gridmill sudoku generate --rating 4.2 | gridmill sudoku explain
   gridmill compare sudoku
   gridmill --help
 ";
@@ -31,8 +34,9 @@ impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         session.run(&[], |output| {
             output.write(prime_grids(&session.runner)?.as_bytes())?;
+            output.write(other_boards(&session.runner)?.as_bytes())?;
             let (text, summary) = sudoku(&session.runner)?;
-            output.write(format!("\n{text}\n{NEXT}").as_bytes())?;
+            output.write(format!("\n{text}{}\n{NEXT}", one_puzzle(&session.runner)?).as_bytes())?;
             Ok(summary)
         })
     }
@@ -60,6 +64,47 @@ fn prime_grids(runner: &Runner) -> Result<String> {
         grouped(counted),
         span(counting_time),
     ))
+}
+
+fn other_boards(runner: &Runner) -> Result<String> {
+    const RING: u32 = 28;
+    const SIDE: u32 = 100;
+    let ring = Problem::new(Shape::ring(RING as usize)?, RING)?.with_distinct(true);
+    let (rings, counting_time) = timed(|| ring.count(runner))?;
+    let board = Problem::new(Shape::grid(SIDE as usize, SIDE as usize)?, SIDE * SIDE)?;
+    let (found, finding_time) = timed(|| board.finding(1).run(runner))?;
+    Ok(format!(
+        "  A ring of 1..{RING}: counted {} different ones in {}\n  \
+         A board of {SIDE}x{SIDE}: found {} filling in {}\n",
+        grouped(rings),
+        span(counting_time),
+        if matches!(found, Found::Filling(_)) { "a" } else { "no" },
+        span(finding_time),
+    ))
+}
+
+/// The first of the hard puzzles: its rating, a hint, and what four clues less leave.
+fn one_puzzle(runner: &Runner) -> Result<String> {
+    const DROPPED: usize = 4;
+    let puzzle: Grid = samples::HARD.lines().next().unwrap_or_default().parse()?;
+    let mut text = String::new();
+    if let Ok(explanation) = &Explainer::new().explain(runner, &[puzzle.into()])?[0]
+        && let (Some(rating), Some(step)) = (explanation.rating(), explanation.steps().first())
+    {
+        let (steps, technique) = (explanation.steps().len(), rating.technique());
+        text += &format!(
+            "  The one above is rated {rating} ({technique}), and takes {steps} steps. The first:\n    {}\n",
+            step.why()
+        );
+    }
+    let mut cells = *puzzle.cells();
+    cells.iter_mut().filter(|cell| **cell != 0).take(DROPPED).for_each(|cell| *cell = 0);
+    let (counts, time) = timed(|| Counter::new().count(runner, Grid::from_cells(&cells)?))?;
+    let (count, time) = (grouped(counts[0]), span(time));
+    Ok(text
+        + &format!(
+            "  Without its first {DROPPED} clues it has {count} solutions: counted in {time}\n"
+        ))
 }
 
 fn sudoku(runner: &Runner) -> Result<(String, Summary)> {

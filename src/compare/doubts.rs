@@ -21,6 +21,11 @@ impl Section {
             ));
         }
         doubts.extend(too_close(heat));
+        if self.is_sweep {
+            doubts
+                .iter_mut()
+                .for_each(|doubt| doubt.insert_str(0, &format!("at N = {}, ", heat.size)));
+        }
         doubts
     }
 }

@@ -122,7 +122,7 @@ impl Referee {
         let listed = keys.len() as u128;
         let (items, answer) = match (listed, &rest[..]) {
             (0, &[count]) => (count, "count"),
-            (_, []) => (listed, "listing"),
+            (1.., []) => (listed, "listing"),
             (_, &[count]) if count == listed => (listed, "listing"),
             _ => {
                 return wrong(format!(
