@@ -38,10 +38,10 @@ const TASK_NODES: f64 = 200_000.0;
 const NODE_COST: f64 = 8.0;
 /// A task that has gone through this many tasks' worth of nodes reports, and can be cancelled.
 const PATIENCE: f64 = 2.0;
-/// The output of all tasks in flight. More wakes the writer less often, which costs two workers on
-/// two cores about 15 µs a time.
+/// The output of all tasks in flight. More has workers wait for each other less often, which costs
+/// about 15 µs a time.
 const BYTES_IN_FLIGHT: usize = 32 << 20;
-/// The output of an average task with many workers, with only one, or when workers compress or write it. Less
+/// The output of an average task with many workers, with only one, or when it is compressed. Less
 /// stays in a nearer cache, and compresses worse.
 const SMALL_TASK_BYTES: usize = 384 << 10;
 
@@ -65,9 +65,9 @@ impl Search<'_> {
         mut deliver: impl FnMut(&Block, Gathered, f64) -> Result<Flow>,
     ) -> Result<()> {
         // Each block is a frame, so compressed bytes must not depend on the number of workers.
-        let task_bytes = match (runner.threads(), route.codec, &route.spout) {
-            (1, ..) | (_, Some(_), _) | (.., Some(_)) => SMALL_TASK_BYTES,
-            (threads, None, None) => {
+        let task_bytes = match (runner.threads(), route.codec) {
+            (1, _) | (_, Some(_)) => SMALL_TASK_BYTES,
+            (threads, None) => {
                 SMALL_TASK_BYTES.max(BYTES_IN_FLIGHT / (threads * SearchJob::TASKS_AHEAD))
             }
         };

@@ -17,6 +17,11 @@ use crate::{Cancel, Error, Result};
 /// stuck, and is far more than pile up between two of its looks.
 const NOTES_AHEAD: usize = 4096;
 
+/// A worker that finds another making a task waits some tens of microseconds awake. Most tasks are
+/// made sooner, and sleeping would cost as much; longer would waste a core while input is slow.
+const LOOKS_BEFORE_SLEEP: usize = 32;
+const PAUSES_PER_LOOK: usize = 32;
+
 /// Says that a note has had its turn. The note goes beside the channel, whose code would otherwise
 /// be compiled once for each job.
 pub(super) type Message = Result<Writer>;
@@ -125,6 +130,7 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
 
     /// Waits for room in the window. Tasks are made one at a time, which keeps them in order.
     fn take_task(&self, seat: Seat<'_>) -> Option<(Ticket, Result<J::Task>)> {
+        let mut looks = 0..LOOKS_BEFORE_SLEEP;
         let mut tasks = loop {
             seat.serve_guest();
             let mut shared = self.lock();
@@ -135,6 +141,11 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
             }
             if matches!(shared.feed, Feed::Ended) {
                 return None;
+            }
+            if has_room && looks.next().is_some() {
+                drop(shared);
+                (0..PAUSES_PER_LOOK).for_each(|_| std::hint::spin_loop());
+                continue;
             }
             shared.idle.push(thread::current());
             drop(shared);
