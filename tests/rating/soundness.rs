@@ -60,24 +60,24 @@ struct Strand {
 
 impl Strand {
     fn read(marks: &Marks, text: &str) -> Self {
-        let (mut left, mut facts) = (marks.clone(), Vec::new());
+        let mut facts = Vec::new();
         for sentence in text.split(". Then ") {
             let (opening, struck) = sentence.split_once(", so ").unwrap_or((sentence, ""));
+            // The last one may itself be false already: that is a contradiction.
+            let last_of = |mut group: Vec<Mark>, last: Mark| {
+                group.retain(|&mark| mark == last || !facts.contains(&(mark, false)));
+                assert_eq!(group, [last], "{text}");
+                (last, true)
+            };
             let fact = match numbers(opening)[..] {
-                [digit, unit, row, column] => {
-                    assert_eq!(
-                        group(&left, opening, unit, digit),
-                        [[row, column, digit]],
-                        "{text}"
-                    );
-                    ([row, column, digit], true)
-                }
                 [row, column, digit] if facts.is_empty() => {
                     ([row, column, digit], !opening.contains("not"))
                 }
                 [row, column, digit] => {
-                    assert_eq!(in_cell(&left, &[row, column]), [[row, column, digit]], "{text}");
-                    ([row, column, digit], true)
+                    last_of(in_cell(marks, &[row, column]), [row, column, digit])
+                }
+                [digit, unit, row, column] => {
+                    last_of(group(marks, opening, unit, digit), [row, column, digit])
                 }
                 _ => panic!("{text}"),
             };
@@ -86,7 +86,6 @@ impl Strand {
                 assert!(fact.1 && clash(fact.0, mark), "{text}");
                 facts.push((mark, false));
             }
-            left.0.retain(|&mark| !facts.contains(&(mark, false)));
         }
         Self { assumption: facts[0], facts }
     }
