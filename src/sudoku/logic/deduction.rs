@@ -1,12 +1,12 @@
 //! A step as the techniques find it, before it is put into words.
 
-use super::chains::Argument;
-use super::groups::{Candidate, Cells, Group};
+use super::argument::{Argument, Fact};
+use super::deadly::Pattern;
+use super::groups::{Candidate, Cells, Group, is_single, lowest};
 use super::lock::Lock;
-use super::position::Position;
+use super::position::{Options, Position};
 use super::rating::Rating;
 use super::technique::Technique;
-use super::unique::Pattern;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Deduction {
@@ -59,9 +59,37 @@ impl Effect {
     }
 }
 
+impl From<Fact> for Effect {
+    fn from(fact: Fact) -> Self {
+        match fact.holds() {
+            true => Self::Place(fact.candidate()),
+            false => Self::Strike(vec![fact.candidate()]),
+        }
+    }
+}
+
 impl Deduction {
     pub fn new(technique: Technique, effect: Effect, reason: Reason) -> Self {
         Self { technique, tenths: technique.base_tenths(), effect, reason }
+    }
+
+    /// Strikes the victims of `lock`, if it has any.
+    pub fn of_lock(lock: Lock, options: &Options, technique: Technique) -> Option<Self> {
+        Some(Self::new(technique, Effect::strike(lock.victims(options))?, Reason::Lock(lock)))
+    }
+
+    /// Places the hidden single, if one is left when `lock` costs `group` the members in `lost`.
+    pub fn direct(
+        lock: Lock,
+        options: &Options,
+        (group, lost): (Group, u16),
+        technique: Technique,
+    ) -> Option<Self> {
+        let left = options[group] & !lost;
+        (is_single(left) && left != options[group]).then(|| {
+            let place = Effect::Place(group.member(lowest(left)));
+            Self::new(technique, place, Reason::Direct(lock, group))
+        })
     }
 
     pub fn rating(&self) -> Rating {

@@ -31,5 +31,7 @@ pub(super) fn find_fish<T>(
 
 pub(super) fn find(position: &Position, changes: Changes, size: usize) -> Option<Deduction> {
     let technique = [XWing, Swordfish, Jellyfish][size - 2];
-    find_fish(&position.options, changes, size, |lock| lock.strike(&position.options, technique))
+    find_fish(&position.options, changes, size, |lock| {
+        Deduction::of_lock(lock, &position.options, technique)
+    })
 }

@@ -69,7 +69,7 @@ fn is_pointing(lock: &Lock) -> bool {
 pub(super) fn plain(position: &Position, changes: Changes) -> Option<Deduction> {
     find_locks(&position.options, changes, |lock, _| {
         let technique = if is_pointing(&lock) { Technique::Pointing } else { Technique::Claiming };
-        lock.strike(&position.options, technique)
+        Deduction::of_lock(lock, &position.options, technique)
     })
 }
 
@@ -82,7 +82,7 @@ pub(super) fn direct(position: &Position) -> Option<Deduction> {
         let (base, cover) = (lock.bases()[0], lock.covers()[0]);
         crossings(cover.unit()?, lines).find_map(|beside| {
             let group = Group::places(beside.unit, base.member(0).digit());
-            lock.leaving_single(options, (group, beside.in_other), technique)
+            Deduction::direct(lock, options, (group, beside.in_other), technique)
                 .filter(|_| group != base)
         })
     })

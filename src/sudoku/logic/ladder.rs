@@ -1,6 +1,7 @@
 //! The main loop: take the easiest step that applies, again and again.
 
-use super::chains::{Rules, branching, linear};
+use super::argument::Rules;
+use super::chains::{branching, linear};
 use super::deduction::Deduction;
 use super::position::{Changes, Position};
 use super::rating::Rating;

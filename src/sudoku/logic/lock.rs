@@ -1,9 +1,7 @@
 //! What pointing, claiming, subsets and fish have in common.
 
-use super::deduction::{Deduction, Effect, Reason};
-use super::groups::{Candidate, Group, bits, count, is_single, lowest};
+use super::groups::{Candidate, Group, bits, count};
 use super::position::Options;
-use super::technique::Technique;
 
 /// All members of N groups, the bases, lie in N other groups, the covers. The bases then take
 /// the true candidate of every cover, and the covers' other members are false.
@@ -45,24 +43,6 @@ impl Lock {
     /// The candidates of an `earlier` position that had to go before this was a lock.
     pub fn obstacles(&self, earlier: &Options) -> impl Iterator<Item = Candidate> {
         members_outside(earlier, self.bases(), self.covers())
-    }
-
-    pub fn strike(self, options: &Options, technique: Technique) -> Option<Deduction> {
-        Some(Deduction::new(technique, Effect::strike(self.victims(options))?, Reason::Lock(self)))
-    }
-
-    /// The hidden single that is left if `group` loses the members in `lost`.
-    pub fn leaving_single(
-        self,
-        options: &Options,
-        (group, lost): (Group, u16),
-        technique: Technique,
-    ) -> Option<Deduction> {
-        let left = options[group] & !lost;
-        (is_single(left) && left != options[group]).then(|| {
-            let place = Effect::Place(group.member(lowest(left)));
-            Deduction::new(technique, place, Reason::Direct(self, group))
-        })
     }
 }
 

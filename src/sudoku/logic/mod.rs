@@ -3,7 +3,9 @@
 //! `ladder` has the table of techniques and the main loop. Ratings agree with the scale's only if
 //! the same step is taken among equals, so the order of each search is part of its result.
 
+mod argument;
 mod chains;
+mod deadly;
 mod deduction;
 mod exclusion;
 mod fish;

@@ -62,15 +62,16 @@ pub(super) fn find_hidden<T>(
 
 pub(super) fn naked(position: &Position, changes: Changes, size: usize) -> Option<Deduction> {
     let (options, technique) = (&position.options, [NakedPair, NakedTriple, NakedQuad][size - 2]);
-    units_with(2 * size, position, changes)
-        .find_map(|unit| find_naked(options, unit, size, |lock| lock.strike(options, technique)))
+    units_with(2 * size, position, changes).find_map(|unit| {
+        find_naked(options, unit, size, |lock| Deduction::of_lock(lock, options, technique))
+    })
 }
 
 pub(super) fn hidden(position: &Position, changes: Changes, size: usize) -> Option<Deduction> {
     let (options, technique) =
         (&position.options, [HiddenPair, HiddenTriple, HiddenQuad][size - 2]);
     units_with(2 * size + 1, position, changes).find_map(|unit| {
-        find_hidden(options, unit, size, |lock, _| lock.strike(options, technique))
+        find_hidden(options, unit, size, |lock, _| Deduction::of_lock(lock, options, technique))
     })
 }
 
@@ -81,7 +82,7 @@ pub(super) fn direct(position: &Position, changes: Changes, size: usize) -> Opti
     units_with(size + 1, position, changes).find_map(|unit| {
         find_hidden(options, unit, size, |lock, places| {
             digit_groups(unit, 0x1ff)
-                .find_map(|group| lock.leaving_single(options, (group, places), technique))
+                .find_map(|group| Deduction::direct(lock, options, (group, places), technique))
         })
     })
 }

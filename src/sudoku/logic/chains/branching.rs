@@ -1,7 +1,8 @@
 //! Nishio, multiple and dynamic chains: arguments with more than one strand.
 
+use super::chain_step;
 use super::trace::Trace;
-use super::{Argument, Fact, Rules, Split, chain_step};
+use crate::sudoku::logic::argument::{Argument, Fact, Rules, Split};
 use crate::sudoku::logic::deduction::Deduction;
 use crate::sudoku::logic::groups::{Candidate, Group, lowest};
 use crate::sudoku::logic::position::{Changes, Position};
@@ -70,7 +71,7 @@ fn contradiction_size(trace: &Trace) -> Option<usize> {
 
 fn refutation(technique: Technique, rules: Rules, assumption: Fact, size: usize) -> Deduction {
     let argument = Argument::Refutation { rules, assumption };
-    chain_step(technique, size, assumption.opposite().effect(), argument)
+    chain_step(technique, size, assumption.opposite().into(), argument)
 }
 
 impl<'a> Search<'a> {
@@ -193,6 +194,6 @@ impl<'a> Search<'a> {
             .filter(|fact| self.totals[usize::from(self.number[fact.candidate().index()])] == size)
             .min_by_key(|fact| !fact.holds())?;
         let argument = Argument::Cases { rules, split, conclusion };
-        Some(chain_step(technique, size as usize, conclusion.effect(), argument))
+        Some(chain_step(technique, size as usize, conclusion.into(), argument))
     }
 }

@@ -3,7 +3,7 @@
 
 use super::trace::Trace;
 use super::web::{Link, Web};
-use super::{Fact, Rules};
+use crate::sudoku::logic::argument::{Fact, Rules};
 use crate::sudoku::logic::groups::{Candidate, Cells, SEEN_BY, cells};
 use crate::sudoku::logic::position::Position;
 

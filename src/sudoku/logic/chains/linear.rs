@@ -1,7 +1,8 @@
 //! Forcing chains and cycles: static chains of one strand.
 
 use super::web::{Census, Web};
-use super::{Argument, Fact, Rules, chain_step, cycles, tenths_for_size};
+use super::{chain_step, cycles, tenths_for_size};
+use crate::sudoku::logic::argument::{Argument, Fact, Rules};
 use crate::sudoku::logic::deduction::{Deduction, Effect};
 use crate::sudoku::logic::groups::Candidate;
 use crate::sudoku::logic::position::Position;
@@ -72,7 +73,7 @@ fn find_in<const WORDS: usize>(census: &Census<WORDS>) -> Option<Deduction> {
         if let Some(name) = chain_name {
             let conclusion = Fact::of(census.position, refuted);
             let argument = Argument::Refutation { rules, assumption: conclusion.opposite() };
-            offer(&mut best, name, 2 * web.depth + 2, refuted, conclusion.effect(), argument);
+            offer(&mut best, name, 2 * web.depth + 2, refuted, conclusion.into(), argument);
         }
         let most_links =
             (web.depth..=MOST_LINKS).take_while(|links| may_win(&best, 2 * links)).last();

@@ -3,7 +3,7 @@
 //! The order of the facts decides which chains are found, and so the rating: a true candidate
 //! strikes in its cell, box, row and column, and is followed before any waiting false one.
 
-use super::{Fact, Rules};
+use crate::sudoku::logic::argument::{Fact, Rules};
 use crate::sudoku::logic::fish::find_fish;
 use crate::sudoku::logic::groups::{Candidate, Group, count, is_single, lowest};
 use crate::sudoku::logic::intersections::find_locks;

@@ -11,7 +11,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
-use super::Rules;
+use crate::sudoku::logic::argument::Rules;
 use crate::sudoku::logic::groups::{Candidate, Cells, bits, cells};
 use crate::sudoku::logic::position::Position;
 

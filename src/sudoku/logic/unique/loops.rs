@@ -1,6 +1,6 @@
 //! Unique rectangles and loops: cells with the same two digits, two in each unit that they touch.
 
-use super::{Escape, Pattern};
+use crate::sudoku::logic::deadly::{Escape, Pattern};
 use crate::sudoku::logic::deduction::{Deduction, Effect, Reason};
 use crate::sudoku::logic::groups::{
     CELLS_IN, Cells, bits, cell_at, cells, count, seeing_all, subsets_of, units_around,

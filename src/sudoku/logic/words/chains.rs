@@ -2,8 +2,8 @@
 
 use super::names::{candidate, cell, digit, digits, last_member, list, unit};
 use super::patterns::lock_clauses;
+use crate::sudoku::logic::argument::{Argument, Fact, Split};
 use crate::sudoku::logic::chains::trace::{Cause, Trace};
-use crate::sudoku::logic::chains::{Argument, Fact, Split};
 use crate::sudoku::logic::groups::Candidate;
 use crate::sudoku::logic::position::Position;
 

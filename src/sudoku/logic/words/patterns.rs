@@ -1,10 +1,10 @@
 //! The words for all steps but chains.
 
 use super::names::{candidate, cell, cell_set, digit, digits, last_member, list, sentence, unit};
+use crate::sudoku::logic::deadly::{Escape, Pattern};
 use crate::sudoku::logic::groups::{Cells, Group, cells, lowest};
 use crate::sudoku::logic::lock::Lock;
 use crate::sudoku::logic::position::Position;
-use crate::sudoku::logic::unique::{Escape, Pattern};
 
 pub(super) fn single(position: &Position, group: Group) -> String {
     let last = group.member(lowest(position.options[group]));
