@@ -4,12 +4,9 @@
 //! it lies where much is undecided, so either guess sets off a long chain.
 
 use super::bits::{add, exceeds, select};
+use super::planes::Choice;
 use super::propagate::Survey;
 use crate::simd::Vector;
-
-/// A cell for each lane: its band, its stack, and its row and column in the box. Each is a number
-/// from 1 to 3 in two planes. Band 0 means that there is no cell.
-pub(super) type Choice<V> = [[V; 2]; 4];
 
 /// The best cell with two candidates.
 #[inline(always)]

@@ -2,9 +2,9 @@
 //! putting it aside is a plain copy. When it is next turned to planes, it takes the lowest of them.
 
 use super::bits::at_least;
-use super::choose::{Choice, spread};
+use super::choose::spread;
 use super::node::{ORDER, PATHS};
-use super::planes::Nodes;
+use super::planes::{Choice, Nodes};
 use super::start::Start;
 use crate::simd::Vector;
 

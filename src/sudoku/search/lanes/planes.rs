@@ -1,13 +1,16 @@
 //! The nodes of all lanes, in their two shapes: planes to deduce on, and words to copy.
 
 use super::bits::beside;
-use super::choose::Choice;
 use super::node::{Node, PATH_BITS};
 use super::transpose::Words;
 use crate::simd::Vector;
 
 /// The first words of a node hold a guess as well as paths.
 const WIDE_WORDS: usize = 2;
+
+/// A cell for each lane: its band, its stack, and its row and column in the box. Each is a number
+/// from 1 to 3 in two planes. Band 0 means that there is no cell.
+pub(super) type Choice<V> = [[V; 2]; 4];
 
 /// By path and digit, the lanes where the digit may take that path.
 pub(super) type Paths<V> = [[V; 9]; 6];

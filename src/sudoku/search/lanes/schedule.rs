@@ -23,7 +23,6 @@ const GUESSES_PER_SOLUTION: u64 = 16;
 /// A search in order keeps to one lane. Once a sixteenth of the lanes are left, it has this many
 /// rounds to end: a scalar search is faster than a round with so few lanes at work.
 const STRAGGLING_ROUNDS: usize = 150;
-
 /// Rounds between two looks at how many guesses the puzzles have taken.
 const ROUNDS_PER_AUDIT: usize = 32;
 

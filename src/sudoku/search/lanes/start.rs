@@ -34,7 +34,7 @@ pub(super) struct FromGivens;
 
 impl<V: Vector> Start<V> for FromGivens {
     type Puzzle = Grid;
-    /// The hardest proper puzzles take a few thousand; this many take about 1 ms.
+    /// The hardest proper puzzles take a few thousand; this many take about 2 ms.
     const PATIENCE: u64 = 20_000;
 
     #[inline(always)]
@@ -73,7 +73,7 @@ pub(super) struct FromMarks<V> {
 
 impl<V: Vector> Start<V> for FromMarks<V> {
     type Puzzle = Marks;
-    /// Hard proper ones take tens of thousands; this many take about 50 ms.
+    /// Hard proper ones take tens of thousands; this many take about 0.1 s.
     const PATIENCE: u64 = 400_000;
 
     #[inline(always)]
