@@ -75,7 +75,6 @@ impl Vectors for Avx2 {
 impl<const TERNARY: bool> Vector for Vector256<TERNARY> {
     x86_vector! { Vector256:
         without(a, b) => _mm256_andnot_si256(b, a);
-        plus(a, b) => _mm256_add_epi8(a, b);
         minus(a, b) => _mm256_sub_epi8(a, b);
         max(a, b) => _mm256_max_epu8(a, b);
         equals(a, b) => _mm256_cmpeq_epi8(a, b);

@@ -75,7 +75,6 @@ impl Vectors for Avx512 {
 impl Vector for Vector512 {
     x86_vector! { Vector512:
         without(a, b) => _mm512_andnot_si512(b, a);
-        plus(a, b) => _mm512_add_epi8(a, b);
         minus(a, b) => _mm512_sub_epi8(a, b);
         max(a, b) => _mm512_max_epu8(a, b);
         equals(a, b) => _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b));

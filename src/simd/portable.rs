@@ -93,11 +93,6 @@ impl Vector for u8x16 {
     }
 
     #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        self + other
-    }
-
-    #[inline(always)]
     fn minus(self, other: Self) -> Self {
         self - other
     }

@@ -39,7 +39,6 @@ impl Check {
         assert_eq!(bytes(a | b), each(&|i| x[i] | y[i]));
         assert_eq!(bytes(a ^ b), each(&|i| x[i] ^ y[i]));
         assert_eq!(bytes(a.without(b)), each(&|i| x[i] & !y[i]));
-        assert_eq!(bytes(a.plus(b)), each(&|i| x[i].wrapping_add(y[i])));
         assert_eq!(bytes(a.minus(b)), each(&|i| x[i].wrapping_sub(y[i])));
         assert_eq!(bytes(a.max(b)), each(&|i| x[i].max(y[i])));
         // Whole random bytes would hardly ever be equal.

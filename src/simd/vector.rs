@@ -32,7 +32,6 @@ pub(crate) trait Vector:
     fn top_bits(self) -> u64;
 
     /// Byte by byte, wrapping.
-    fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     /// Byte by byte, unsigned.
     fn max(self, other: Self) -> Self;
