@@ -1,8 +1,8 @@
 //! Hands paths and rings that use every number to the count over subsets.
 
-use super::choose::{Offer, Way};
-use super::search::{self, Turn};
-use super::{Query, Tally, Watcher, subsets};
+use super::offer::{Offer, Way};
+use super::turn::Turn;
+use super::{Query, Tally, Watcher, search, subsets};
 use crate::io::figures::rounded;
 use crate::prime::search::Plan;
 use crate::prime::{Method, Problem, Sums, mask};

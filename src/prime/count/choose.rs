@@ -3,8 +3,8 @@
 //! Each method makes an offer: what it would cost, or why it cannot. The cheapest wins. Costs are
 //! nanoseconds on one core, worked out from the problem alone, so that the shards of a job agree.
 
-use super::search::Turn;
-use super::terms::Terms;
+use super::offer::{Offer, Way};
+use super::turn::Turn;
 use super::{Query, Tally, Watcher, chains, formula, merged, minors, search, terms};
 use crate::io::figures::span;
 use crate::prime::Method;
@@ -30,23 +30,6 @@ const TRIFLE: f64 = 5e5;
 const LONG: f64 = 120.0;
 /// From here on that is a warning, with what would help.
 const HOPELESS: f64 = 6.0 * 3600.0;
-
-pub(super) enum Offer {
-    /// About so many nanoseconds.
-    Made(f64, Way),
-    /// The method cannot make this count, for a reason that a user may be able to mend.
-    Unfit(String),
-    /// It would be no quicker, or is for another kind of board.
-    Slower,
-}
-
-pub(super) enum Way {
-    Formula,
-    /// Search steps in if the sets turn out not to fit.
-    Subsets,
-    Search(Turn),
-    Terms(Box<dyn Terms>),
-}
 
 /// A count, and how it is to be made.
 pub(in crate::prime) struct Choice<'a> {

@@ -6,10 +6,12 @@ mod formula;
 mod job;
 mod merged;
 mod minors;
+mod offer;
 mod place;
 mod search;
 mod subsets;
 mod terms;
+mod turn;
 
 use std::ops::Range;
 

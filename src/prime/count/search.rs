@@ -1,11 +1,10 @@
 //! Counts by search, on the board turned the way that makes the smallest tree.
 
-use std::fmt;
-
-use super::choose::{Offer, Way};
+use super::offer::{Offer, Way};
+use super::turn::Turn;
 use super::{Query, Tally, Watcher};
 use crate::prime::search::{Estimate, Plan, Search, Span};
-use crate::prime::{Method, Problem, Shape};
+use crate::prime::{Method, Problem};
 use crate::run::Route;
 use crate::{Cancel, Result, Runner};
 
@@ -13,38 +12,6 @@ use crate::{Cancel, Result, Runner};
 const WORTH_TURNING: f64 = 1e7;
 /// Another turn must look this much cheaper. Less is within the error of an estimate.
 const CLEAR_GAIN: f64 = 0.8;
-
-/// A way to lay a rectangle down. Its bits: mirror the columns, mirror the rows, then transpose.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Turn(u8);
-
-impl Turn {
-    pub const NONE: Self = Self(0);
-
-    /// The turned problem, and the cell that `by` becomes.
-    fn of(self, Query { problem, by, .. }: Query) -> (Problem, Option<usize>) {
-        let Shape { rows, columns, .. } = problem.shape;
-        let [mirrors, upends, transposes] = [1, 2, 4].map(|bit| self.0 & bit != 0);
-        let moved = |cell: usize| {
-            let flip = |on, at, size| if on { size - 1 - at } else { at };
-            let (row, column) =
-                (flip(upends, cell / columns, rows), flip(mirrors, cell % columns, columns));
-            if transposes { column * rows + row } else { row * columns + column }
-        };
-        let mut turned = problem.clone();
-        turned.pins = problem.pins.iter().map(|(&cell, &number)| (moved(cell), number)).collect();
-        if transposes {
-            (turned.shape.rows, turned.shape.columns) = (columns, rows);
-        }
-        (turned, by.map(moved))
-    }
-}
-
-impl fmt::Display for Turn {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "turned {}", self.0)
-    }
-}
 
 pub(super) fn offer(query: Query, _: f64, cancel: &Cancel) -> Result<Offer> {
     let Query { problem, by, portion, .. } = query;
@@ -59,7 +26,7 @@ pub(super) fn offer(query: Query, _: f64, cancel: &Cancel) -> Result<Offer> {
         && !problem.shape.ring
         && problem.fillings_per_kept_by(by).is_some();
     if may_turn && least > WORTH_TURNING {
-        for turn in (1..8).map(Turn) {
+        for turn in Turn::others() {
             let turned = turn.of(query);
             if !tried.contains(&turned) {
                 let nanoseconds = cost(&turned)?;

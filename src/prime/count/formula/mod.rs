@@ -13,7 +13,7 @@ mod total;
 mod window;
 
 use super::Query;
-use super::choose::{Offer, Way};
+use super::offer::{Offer, Way};
 use crate::prime::{Method, Problem};
 use crate::simd::{Kernel, Simd};
 use crate::{Cancel, Error, Isa, Result};

@@ -21,7 +21,7 @@ mod tests;
 mod values;
 
 use super::Query;
-use super::choose::{Offer, Way};
+use super::offer::{Offer, Way};
 use super::terms::{Terms, Worker};
 use crate::prime::sums::Partners;
 use crate::{Cancel, Isa, Result};

@@ -19,7 +19,7 @@ mod tests;
 
 use std::ops::Range;
 
-use super::choose::{Offer, Way};
+use super::offer::{Offer, Way};
 use super::terms::{self, Terms};
 use super::{Query, subsets};
 use crate::prime::{Method, Problem};
