@@ -26,6 +26,7 @@ ENDLESS: dict[str, Callable[[], object]] = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("job", ENDLESS)
 def test_ctrl_c_raises_and_the_next_call_works(job: str) -> None:
     # The timer needs the GIL, so this also shows that the job has let go of it.
@@ -48,6 +49,7 @@ def test_it_works_after_fork_and_from_many_threads() -> None:
         assert all(threads.map(solve_many, range(8)))
 
 
+@pytest.mark.filterwarnings("ignore:counting by search")
 def test_progress_is_reported_and_can_stop_the_job(capsys: pytest.CaptureFixture[str]) -> None:
     seen = []
     sudoku.solve(MANY, progress=lambda done, total: seen.append((done, total)))
