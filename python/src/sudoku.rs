@@ -19,6 +19,7 @@ const BRIEF_PUZZLES: usize = 256;
 type Cells<'py> = PyReadonlyArray2<'py, u8>;
 /// Zeros, for a job to write its grids to. NumPy makes them, as it can run out of memory and live.
 type Room<'py> = PyReadwriteArray2<'py, u8>;
+type Places<'py> = Bound<'py, PyArray1<usize>>;
 type Bytes<'py> = Bound<'py, PyArray1<u8>>;
 
 pub fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -131,10 +132,7 @@ type Rating = (f64, bool, &'static str, &'static str);
 
 /// The verdicts, the different ratings, and the place of each puzzle's among those, from 1.
 #[pyfunction]
-fn rate<'py>(
-    cells: Cells<'py>,
-    call: Call,
-) -> PyResult<(Bytes<'py>, Vec<Rating>, Bound<'py, PyArray1<usize>>)> {
+fn rate<'py>(cells: Cells<'py>, call: Call) -> PyResult<(Bytes<'py>, Vec<Rating>, Places<'py>)> {
     let (mut different, mut verdicts) = (Vec::new(), Vec::new());
     let places = on_grids(&cells, &call, false, |runner, puzzles| {
         let places = sudoku::rate(runner, puzzles)?.into_iter().map(|outcome| {
