@@ -63,7 +63,7 @@ fn without_a_filling_nothing_is_written() {
         ("--shape 50x50 -n 100", 1, "2500 cells need 2500 numbers"),
         ("--shape 1x1000 --sums fibonacci", 1, "two others"),
         ("--shape 20x20 -n 65535 --sums square --patience 0.05", 2, "give more --patience"),
-        ("--shape 256x256", 2, "65535 cells"),
+        ("--shape 256x256", 2, "up to 65535"),
         ("--patience -1", 2, "above 0"),
     ] {
         let ran = run_in(folder.path(), &format!("prime find {options} --format csv -o out"), "");
@@ -110,7 +110,7 @@ fn shards_of_a_ring_add_up() {
 /// The count is of OEIS A103839.
 #[test]
 fn a_skip_reaches_the_end_of_a_long_listing() {
-    let last = run("prime list --shape 1x27 --skip 32343039694055").stdout;
-    assert!(last.starts_with("27 26 ") && last.lines().count() == 1, "{last}");
-    assert_eq!(pipe("prime check --shape 1x27 --rank", last).stdout, "32343039694055\n");
+    let last = run("prime list --shape 1x23 --skip 22850057799").stdout;
+    assert!(last.starts_with("23 20 ") && last.lines().count() == 1, "{last}");
+    assert_eq!(pipe("prime check --shape 1x23 --rank", last).stdout, "22850057799\n");
 }

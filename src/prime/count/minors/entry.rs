@@ -65,3 +65,10 @@ impl<T: Int> Entry<T> {
         Entry(self.0.map(Into::into))
     }
 }
+
+/// An array of minors, and a bound on their magnitudes.
+#[derive(Clone, Copy)]
+pub(super) struct Array<'a, T> {
+    pub entries: &'a [Entry<T>],
+    pub largest: u64,
+}

@@ -4,17 +4,10 @@
 //! and a branch where it might not goes on in 64 bits.
 
 use super::colex::{Block, choose};
-use super::entry::{Entry, Int, LANES};
+use super::entry::{Array, Entry, Int, LANES};
 use super::last_row::{LastRow, Products};
 use super::tables::{Extension, Run, Step, unrolled};
 use crate::simd::{Isa, Kernel, Simd};
-
-/// An array of minors, and a bound on their magnitudes.
-#[derive(Clone, Copy)]
-pub(super) struct Minors<'a, T> {
-    pub entries: &'a [Entry<T>],
-    pub largest: u64,
-}
 
 /// The arrays that one row writes.
 #[derive(Clone, Default)]
@@ -41,7 +34,7 @@ impl Rooms {
         isa: Isa,
         steps: &[Step],
         size: usize,
-        (dets, pers): (Minors<i16>, Minors<i32>),
+        (dets, pers): (Array<i16>, Array<i32>),
     ) -> i128 {
         let whole =
             Block { size, taken: 0, dets: (0, dets.entries.len()), pers: (0, pers.entries.len()) };
@@ -53,8 +46,8 @@ impl Rooms {
 struct Descent<'a, D, P> {
     isa: Isa,
     steps: &'a [Step],
-    dets: Minors<'a, D>,
-    pers: Minors<'a, P>,
+    dets: Array<'a, D>,
+    pers: Array<'a, P>,
 }
 
 impl<D: Int, P: Int> Descent<'_, D, P>
@@ -79,8 +72,8 @@ where
         let mut sum = 0_i128;
         for block in blocks {
             let (size, (det_part, per_part)) = (block.size, block.of(dets.entries, pers.entries));
-            let dets = Minors { entries: det_part, ..dets };
-            let pers = Minors { entries: per_part, ..pers };
+            let dets = Array { entries: det_part, ..dets };
+            let pers = Array { entries: per_part, ..pers };
             let per_size = step.open - step.rows_left - size;
 
             let longer = extended::<P, false>(isa, step, per_size, per_part, &mut room.pers);
@@ -98,8 +91,8 @@ where
     fn widened(&self, blocks: &[Block], rooms: &mut [Room<i64, i64>]) -> i128 {
         let dets: Vec<_> = self.dets.entries.iter().map(Entry::widened).collect();
         let pers: Vec<_> = self.pers.entries.iter().map(Entry::widened).collect();
-        let dets = Minors { entries: &dets, largest: self.dets.largest };
-        let pers = Minors { entries: &pers, largest: self.pers.largest };
+        let dets = Array { entries: &dets, largest: self.dets.largest };
+        let pers = Array { entries: &pers, largest: self.pers.largest };
         let wide = Descent { isa: self.isa, steps: self.steps, dets, pers };
         Descent::<i64, i64>::sum(&wide, blocks, rooms, &mut [])
     }
@@ -112,14 +105,14 @@ fn extended<'a, T: Int, const SIGNED: bool>(
     size: usize,
     from: &[Entry<T>],
     room: &'a mut Vec<Entry<T>>,
-) -> Minors<'a, T> {
+) -> Array<'a, T> {
     let length = choose(step.open, size + 1);
     if room.len() < length {
         room.resize(length, Entry::zero());
     }
     let to = &mut room[..length];
     let largest = isa.run(Extend::<T, SIGNED> { extension: &step.extensions[size], from, to });
-    Minors { entries: to, largest }
+    Array { entries: to, largest }
 }
 
 struct Extend<'a, T, const SIGNED: bool> {

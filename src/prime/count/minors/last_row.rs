@@ -1,16 +1,15 @@
 //! The last row, whose minors are multiplied, squared and summed without being stored.
 
 use super::colex::Block;
-use super::entry::{Entry, Int, LANES, det_lane};
-use super::lanes::Minors;
+use super::entry::{Array, Entry, Int, LANES, det_lane};
 use super::tables::{Step, unrolled};
 use crate::simd::{Kernel, Numbers, Simd};
 
 pub(super) struct LastRow<'a, D, P> {
     pub step: &'a Step,
     pub blocks: &'a [Block],
-    pub dets: Minors<'a, D>,
-    pub pers: Minors<'a, P>,
+    pub dets: Array<'a, D>,
+    pub pers: Array<'a, P>,
 }
 
 impl<D: Int, P: Int> Kernel for LastRow<'_, D, P>

@@ -1,8 +1,8 @@
 //! Takes the first rows one branch at a time, in 64 bits, and gathers the branches into lanes.
 
 use super::colex::{Block, MOST_COLUMNS, choose, expansion, index};
-use super::entry::{Entry, Int, LANES, det_lane};
-use super::lanes::{Minors, Rooms};
+use super::entry::{Array, Entry, Int, LANES, det_lane};
+use super::lanes::Rooms;
 use super::order::Order;
 use super::tables::Step;
 use crate::Cancel;
@@ -240,8 +240,8 @@ impl Task<'_> {
         if filled < LANES {
             batch.pers.iter_mut().for_each(|entry| entry.0[filled..].fill(0));
         }
-        let dets = Minors { entries: &batch.dets, largest: largest.0 };
-        let pers = Minors { entries: &batch.pers, largest: largest.1 };
+        let dets = Array { entries: &batch.dets, largest: largest.0 };
+        let pers = Array { entries: &batch.pers, largest: largest.1 };
         let sum = self.rooms.sum(self.isa, &self.rows.steps, at / WEIGHTS.len(), (dets, pers));
         self.add(sum, WEIGHTS[at % WEIGHTS.len()]);
     }

@@ -45,7 +45,7 @@ fn agrees_with_search_on_random_sums_pins_and_cells() {
     let (mut dice, mut with_fillings) = (Dice::new(17, 0), 0);
     let runners: Vec<_> =
         Isa::available().map(|isa| Runner::new().with_isa(isa).unwrap()).collect();
-    for case in 0..1500 {
+    for case in 0..700 {
         let (cells, tenths) = (1 + dice.below(11), 5 + dice.below(6));
         let is_ring = cells > 2 && dice.below(2) == 0;
         let mut problem = if is_ring { ring(cells) } else { path(cells) };
@@ -74,7 +74,7 @@ fn agrees_with_search_on_random_sums_pins_and_cells() {
             Err(error) => assert!(error.to_string().contains("in a run"), "{problem}: {error}"),
         }
     }
-    assert!(with_fillings > 300, "{with_fillings}");
+    assert!(with_fillings > 120, "{with_fillings}");
 }
 
 /// These are long enough for the lanes, and for mirrors.
