@@ -154,6 +154,8 @@ impl Notation {
                 }
                 (number, first) => Some(number + 1 - first?).filter(|&v| v <= self.side as u8),
             },
+            // As wide as a number of two digits.
+            [first, second] if first == second && !self.can_pack() => self.cell(first),
             _ => BLANK_WORDS.contains(&field).then_some(0),
         }
     }

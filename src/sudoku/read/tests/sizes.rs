@@ -59,7 +59,7 @@ fn every_size_and_spelling_is_found_in_every_family() {
             (some("123456789abcdefghijklmnop"), "0"),
             (some("0123456789ABCDEFGHIJKLMNO"), "."),
             (some("ABCDEFGHIJKLMNOPQRSTUVWXY"), "."),
-            (range(1), "0"),
+            (range(1), if side == 16 { ".." } else { "0" }),
             (range(1), "-1"),
         ];
         // The common sizes get every spelling.
