@@ -10,18 +10,8 @@ use std::process::{Command, Output};
 use common::{BINARY, has_program, run};
 use gridmill::Isa;
 
-/// Between them, these enter every vector kernel.
-const JOBS: [&str; 9] = [
-    "sudoku solve data/fifty.txt examples/several.txt",
-    "sudoku solve data/train.csv --format jsonl",
-    "sudoku list examples/several.txt",
-    "sudoku dedupe data/train.csv",
-    "sudoku generate --count 3 --seed 1",
-    "prime list -n 14",
-    "prime list -n 300 --limit 5000 --format packed",
-    "prime count -n 150",
-    "prime count --shape ring:12",
-];
+/// A command on each line. Between them, they enter every vector kernel.
+const JOBS: &str = include_str!("cross/jobs.txt");
 
 fn under(emulator: &[&str], args: &str) -> Output {
     Command::new(emulator[0])
@@ -36,7 +26,7 @@ fn under(emulator: &[&str], args: &str) -> Output {
 fn gives_the_same_bytes(emulator: &[&str], picked: Isa) {
     let version = String::from_utf8(under(emulator, "--version").stdout).unwrap();
     assert!(version.contains(&picked.to_string()), "{version}");
-    for job in JOBS {
+    for job in JOBS.lines() {
         let (emulated, native) = (under(emulator, job), run(job));
         assert!(emulated.status.success(), "{job}: {}", String::from_utf8_lossy(&emulated.stderr));
         assert!(!native.bytes.is_empty() && emulated.stdout == native.bytes, "{job}");
