@@ -70,8 +70,12 @@ fn main() -> Result<()> {
 fn seconds(program: &str, formula: &str) -> Option<f64> {
     let file = tempfile::NamedTempFile::new().ok()?;
     std::fs::write(&file, formula).ok()?;
+    // MiniSat's preprocessing takes longer than it saves here.
+    let options: &[&str] =
+        if program == "minisat" { &["-no-pre", "-verb=0"] } else { &["-q", "-n"] };
     let start = Instant::now();
     let status = Command::new(program)
+        .args(options)
         .arg(file.path())
         .stdout(Stdio::null())
         .stderr(Stdio::null())

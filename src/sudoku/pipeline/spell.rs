@@ -68,8 +68,13 @@ impl<'a> Speller<'a> {
     /// Writes cells, with no line end.
     #[inline]
     pub fn line(&self, cells: &[u8], out: &mut Buffer) {
-        self.field(out, |out| match cells.try_into() {
-            Ok(cells) if self.is_plain => out.push(&Grid(cells).text(self.blank)),
+        self.field(out, |out| match <&[u8; 81]>::try_from(cells) {
+            Ok(cells) if self.is_plain => {
+                for (byte, &cell) in out.spare(cells.len()).iter_mut().zip(cells) {
+                    *byte = if cell == 0 { self.blank } else { cell | b'0' };
+                }
+                out.advance(cells.len());
+            }
             _ => self.kind.symbols.spell(cells, self.blank, out),
         });
     }
@@ -115,6 +120,12 @@ impl<'a> Speller<'a> {
 
     /// Writes cells as rows, with rules between the boxes.
     pub fn ruled(&self, cells: &[u8], out: &mut Buffer) {
+        if let Ok(cells) = cells.try_into()
+            && self.is_plain
+            && self.kind.rules.regions().is_none()
+        {
+            return ruled_nine(&Grid(cells), out);
+        }
         let symbols = &self.kind.symbols;
         match symbols.width() {
             1 => self.rows(1, out, |cell, room| room[0] = symbols.bytes_of(cells[cell])[0]),
@@ -172,6 +183,18 @@ impl<'a> Speller<'a> {
                 out.advance(end + 1);
             }
         }
+    }
+}
+
+/// What [`Speller::rows`] writes for 9×9 digits, several times as fast.
+fn ruled_nine(grid: &Grid, out: &mut Buffer) {
+    for (row, &[a, b, c, d, e, f, g, h, i]) in grid.text(b'.').as_chunks().0.iter().enumerate() {
+        if row == 3 || row == 6 {
+            out.push(b"------+-------+------\n");
+        }
+        let mut spaced = [a, b, c, b'|', d, e, f, b'|', g, h, i].map(|byte| [byte, b' ']);
+        spaced[10][1] = b'\n';
+        out.push(spaced.as_flattened());
     }
 }
 
