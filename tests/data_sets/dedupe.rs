@@ -58,6 +58,8 @@ fn json_lines_come_out_whole_unless_they_are_mixed_with_other_files() {
     let whole = lines([&a, &b, &c].map(|puzzle| record(puzzle)));
     assert_eq!(folder.run("sudoku dedupe one.jsonl two.jsonl").stdout, whole);
     assert_eq!(pipe("sudoku dedupe", whole.repeat(2)).stdout, whole);
+    let with_stream = run_in(folder.0.path(), "sudoku dedupe one.jsonl -", lines([&c]));
+    assert_eq!(with_stream.stdout, lines([&a, &b, &c]));
     assert_eq!(folder.run("sudoku dedupe one.jsonl lines.txt").stdout, lines([a, b, c]));
 }
 

@@ -128,6 +128,8 @@ impl Deduper {
             let batch = file.batches(Plan::default(), &runner.cancel)?.next().transpose()?;
             moulds.extend(batch.as_ref().map(Mould::of));
         }
+        // A stream among several files shows its format too late, so it may be any.
+        self.is_mixed |= input.names().count() > moulds.len().max(1);
         self.is_mixed |= moulds.iter().any(|mould| mould.layout.kind != LayoutKind::JsonLines);
         moulds.into_iter().try_for_each(|mould| self.admit(mould).map(drop))
     }
