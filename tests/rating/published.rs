@@ -53,9 +53,11 @@ fn chains_with_patterns_inside_rate_as_explainers_do() {
     let list = std::fs::read_to_string(shared.join("corpora/top1465.txt")).unwrap();
     for (line, expected) in [(3, "9.5"), (4, "9.6")] {
         let rating = Rating::of(&list.lines().nth(line).unwrap().parse().unwrap()).unwrap();
+        // Without patterns inside chains these would be lower bounds, though a long plain chain is
+        // the hardest step of each.
         assert_eq!(
             (&*rating.to_string(), rating.technique()),
-            (expected, Technique::DynamicChainsPlus)
+            (expected, Technique::DynamicChains)
         );
     }
 }
