@@ -54,7 +54,9 @@ pub fn formula(criterion: &mut Criterion) {
 /// Large N on small boards, on two cores. The targets are 10 s for a count of 3×3 or of the ring,
 /// 60 s for 3×4, 30 s for the skip, and a second for the samples.
 pub fn merged(criterion: &mut Criterion) {
-    let (runner, grid) = (Runner::new().with_threads(2).unwrap(), grid(1000));
+    // Under `cargo test` it only has to be seen to work.
+    let large = if cfg!(debug_assertions) { 100 } else { 1000 };
+    let (runner, grid) = (Runner::new().with_threads(2).unwrap(), grid(large));
     let mut group = criterion.benchmark_group("prime/merged");
     group.sampling_mode(SamplingMode::Flat);
     for cell in [Cell::new(1, 1), Cell::new(1, 2)] {
@@ -68,10 +70,10 @@ pub fn merged(criterion: &mut Criterion) {
             &runner,
         );
     }
-    for (shape, max) in [("ring:10", 1000), ("3x4", 100)] {
+    for (shape, max) in [("ring:10", large), ("3x4", 100)] {
         count(&mut group, shape, &Problem::new(shape.parse().unwrap(), max).unwrap(), &runner);
     }
-    let middle = grid.listing().with_skip(10_u128.pow(18)).with_limit(1);
+    let middle = grid.listing().with_skip(grid.count(&runner).unwrap() / 2).with_limit(1);
     group.bench_function("skip", |bencher| {
         bencher.iter(|| middle.for_each(&runner, |_| ()).unwrap())
     });
