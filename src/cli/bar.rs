@@ -49,8 +49,9 @@ impl Bar {
                 redraws += 1;
                 if let Some(bar) = screen.as_ref().filter(|_| !terminal::is_typed_into()) {
                     terminal::adopt_bar(bar);
-                    bar.set_position((share * STEPS as f64) as u64);
+                    // Each call draws, so the text goes first, or the first bar would have none.
                     bar.set_message(text);
+                    bar.set_position((share * STEPS as f64) as u64);
                 } else if log && redraws % REDRAWS_PER_LOG_LINE == 1 {
                     terminal::say(&text);
                 }
