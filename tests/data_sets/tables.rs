@@ -75,13 +75,17 @@ fn the_keys_of_json_lines_are_kept_as_columns() {
          {{\"source\": null, \"puzzle\": \"{puzzle}\", \"id\": 8}}\n"
     );
     let three = format!("{two}{{\"puzzle\": \"{puzzle}\", \"late\": 1}}\n");
-    let folder = Folder::with(&[("a.jsonl", &two), ("b.jsonl", &three)]);
+    let bare = format!("{{\"puzzle\": \"{puzzle}\"}}\n");
+    let bare = format!("{bare}{bare}{{\"puzzle\": \"{puzzle}\", \"late\": 1}}\n");
+    let folder = Folder::with(&[("a.jsonl", &two), ("b.jsonl", &three), ("c.jsonl", &bare)]);
     let expected = [
         "file,line,name,puzzle,count,at_limit,id,tags,source",
         &format!("a.jsonl,1,7,{puzzle},1,false,7,\"[1, 2]\",ab"),
         &format!("a.jsonl,2,8,{puzzle},1,false,8,,"),
     ];
     assert_eq!(folder.run("sudoku count a.jsonl --keep-columns").stdout, lines(expected));
-    let refused = folder.run("sudoku count b.jsonl --keep-columns");
-    assert!(refused.code == 2 && refused.stderr.contains("line 3 has the key"), "{refused:?}");
+    for file in ["b.jsonl", "c.jsonl"] {
+        let refused = folder.run(&format!("sudoku count {file} --keep-columns"));
+        assert!(refused.code == 2 && refused.stderr.contains("line 3 has the key"), "{refused:?}");
+    }
 }

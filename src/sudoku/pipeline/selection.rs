@@ -12,7 +12,7 @@ use crate::run::{Flow, Job, Outlet, Pace, Route, Shard};
 use crate::sudoku::Tally;
 use crate::sudoku::grid::LINE_BYTES;
 use crate::sudoku::read::{Batch, Batches, Input, Records, Request};
-use crate::{Cancel, Isa, Result, Runner};
+use crate::{Cancel, Result, Runner};
 
 pub(crate) struct Selection {
     input: Input,
@@ -48,6 +48,7 @@ fn items_of(batch: &Batch, records: &Records) -> u32 {
 
 /// Both readings come through here, so they cut the same batches.
 fn batches(runner: &Runner, input: Input, request: Request, reading: &Cancel) -> Result<Batches> {
+    let request = Request { isa: runner.isa(), ..request };
     Ok(input.batches(request, reading)?.for_workers(runner.threads()))
 }
 
@@ -75,7 +76,7 @@ impl Selection {
         let (mut sizes, mut items) = (Vec::new(), 0);
         runner.progress.begin("records read", None);
         let tasks = batches(runner, input.reopened()?, request, &runner.cancel)?;
-        runner.run_along(&Sizing(runner.isa()), tasks, Route::default(), |_, size| {
+        runner.run_along(&Sizing, tasks, Route::default(), |_, size| {
             sizes.push(size.items);
             items += u64::from(size.items);
             runner.progress.update(|now| (now.done, now.fraction) = (items.into(), size.fraction));
@@ -140,7 +141,7 @@ impl Selection {
 }
 
 /// Counts the items of each batch.
-struct Sizing(Isa);
+struct Sizing;
 
 struct BatchSize {
     items: u32,
@@ -162,7 +163,7 @@ impl Job for Sizing {
         batch: Batch,
         outlet: &mut Outlet<'_, BatchSize>,
     ) -> Result<()> {
-        batch.parse(self.0, records);
+        batch.parse(records);
         outlet.send(BatchSize { items: items_of(&batch, records), fraction: batch.fraction() })
     }
 }

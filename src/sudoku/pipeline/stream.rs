@@ -93,7 +93,7 @@ impl<J: RecordJob> Job for Paging<'_, J> {
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {
         let Share { batch, items, .. } = &share;
-        batch.parse(self.runner.isa(), records);
+        batch.parse(records);
         if !share.is_as_counted(records) {
             let cause = "it gave other records on a second reading; run the job again";
             return Err(Error::input(batch.file(), cause));

@@ -7,9 +7,9 @@ use super::family::{Columns, LayoutKind};
 use super::notation::Notation;
 use super::records::Records;
 use super::settings::Request;
+use crate::Result;
 use crate::io::table::Rows;
 use crate::sudoku::puzzle::Kind;
-use crate::{Isa, Result};
 
 /// How a file's records are written. Two layouts are equal if their rows can go into one file.
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ pub(super) struct About {
 
 /// The records of a batch, in whatever form they reach a worker.
 pub(super) trait Content: Send + Sync {
-    fn parse(&self, isa: Isa, records: &mut Records);
+    fn parse(&self, records: &mut Records);
 
     /// The records' fields with their types, if the file has types.
     fn rows(&self) -> Option<&Rows> {
@@ -48,7 +48,7 @@ pub(super) trait Content: Send + Sync {
 pub(super) struct Finished(pub Arc<Records>, pub Range<usize>);
 
 impl Content for Finished {
-    fn parse(&self, _: Isa, records: &mut Records) {
+    fn parse(&self, records: &mut Records) {
         records.append(&self.0, self.1.clone());
     }
 }
@@ -142,8 +142,8 @@ impl Batch {
     }
 
     /// Replaces `records` with this batch's.
-    pub fn parse(&self, isa: Isa, records: &mut Records) {
+    pub fn parse(&self, records: &mut Records) {
         records.reset(&self.about.notation, self.about.request);
-        self.content.parse(isa, records);
+        self.content.parse(records);
     }
 }

@@ -12,7 +12,7 @@ use super::stored;
 use crate::io::source::Origin;
 use crate::io::text::printable;
 use crate::sudoku::grid::LINE_BYTES;
-use crate::{Cancel, Error, Isa, Result};
+use crate::{Cancel, Error, Result};
 
 /// The first batch of a run. Smaller ones leave vector lanes idle; larger ones leave workers idle
 /// on a short file of hard puzzles.
@@ -176,7 +176,7 @@ impl Batches {
                 self.held.push_back(batch);
                 return Ok(None);
             }
-            batch.parse(Isa::Portable, &mut records);
+            batch.parse(&mut records);
             if records.is_empty() {
                 continue;
             }

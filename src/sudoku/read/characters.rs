@@ -1,5 +1,7 @@
 //! Lines and words of text, and its look-alike characters made plain.
 
+use std::ops::Range;
+
 use crate::io::source::decode;
 
 /// The blanks besides `0`.
@@ -44,6 +46,12 @@ pub(super) fn trim(text: &[u8]) -> &[u8] {
     let start = text.iter().position(is_kept).unwrap_or(text.len());
     let end = text.iter().rposition(is_kept).map_or(start, |last| last + 1);
     &text[start..end]
+}
+
+/// Where `part`, which is a slice of `text`, is in it.
+pub(super) fn place_in(text: &[u8], part: &[u8]) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// The number that `digits` are.

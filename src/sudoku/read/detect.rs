@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::characters::{count_lines, first_lines, words};
+use super::characters::{first_lines, words};
 use super::family::{Family, Head, LayoutKind, Reading};
 use super::notation::Notation;
 use super::records::{Records, Solution};
+use super::scanner::Ahead;
 use super::settings::{InputFormat, Settings};
 use super::sizes::{self, Attempt};
 use super::text::{self, Census, triples};
@@ -75,12 +76,13 @@ pub(super) fn detect(
 /// The first records, as many as it takes to judge the notation, and whether a fault ends them. That
 /// is met again when the file is read.
 fn trial(head: &Head, reading: &Reading, is_first: bool) -> (Records, bool) {
-    let (above, text) = head.text.split_at(reading.start);
-    let (body, line) = (Head { text, ..*head }, 1 + count_lines(above));
+    let Ahead { text, line, .. } = head.ahead().after(reading.start);
+    let body = Head { text, ..*head };
     let read = |part: Head| {
         let mut records = part.records();
-        let outcome = reading.family.preview(part.text, line, part.supply(), &mut records);
-        (records, outcome.is_err())
+        let ahead = Ahead { line, ..part.ahead() };
+        let is_sound = reading.family.preview(ahead, head.notation, &mut records);
+        (records, !is_sound)
     };
     if head.notation.is_plain && head.settings.solution_column.is_none() {
         let (records, has_failed) = read(body.sample());

@@ -4,20 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::characters::whole_lines;
+use super::mould::Moulds;
 use super::notation::Notation;
+use super::pairs::Order;
 use super::records::Records;
+use super::scanner::{Ahead, Grammar, Scanner, Supply};
 use super::settings::{Request, Settings};
-use crate::Isa;
-
-/// What follows a piece of text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Supply {
-    More,
-    /// Nothing for now, so whatever looks whole is to be answered. Only a copy of a scanner is
-    /// told so, which keeps time from changing what the scanner itself finds.
-    Stalled,
-    End,
-}
 
 /// The start of a file, and the notation in which it is being tried.
 #[derive(Clone, Copy)]
@@ -45,13 +37,14 @@ impl<'a> Head<'a> {
         }
     }
 
-    pub fn supply(&self) -> Supply {
-        if self.is_whole { Supply::End } else { Supply::Stalled }
+    pub fn ahead(&self) -> Ahead<'a> {
+        let supply = if self.is_whole { Supply::End } else { Supply::Stalled };
+        Ahead { text: self.text, line: 1, supply }
     }
 
     /// Empty records for a trial.
     pub fn records(&self) -> Records {
-        Records::new(self.notation, Request { details: true, ..Request::default() })
+        Records::new(self.notation, Request::trial())
     }
 }
 
@@ -63,60 +56,32 @@ pub(super) trait Rows: Send + Sync {
     }
 
     /// Adds the records of `text`, which starts on `line`.
-    fn parse(&self, text: &[u8], line: u64, isa: Isa, records: &mut Records);
+    fn parse(&self, text: &[u8], line: u64, records: &mut Records);
 }
 
-/// A format whose records are found only by reading in order.
-pub(super) trait Scanner: Send {
-    /// Reads from the start of `text`, which is on `line`, and says how many bytes it is done with.
-    /// An error ends the file.
-    fn scan(
-        &mut self,
-        text: &[u8],
-        line: u64,
-        supply: Supply,
-        records: &mut Records,
-    ) -> Result<usize, String>;
-
-    fn fork(&self) -> Box<dyn Scanner>;
-
-    /// The number of records that the file claims, once it has been scanned.
-    fn count_on_top(&self) -> Option<u64> {
-        None
-    }
-
-    /// The bytes of a record, if the last scan stopped at a run of regular ones.
-    fn regular_bytes(&self) -> Option<usize> {
-        None
-    }
-
-    /// Passes over the regular records at the start of `text`. Gives their length, and their reader.
-    fn skip_regular(&mut self, _text: &[u8]) -> Option<(usize, Arc<dyn Rows>)> {
-        None
+impl Rows for Moulds {
+    fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
+        self.read(text, line, records);
     }
 }
 
 pub(super) enum Family {
     Rows(Arc<dyn Rows>),
-    Scanned(Box<dyn Scanner>),
+    Scanned(Box<Scanner>),
 }
 
 impl Family {
-    /// Adds the records that look whole in `text`, and leaves the reader as it is.
-    pub fn preview(
-        &self,
-        text: &[u8],
-        line: u64,
-        supply: Supply,
-        records: &mut Records,
-    ) -> Result<(), String> {
+    /// Adds the records that look whole in the text `ahead`, and leaves the reader as it is. A fault
+    /// that ends them is met again when the file is read, unless what follows mends it.
+    pub fn preview(&self, ahead: Ahead, notation: &Notation, records: &mut Records) -> bool {
         match self {
             Self::Rows(rows) => {
+                let Ahead { text, line, supply } = ahead;
                 let length = if supply == Supply::End { text.len() } else { rows.cut(text) };
-                rows.parse(&text[..length], line, Isa::Portable, records);
-                Ok(())
+                rows.parse(&text[..length], line, records);
+                true
             }
-            Self::Scanned(scanner) => scanner.fork().scan(text, line, supply, records).map(drop),
+            Self::Scanned(scanner) => scanner.fork().scan(ahead, notation, records).is_ok(),
         }
     }
 }
@@ -132,8 +97,8 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub fn scanned(scanner: impl Scanner + 'static) -> Self {
-        let family = Family::Scanned(Box::new(scanner));
+    pub fn scanned(grammar: impl Grammar + 'static, order: Order) -> Self {
+        let family = Family::Scanned(Box::new(Scanner::new(Box::new(grammar), order)));
         Self { family, layout: LayoutKind::Other, columns: None, start: 0, count_on_top: None }
     }
 

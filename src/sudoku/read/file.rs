@@ -8,10 +8,11 @@ use super::batch::{About, Batch, Batcher, Content, Finished, Layout};
 use super::characters::{MAX_LINE_BYTES, count_lines};
 use super::detect::{HEAD_BYTES, detect};
 use super::early::Early;
-use super::family::{Family, Reading, Rows, Supply};
+use super::family::{Family, Reading, Rows};
 use super::notation::Notation;
 use super::passage::{Counter, Passage};
 use super::records::Records;
+use super::scanner::{Ahead, Supply};
 use super::settings::{Request, Settings};
 use super::sizes::Attempt;
 use crate::io::source::Source;
@@ -23,6 +24,13 @@ const BATCH_PATIENCE: Duration = Duration::from_millis(1);
 /// A stream that is silent this long gets [early](Early) answers. With less, a pause within a record
 /// would more often end a run.
 const STALL: Duration = Duration::from_millis(100);
+/// The least room that a batch gives to a record. Shorter lines are mostly faults, whose messages
+/// take far more memory than they do.
+const MIN_ROOM_BYTES: usize = 16;
+/// The most, in bare grids. With more, a batch would fall out of the cache.
+const MAX_ROOM_IN_GRIDS: usize = 3;
+/// How many times larger a window gets that was too small. Few steps then reach the limit.
+const WIDENING: usize = 4;
 
 pub(super) struct TextFile {
     source: Source,
@@ -66,18 +74,15 @@ impl TextFile {
                     self.start(found);
                     break Ok(None);
                 }
-                (Ok(None), true) => size = (size * 4).min(MAX_LINE_BYTES + 1),
+                (Ok(None), true) => size = (size * WIDENING).min(MAX_LINE_BYTES + 1),
                 (Err(cause), true) => {
                     break Err(failure(&mut self.source, &self.name)
                         .unwrap_or_else(|| fault(&self.name, &cause)));
                 }
                 (Ok(Some(Attempt { reading, notation, .. })), false) => {
                     let about = self.about(&reading, notation);
-                    let (above, text) = text.split_at(reading.start);
-                    let line = 1 + count_lines(above);
-                    if let Some(batch) =
-                        preview(&reading.family, (text, line, supply), &about, &mut self.early)?
-                    {
+                    let ahead = Ahead { text, line: 1, supply }.after(reading.start);
+                    if let Some(batch) = preview(&reading.family, ahead, &about, &mut self.early)? {
                         self.patience = if matches!(reading.family, Family::Rows(_)) {
                             BATCH_PATIENCE
                         } else {
@@ -185,8 +190,8 @@ impl Body {
                     .confirm(&read, &self.about.notation)
                     .map_err(|cause| fault(&self.about.name, &cause))?;
                 self.counter.records += read.len() as u64;
-                (self.finished, passage) = (Finished(Arc::default(), first..read.len()), None);
-                self.finished.0 = Arc::new(read);
+                let new = first..read.len();
+                (self.finished, passage) = (Finished(Arc::new(read), new), None);
             }
         }
         let left = self.finished.1.len();
@@ -195,9 +200,7 @@ impl Body {
                 if self.count_on_top.is_some() {
                     self.counter.add_later(&passage, &self.about);
                 }
-                let count = passage.text.len() / self.record_bytes;
-                self.learn_record_bytes(passage.text.len(), self.line - passage.line);
-                (passage, count, source.offset())
+                (passage.clone(), passage.estimate, source.offset())
             }
             None => {
                 let own = take_first(&mut self.finished.1, records);
@@ -230,42 +233,36 @@ impl Body {
             .then(|| format!("the top line says {count} puzzles, but the file holds {held}"))
     }
 
-    fn learn_record_bytes(&mut self, bytes: usize, lines: u64) {
-        /// Shorter lines are mostly faults, whose messages take far more memory than they do.
-        const MIN_BYTES: usize = 16;
-        /// Beyond so many times a bare grid, a batch would fall out of the cache.
-        const MAX_GRIDS: usize = 3;
-        let bare = self.about.notation.packed_len() + 1;
-        self.record_bytes = match bytes / (lines as usize).max(1) {
-            ..MIN_BYTES => MIN_BYTES,
-            mean => mean.clamp(bare, MAX_GRIDS * bare),
-        };
-    }
-
     /// Takes whole records without reading them, if the format allows.
     fn cut(&mut self, records: usize, source: &mut Source) -> Result<Option<Arc<Passage>>> {
-        let (length, rows) = match &mut self.family {
+        let bare = self.about.notation.packed_len() + 1;
+        let (rows, (estimate, length)): (Arc<dyn Rows>, _) = match &mut self.family {
             Family::Rows(rows) => {
                 let rows = rows.clone();
-                (self.whole_rows(&*rows, records * self.record_bytes, source)?, rows)
+                let length = self.whole_rows(&*rows, records * self.record_bytes, source)?;
+                (rows, (length / self.record_bytes, length))
             }
             Family::Scanned(scanner) => {
-                let Some(bytes) = scanner.regular_bytes() else { return Ok(None) };
+                let Some(run) = &scanner.run else { return Ok(None) };
+                let (moulds, bytes) = (Arc::new(run.moulds.clone()), run.record_bytes);
                 // The last record in the window is left behind, and the one after it is cut.
-                let size = (records + 2) * bytes;
-                self.record_bytes = bytes;
+                let size = (records * bytes.min(MAX_ROOM_IN_GRIDS * bare)).max(bytes) + 2 * bytes;
                 source.fill(size, BATCH_PATIENCE)?;
-                let Some(run) =
-                    scanner.skip_regular(&source.text()[..size.min(source.text().len())])
-                else {
-                    return Ok(None);
-                };
-                run
+                let text = &source.text()[..size.min(source.text().len())];
+                match scanner.pass_run(text, self.about.request) {
+                    (0, _) => return Ok(None),
+                    passed => (moulds, passed),
+                }
             }
         };
         let (text, line) = (source.take(length), self.line);
-        self.line += count_lines(&text);
-        Ok(Some(Arc::new(Passage { rows, text, line, records: OnceLock::new() })))
+        let lines = count_lines(&text);
+        self.line += lines;
+        self.record_bytes = match length / (lines as usize).max(1) {
+            ..MIN_ROOM_BYTES => MIN_ROOM_BYTES,
+            mean => mean.clamp(bare, MAX_ROOM_IN_GRIDS * bare),
+        };
+        Ok(Some(Arc::new(Passage { rows, text, line, estimate, records: OnceLock::new() })))
     }
 
     /// The length of the whole rows in the next `size` bytes, or of the first if it is longer.
@@ -312,10 +309,13 @@ impl Body {
                 true => Supply::Stalled,
                 false => Supply::More,
             };
-            let outcome = scanner.scan(text, self.line, supply, &mut records);
-            let (used, is_regular) =
-                (*outcome.as_ref().unwrap_or(&0), scanner.regular_bytes().is_some());
-            self.count_on_top = scanner.count_on_top();
+            let outcome = scanner.scan(
+                Ahead { text, line: self.line, supply },
+                &self.about.notation,
+                &mut records,
+            );
+            let (used, is_regular) = (*outcome.as_ref().unwrap_or(&0), scanner.run.is_some());
+            self.count_on_top = scanner.grammar.count_on_top();
             self.line += count_lines(&text[..used]);
             source.skip(used);
             if is_through || outcome.is_err() {
@@ -328,7 +328,7 @@ impl Body {
             } else if is_regular || length < size && !records.is_empty() {
                 break;
             } else if length < size && is_silent(source, STALL)? {
-                let ahead = (source.text(), self.line, Supply::Stalled);
+                let ahead = Ahead { text: source.text(), line: self.line, supply: Supply::Stalled };
                 match preview(&self.family, ahead, &self.about, early)? {
                     Some(batch) => return Ok(Err(batch)),
                     None => source.wait()?,
@@ -349,7 +349,7 @@ impl Body {
     /// A larger window, for a record that does not fit into `size` bytes.
     fn widen(&self, size: usize) -> Result<usize> {
         if size <= MAX_LINE_BYTES {
-            return Ok((size * 8).min(MAX_LINE_BYTES + 1));
+            return Ok((size * WIDENING).min(MAX_LINE_BYTES + 1));
         }
         let (line, limit) = (self.line, MAX_LINE_BYTES >> 20);
         let cause = format!(
@@ -362,13 +362,12 @@ impl Body {
 /// The records that look whole in some text on some line, and that have not been answered yet.
 fn preview(
     family: &Family,
-    (text, line, supply): (&[u8], u64, Supply),
+    ahead: Ahead,
     about: &Arc<About>,
     early: &mut Early,
 ) -> Result<Option<Batch>> {
     let mut records = Records::new(&about.notation, about.request);
-    // A fault may be mended by what follows; if not, the reader will meet it.
-    family.preview(text, line, supply, &mut records).ok();
+    family.preview(ahead, &about.notation, &mut records);
     let new = early.extend(&records, &about.notation).map_err(|cause| fault(&about.name, &cause))?
         ..records.len();
     let count = new.len();

@@ -3,7 +3,7 @@
 //! The text is split into words at white space and punctuation. A word of exactly 81 cells is a
 //! 9×9 grid. Nothing is ever cut from a longer word or added to a shorter one.
 
-use super::characters::{is_delimiter, lines, plain, trim, words};
+use super::characters::{is_delimiter, lines, place_in, plain, trim, words};
 use super::damage::{LOST_PUZZLE, diagnose};
 use super::notation::{Cells, Notation};
 use super::prose::{self, has_scientific_number};
@@ -196,7 +196,7 @@ fn spaced<'a>(text: &'a [u8], notation: &Notation) -> Option<Located<'a>> {
     };
     // A number beside the cells could make up for a lost one, so only words may stand there.
     let run = words(text).skip_while(|word| !is_cells(word));
-    let before = &text[..run.clone().next()?.as_ptr().addr() - text.as_ptr().addr()];
+    let before = &text[..place_in(text, run.clone().next()?).start];
     let on_one_line = || {
         let is_alone = !run.clone().skip_while(is_cells).any(|word| is_cells(&word));
         let cells = run.clone().take_while(is_cells);

@@ -1,18 +1,21 @@
 //! Files with a puzzle on each line.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::alike::{Alike, Pattern};
-use super::characters::{first_line, lines, parse_number, plain, trim, words};
+use super::characters::{
+    first_line, is_delimiter, lines, parse_number, place_in, plain, trim, words,
+};
 use super::damage::LOST_PUZZLE;
 use super::family::{Head, LayoutKind, Reading, Rows, Top};
 use super::find::{self, Pairing, TWO_PUZZLES, find};
 use super::labels::{Role, in_one_series};
+use super::mould::{Gap, Memory, Model, RowReader};
 use super::notation::Notation;
-use super::prose;
 use super::records::{Records, Solution};
 use super::settings::Settings;
-use crate::Isa;
+use super::{prose, quick};
+use crate::simd::{Kernel, Simd};
 
 /// Lines from which the usual pairing is learnt. More cost start-up time.
 const SAMPLE_LINES: usize = 64;
@@ -23,6 +26,7 @@ struct Lines {
     pairing: Pairing,
     /// Its first lines have puzzles with blanks, so a line that is labelled as an answer is none.
     has_blanks: bool,
+    memory: Memory,
 }
 
 /// Passes over the comments, the titles and the one count above the first record.
@@ -54,7 +58,7 @@ fn is_lost_record(title: &[u8], distance: u64, record: &[u8], name: &[u8]) -> bo
     /// A shorter word with a digit could be part of any title.
     const MIN_HASH_BYTES: usize = 6;
     let Some(last) = words(title).take(words(name).count()).last() else { return false };
-    let id = trim(&title[..last.as_ptr().addr() - title.as_ptr().addr() + last.len()]);
+    let id = trim(&title[..place_in(title, last).end]);
     let number = |text: &[u8]| text.rsplit(|byte| !byte.is_ascii_digit()).find_map(parse_number);
     let counts_up = number(id).and_then(|own| own.checked_add(distance)) == number(name);
     let is_hash = |id: &[u8]| id.len() >= MIN_HASH_BYTES && id.iter().all(u8::is_ascii_hexdigit);
@@ -94,26 +98,82 @@ pub(super) fn reading(head: &Head) -> Result<Reading, String> {
     let usual = pairings.into_iter().max_by_key(|&pairing| votes[pairing as usize]);
     let pairing = usual.filter(|&pairing| votes[pairing as usize] > 0).unwrap_or_default();
     let (notation, settings) = (notation.clone(), head.settings.clone());
-    Ok(Reading::rows(Lines { notation, settings, pairing, has_blanks }, LayoutKind::Lines, top))
+    Ok(Reading::rows(
+        Lines { notation, settings, pairing, has_blanks, memory: Memory::default() },
+        LayoutKind::Lines,
+        top,
+    ))
 }
 
 impl Rows for Lines {
-    fn parse(&self, mut text: &[u8], mut line: u64, isa: Isa, records: &mut Records) {
-        let (notation, mut scratch, mut misses) = (&*self.notation, Vec::new(), 0u32);
-        while !text.is_empty() {
-            // Where no two lines are alike, looking for a pattern soon becomes rare.
-            let before = line;
-            if notation.is_plain
-                && (misses == 0 || misses.is_power_of_two())
-                && let Some(pattern) = Pattern::of(first_line(text).0, self.pairing, notation)
-            {
-                (text, line) = isa.run(Alike { pattern, notation, text, line, records });
+    fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
+        self.memory.read(self, &self.notation, (text, line), records);
+    }
+}
+
+impl RowReader for &Lines {
+    fn read(&mut self, text: &[u8], line: u64, records: &mut Records) -> (usize, u64) {
+        let ((raw, length), notation) = (first_line(text), &self.notation);
+        let is_bare = self.pairing == Pairing::Alone && notation.plain_grid(raw).is_some();
+        if is_bare && records.request.uses_moulds {
+            let blank = raw.iter().copied().find(|byte| !byte.is_ascii_digit()).unwrap_or(b'.');
+            if let read @ (1.., _) = records.request.isa.run(Bare { text, line, blank, records }) {
+                return read;
             }
-            misses = if line > before + 1 { 0 } else { misses + 1 };
-            let (raw, length) = first_line(text);
-            self.parse_line(raw, plain(raw, &mut scratch), line, records);
-            (text, line) = (&text[length..], line + 1);
         }
+        self.parse_line(raw, plain(raw, &mut Vec::new()), line, records);
+        (length, 1)
+    }
+
+    /// Words and a note that are too short to be grids.
+    fn gaps(&mut self, Model { text, is_full, .. }: Model) -> Option<Vec<Gap>> {
+        let (line, short) = (first_line(text).0, self.notation.min_grid_like() - 1);
+        (line.len() > self.notation.len).then_some(())?;
+        let grids = words(line).filter(|word| word.len() > short);
+        let Some(last) = grids.last().filter(|_| !is_full) else { return Some(Vec::new()) };
+        let Range { start, end } = place_in(line, last);
+        // After `#`, only a number makes no comment.
+        let is_part = |byte: u8| match line.trim_ascii_start() {
+            [b'#', ..] => byte.is_ascii_digit(),
+            _ => byte.is_ascii() && !is_delimiter(byte),
+        };
+        let longest = if is_part(b'a') { short } else { prose::MAX_NUMBER_DIGITS };
+        let word = |word: &[u8]| Gap::of(place_in(line, word), is_part, 1..=longest);
+        let mut gaps: Vec<_> = words(&line[..start]).map(word).collect();
+        match line.len() - end {
+            0 => {}
+            length if length > short => gaps.extend(words(&line[end..]).map(word)),
+            _ => gaps.push(Gap::of(end + 1..line.len(), |byte| byte.is_ascii(), 0..=short)),
+        }
+        Some(gaps)
+    }
+}
+
+/// Reads lines of nothing but digits and one blank, and gives their length and their number. The
+/// commonest file of all takes half the time that it would with a mould.
+struct Bare<'a> {
+    text: &'a [u8],
+    line: u64,
+    blank: u8,
+    records: &'a mut Records,
+}
+
+impl Kernel for Bare<'_> {
+    type Output = (usize, u64);
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Self::Output {
+        let (any, mut text, mut line) = (simd.splat(0), self.text, self.line);
+        while let Some((raw, [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..])) =
+            text.split_first_chunk()
+            && quick::is_grid(any, raw, [self.blank])
+        {
+            quick::convert(any, raw, self.records.push_empty(line));
+            self.records.describe(|| (&[], Solution::Absent));
+            self.records.keep_text(raw, []);
+            (text, line) = (rest, line + 1);
+        }
+        (self.text.len() - text.len(), line - self.line)
     }
 }
 

@@ -3,7 +3,7 @@
 //! ```text
 //! Input ─▶ Batches ─▶ per file: detect ─┬─▶ cut between records ─▶ Batch ─▶ parse ─▶ Records
 //!                                       │   (lines, tables, JSON Lines,    (on a worker)
-//!                                       │    regular blocks)
+//!                                       │    any run that fits a mould)
 //!                                       └─▶ scan in order ───────▶ Batch of finished records
 //!                                           (free text, JSON, XML)
 //! ```
@@ -25,7 +25,6 @@ mod foreign;
 mod sizes;
 
 // The families of formats.
-mod alike;
 mod lines;
 mod table;
 mod text;
@@ -38,11 +37,13 @@ mod damage;
 mod family;
 mod find;
 mod labels;
+mod mould;
 mod notation;
 mod pairs;
 mod prose;
 mod quick;
 mod records;
+mod scanner;
 mod settings;
 
 #[cfg(any(test, fuzzing))]

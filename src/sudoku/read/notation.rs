@@ -1,10 +1,10 @@
 //! The cells of a grid of any size, and how one file writes them.
 
 use smallvec::{SmallVec, smallvec};
-use wide::u8x16;
 
 use super::characters::{BLANKS, parse_number, words};
 use super::quick;
+use crate::simd::portable_zero;
 use crate::sudoku::grid::Grid;
 use crate::sudoku::puzzle::{Kind, clue_of};
 use crate::sudoku::symbols::Spelling;
@@ -271,9 +271,10 @@ impl Notation {
     /// As [`packed`](Self::packed), in the plain notation alone.
     #[inline]
     pub fn plain_grid(&self, word: &[u8]) -> Option<Grid> {
-        let (text, any) = (word.try_into().ok().filter(|_| self.is_plain)?, u8x16::splat(0));
-        quick::check(any, text, [b'.']).or_else(|| quick::check(any, text, BLANKS))?;
-        Some(quick::grid(any, text))
+        let text = word.try_into().ok().filter(|_| self.is_plain)?;
+        let (any, mut grid) = (portable_zero(), Grid::EMPTY);
+        quick::convert(any, text, &mut grid);
+        (quick::is_grid(any, text, [b'.']) || quick::is_grid(any, text, BLANKS)).then_some(grid)
     }
 
     /// Pencil marks with a place for each candidate of each cell.

@@ -16,17 +16,19 @@ pub(super) struct Outcome {
     pub lines: Vec<u64>,
     pub names: Vec<Option<String>>,
     pub solutions: Vec<Solution>,
+    /// Each record's text and its fields.
+    pub texts: Vec<Vec<Vec<u8>>>,
     pub file_fault: Option<String>,
     pub error: Option<String>,
 }
 
 pub(super) fn read_for(input: Input, request: Request, isa: Isa) -> Outcome {
     let (mut outcome, mut records) = (Outcome::default(), Records::default());
-    for batch in input.batches(request, &Cancel::default()).unwrap() {
+    for batch in input.batches(Request { isa, ..request }, &Cancel::default()).unwrap() {
         let Ok(batch) = batch.map_err(|error| outcome.error = Some(error.to_string())) else {
             continue;
         };
-        batch.parse(isa, &mut records);
+        batch.parse(&mut records);
         let start = outcome.records.len();
         let (kind, marks) = (batch.kind(), if batch.has_marks() { " marks" } else { "" });
         outcome.notation = format!("{} {}{marks}", kind.size, kind.symbols);
@@ -41,6 +43,8 @@ pub(super) fn read_for(input: Input, request: Request, isa: Isa) -> Outcome {
             outcome.lines.push(records.line(index));
             outcome.names.push(records.name(index).map(String::from));
             outcome.solutions.push(records.solution(index).clone());
+            let texts = records.raw(index).into_iter().chain(records.fields(index));
+            outcome.texts.push(texts.map(Vec::from).collect());
         }
         outcome.file_fault = outcome.file_fault.or(batch.file_fault().map(String::from));
     }
@@ -48,9 +52,8 @@ pub(super) fn read_for(input: Input, request: Request, isa: Isa) -> Outcome {
 }
 
 impl Input {
-    /// Panics unless `bytes` read the same in any batches, with any instruction set, and with or
-    /// without details. Small batches also keep most lines away from the vector code, and
-    /// waiting for solutions keeps blocks away from templates.
+    /// Panics unless `bytes` read the same with moulds as without: for every job, in any batches,
+    /// and with any instruction set.
     #[doc(hidden)]
     pub fn assert_consistent(
         bytes: &[u8],
@@ -62,23 +65,30 @@ impl Input {
             let input = Self::bytes("test", bytes.to_vec()).with_format(format);
             column.into_iter().fold(input, Self::with_column)
         };
-        let read = |details, max_batch_bytes, isa| {
-            read_for(input(), Request { details, max_batch_bytes, ..Request::default() }, isa)
-        };
-        let large = Request::default().max_batch_bytes;
-        let (whole, text) = (read(true, large, Isa::auto()), String::from_utf8_lossy(bytes));
-        let causes = whole.records.iter().filter_map(|record| record.as_ref().err());
-        assert!(
-            !causes.chain(&whole.error).any(|cause| cause.contains(char::is_control)),
-            "{text}"
-        );
-        assert_eq!(whole, read(true, batch_bytes, Isa::Portable), "{text}");
-        let patient = Request { details: true, solutions: true, ..Request::default() };
-        let by_scanner = read_for(input(), patient, Isa::Portable);
-        assert_eq!(whole, Outcome { solutions: whole.solutions.clone(), ..by_scanner }, "{text}");
+        let (usual, text) = (Request::default(), String::from_utf8_lossy(bytes));
+        let named = Request { details: true, fields: true, ..usual };
+        let patient = Request { details: true, solutions: true, ..usual };
         let isas: Vec<_> = Isa::available().collect();
-        let plain = read(false, large, isas[batch_bytes % isas.len()]);
-        let (names, solutions) = (whole.names.clone(), whole.solutions.clone());
-        assert_eq!(whole, Outcome { names, solutions, ..plain }, "{text}");
+        let [named, patient, plain] =
+            [(named, 0), (patient, 1), (usual, 2)].map(|(request, turn)| {
+                let slow =
+                    read_for(input(), Request { uses_moulds: false, ..request }, Isa::Portable);
+                let isa = isas[(batch_bytes + turn) % isas.len()];
+                let small = Request { max_batch_bytes: batch_bytes, ..request };
+                assert_eq!(slow, read_for(input(), request, Isa::auto()), "{text}");
+                assert_eq!(slow, read_for(input(), small, isa), "{isa}: {text}");
+                slow
+            });
+        let causes = named.records.iter().filter_map(|record| record.as_ref().err());
+        assert!(!causes.chain(&named.error).any(|why| why.contains(char::is_control)), "{text}");
+        assert_eq!(named.names, patient.names, "{text}");
+        for other in [patient, plain] {
+            assert_eq!((&named.records, &named.lines), (&other.records, &other.lines), "{text}");
+            assert_eq!(
+                (&named.error, &named.file_fault),
+                (&other.error, &other.file_fault),
+                "{text}"
+            );
+        }
     }
 }

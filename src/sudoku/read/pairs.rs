@@ -6,7 +6,6 @@
 use std::collections::VecDeque;
 
 use super::damage::LOST_PUZZLE;
-use super::family::Supply;
 use super::labels::{Role, in_one_series};
 use super::notation::Cells;
 use super::records::{Records, Solution};
@@ -46,6 +45,12 @@ impl Sighting {
             grid,
             solution: None,
         }
+    }
+
+    /// One of some records that were read with no regard for answers.
+    pub fn of(records: &Records, at: usize) -> Self {
+        let name = records.name(at).unwrap_or_default().into();
+        Self { name, ..Self::new(records.line(at), records.get(at).map_err(String::from)) }
     }
 
     /// For a cause that is to follow "line 2".
@@ -125,7 +130,7 @@ impl Pairs {
     }
 
     #[inline(always)]
-    fn add(&mut self, seen: Sighting, records: &mut Records) -> Result<(), String> {
+    pub fn add(&mut self, seen: Sighting, records: &mut Records) -> Result<(), String> {
         let is_open = || seen.grid.as_ref().is_ok_and(|grid| !grid.is_nearly_full());
         // Under `Output:` there may as well be a generator's puzzle.
         let is_new_puzzle = seen.role == Role::Solution
@@ -161,18 +166,38 @@ impl Pairs {
         Ok(())
     }
 
-    /// Notes puzzles that were read elsewhere.
-    pub fn skip(&mut self, puzzles: usize) {
+    /// Pairs the grids of one record, apart from all others. If one is plainly a puzzle, it says
+    /// whether the record is answered, so that no later answer can be its own.
+    pub fn rehearse(&self, mut found: Vec<Sighting>, records: &mut Records) -> Option<bool> {
+        let is_puzzle = |seen: &&Sighting| seen.role > Role::Sequel || self.order == Order::Alone;
+        let mut pairs = Self::new(self.order);
+        (found.iter().filter(is_puzzle).count() == 1).then_some(())?;
+        pairs.add_all(&mut found, records).ok()?;
+        pairs.finish(true, records);
+        let has_solution = *records.solution(0) != Solution::Absent;
+        Some(has_solution || self.order != Order::Before && pairs.unanswered == 0)
+    }
+
+    /// Gives out what waits before records that are read elsewhere, unless they would have to wait.
+    pub fn make_way(&mut self, are_answered: bool, records: &mut Records) -> bool {
+        if are_answered {
+            self.finish(true, records);
+        }
+        are_answered || self.order != Order::Before && !records.request.solutions
+    }
+
+    /// Notes so many puzzles without answers that were read elsewhere.
+    pub fn pass(&mut self, puzzles: usize) {
         self.unanswered += puzzles;
     }
 
-    /// Gives out what waits, once nothing more follows for now.
-    pub fn finish(&mut self, supply: Supply, records: &mut Records) {
+    /// Gives out what waits, once nothing more follows: for now, or because this `is_end`.
+    pub fn finish(&mut self, is_end: bool, records: &mut Records) {
         match self.order {
-            Order::Before if supply == Supply::End => self.drop_answers(0, records),
+            Order::Before if is_end => self.drop_answers(0, records),
             Order::Before => {}
             // Where other puzzles had an answer, one without is not whole yet.
-            _ if supply == Supply::Stalled && self.evidence.fitting > 0 => {}
+            _ if !is_end && self.evidence.fitting > 0 => {}
             _ => self.release(0, records),
         }
     }

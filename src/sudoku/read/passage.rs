@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 use super::batch::{About, Content};
 use super::family::Rows;
 use super::records::Records;
-use crate::Isa;
 use crate::io::source::Chunk;
 
 /// Whole records that are yet to be parsed.
@@ -14,13 +13,15 @@ pub(super) struct Passage {
     pub rows: Arc<dyn Rows>,
     pub text: Chunk,
     pub line: u64,
+    /// About how many records it has.
+    pub estimate: usize,
     /// The number of its records, once it has been parsed.
     pub records: OnceLock<usize>,
 }
 
 impl Content for Passage {
-    fn parse(&self, isa: Isa, records: &mut Records) {
-        self.rows.parse(&self.text, self.line, isa, records);
+    fn parse(&self, records: &mut Records) {
+        self.rows.parse(&self.text, self.line, records);
         self.records.get_or_init(|| records.len());
     }
 }
@@ -29,7 +30,7 @@ impl Passage {
     /// Its records, for the reader's own use.
     pub fn read(&self, about: &About) -> Records {
         let mut records = Records::new(&about.notation, about.request);
-        self.parse(Isa::Portable, &mut records);
+        self.parse(&mut records);
         records
     }
 }

@@ -2,6 +2,7 @@
 
 use strum::{IntoStaticStr, VariantArray};
 
+use crate::Isa;
 use crate::names::names;
 use crate::sudoku::rules::Rules;
 use crate::sudoku::size::Size;
@@ -33,6 +34,16 @@ pub(crate) struct Request {
     /// Smaller ones cost more hand-overs on easy puzzles; larger ones fall out of the L2 cache
     /// between reading, parsing and writing.
     pub max_batch_bytes: usize,
+    pub isa: Isa,
+    /// Whether to take the fast path. It changes no record, and a trial is too short to gain by it.
+    pub uses_moulds: bool,
+}
+
+impl Request {
+    /// For a few records that the reader looks at itself.
+    pub(super) fn trial() -> Self {
+        Self { details: true, uses_moulds: false, ..Self::default() }
+    }
 }
 
 impl Default for Request {
@@ -43,6 +54,8 @@ impl Default for Request {
             fields: false,
             requires_answers: false,
             max_batch_bytes: 128 << 10,
+            isa: Isa::Portable,
+            uses_moulds: true,
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::io::table::npy::{Axes, NpyReader};
 use crate::io::table::{ParquetReader, RowSource, Rows, Value, push_csv};
 use crate::io::text::printable;
 use crate::sudoku::size::Size;
-use crate::{Error, Isa, Result};
+use crate::{Error, Result};
 
 const PARQUET: &[u8] = b"PAR1";
 const NPY: &[u8] = b"\x93NUMPY";
@@ -197,7 +197,7 @@ struct StoredRows {
 }
 
 impl Content for StoredRows {
-    fn parse(&self, _: Isa, records: &mut Records) {
+    fn parse(&self, records: &mut Records) {
         let (mut fields, mut raw) = (Fields::default(), Vec::new());
         for (row, line) in (0..self.rows.len).zip(self.line..) {
             if self.spells_rows {

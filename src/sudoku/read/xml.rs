@@ -6,14 +6,15 @@ use memchr::{memchr, memmem};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::characters::{count_lines, lines, plain};
-use super::family::{Head, Reading, Scanner, Supply};
+use super::characters::{lines, place_in, plain};
+use super::family::{Head, Reading};
 use super::find::{grid_in, is_grid_like};
 use super::labels::Role;
+use super::mould::{Gap, Model, numbers};
 use super::notation::{Cells, Notation};
-use super::pairs::{Pairs, Sighting};
+use super::pairs::{Order, Sighting};
 use super::prose;
-use super::records::Records;
+use super::scanner::{Ahead, Grammar, Supply};
 use super::settings::Settings;
 
 pub(super) fn is_xml(head: &[u8]) -> bool {
@@ -24,66 +25,56 @@ pub(super) fn is_xml(head: &[u8]) -> bool {
 
 pub(super) fn reading(head: &Head) -> Reading {
     let (notation, settings) = (head.notation.clone(), head.settings.clone());
-    Reading::scanned(Xml {
-        notation,
-        settings,
-        pairs: Pairs::default(),
-        root: None,
-        element: Vec::new(),
-    })
+    Reading::scanned(Xml { notation, settings, root: None, element: Vec::new() }, Order::After)
 }
 
 #[derive(Clone)]
 struct Xml {
     notation: Arc<Notation>,
     settings: Arc<Settings>,
-    pairs: Pairs,
     /// The outermost element, while it is open.
     root: Option<Vec<u8>>,
     /// The element that the last tag opened.
     element: Vec<u8>,
 }
 
-impl Scanner for Xml {
-    fn scan(
-        &mut self,
-        text: &[u8],
-        mut line: u64,
-        supply: Supply,
-        records: &mut Records,
-    ) -> Result<usize, String> {
-        let (mut at, mut found) = (0, Vec::new());
-        while let Some(length) = self.read(&text[at..], line, supply, &mut found) {
-            self.pairs.add_all(&mut found, records)?;
-            let rest = text[at + length..].trim_ascii_start();
+impl Grammar for Xml {
+    fn step(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Result<Option<usize>, String> {
+        Ok(self.read(ahead, found).map(|length| match ahead.text[length..].trim_ascii_start() {
             // White space before a tag needs no step of its own.
-            let length = if rest.starts_with(b"<") { text.len() - at - rest.len() } else { length };
-            line += count_lines(&text[at..at + length]);
-            at += length;
-        }
-        if supply != Supply::More {
-            self.pairs.finish(supply, records);
-        }
-        if supply == Supply::End && (self.root.is_some() || at < text.len()) {
-            return Err("the XML ends before its last tag, so the file was cut short".into());
-        }
-        Ok(at)
+            rest @ [b'<', ..] => place_in(ahead.text, rest).start,
+            _ => length,
+        }))
     }
 
-    fn fork(&self) -> Box<dyn Scanner> {
+    fn finish(&mut self, unread: Ahead, _: &mut Vec<Sighting>) -> Result<(), String> {
+        if unread.supply == Supply::End && (self.root.is_some() || !unread.text.is_empty()) {
+            return Err("the XML ends before its last tag, so the file was cut short".into());
+        }
+        Ok(())
+    }
+
+    fn fork(&self) -> Box<dyn Grammar> {
         Box::new(self.clone())
+    }
+
+    fn context(&self, has_found: bool) -> Option<u64> {
+        (has_found && self.root.is_some()).then_some(0)
+    }
+
+    /// Short values of attributes, and numbers that are too short for a row.
+    fn gaps(&self, Model { text, .. }: Model) -> Option<Vec<Gap>> {
+        let value = |value| Gap::short(place_in(text, value), b"\"'<>&", &self.notation);
+        let values = text.split(|&byte| byte == b'"').skip(1).step_by(2).map(value);
+        let number = |place| Gap::digits(place, 1..=prose::MAX_NUMBER_DIGITS);
+        Some(values.chain(numbers(text).map(number)).collect())
     }
 }
 
 impl Xml {
     /// Reads the tag or the text at the start of `text` once it is whole, and gives its length.
-    fn read(
-        &mut self,
-        text: &[u8],
-        line: u64,
-        supply: Supply,
-        found: &mut Vec<Sighting>,
-    ) -> Option<usize> {
+    fn read(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Option<usize> {
+        let Ahead { text, line, supply } = ahead;
         let next_tag = memchr(b'<', text.get(1..)?).map(|at| at + 1);
         if text[0] != b'<' {
             // Outside the document there may be any number of lines, and no more tags.

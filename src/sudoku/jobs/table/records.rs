@@ -9,7 +9,7 @@ use crate::io::Buffer;
 use crate::io::table::Value;
 use crate::io::text::printable;
 use crate::sudoku::read::{Batch, Input, LayoutKind, Records, Solution};
-use crate::{Error, Isa, Result};
+use crate::{Error, Result};
 
 pub(super) struct Tapped {
     batches: Receiver<Batch>,
@@ -40,7 +40,7 @@ impl Tapped {
         let mut is_new = false;
         while self.index >= self.records.len() {
             let batch = self.batch.insert(self.batches.try_recv().ok()?);
-            batch.parse(Isa::auto(), &mut self.records);
+            batch.parse(&mut self.records);
             (self.index, is_new) = (0, true);
         }
         self.batch.as_ref().filter(|_| is_new)

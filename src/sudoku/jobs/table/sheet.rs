@@ -217,7 +217,7 @@ impl Sheet {
         if self.table.format != TableFormat::Npy {
             tapped.spell_grids();
         }
-        if self.open.as_ref().is_some_and(|open| !open.layout.kept.is_empty()) {
+        if self.table.keeps_columns {
             tapped.split_json()?;
         }
         Ok(())

@@ -6,6 +6,7 @@ use super::split::Splitter;
 use crate::sudoku::read::family::{Head, LayoutKind, Reading};
 use crate::sudoku::read::find::is_grid_like;
 use crate::sudoku::read::labels::{self, Role};
+use crate::sudoku::read::mould::Memory;
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::settings::{InputFormat, Settings};
 use crate::sudoku::read::{characters, lines, prose};
@@ -89,7 +90,10 @@ pub(in crate::sudoku::read) fn reading(
     let (header, separator) = (header.map(|header| header.raw.to_vec()), split.separator);
     let (layout, columns) =
         (LayoutKind::Table { header: header.clone(), separator }, Some(schema.columns.clone()));
-    Ok(Some(Reading { columns, ..Reading::rows(Table { separator, header, schema }, layout, top) }))
+    Ok(Some(Reading {
+        columns,
+        ..Reading::rows(Table { separator, header, schema, memory: Memory::default() }, layout, top)
+    }))
 }
 
 impl SampledRow<'_> {

@@ -4,7 +4,6 @@ mod dialect;
 mod rows;
 mod schema;
 mod split;
-mod tidy;
 
 pub(super) use dialect::reading;
 pub(super) use schema::{Sample, Schema};

@@ -2,10 +2,9 @@
 
 use super::schema::Schema;
 use super::split::Splitter;
-use super::tidy::TidyRows;
-use crate::Isa;
 use crate::sudoku::read::characters::{count, plain, whole_lines};
 use crate::sudoku::read::family::Rows;
+use crate::sudoku::read::mould::{Gap, Memory, Model, RowReader};
 use crate::sudoku::read::prose;
 use crate::sudoku::read::records::Records;
 
@@ -14,6 +13,7 @@ pub(super) struct Table {
     /// Files that were joined repeat it.
     pub header: Option<Vec<u8>>,
     pub schema: Schema,
+    pub memory: Memory,
 }
 
 impl Rows for Table {
@@ -39,26 +39,75 @@ impl Rows for Table {
         length
     }
 
-    fn parse(&self, mut text: &[u8], mut line: u64, isa: Isa, records: &mut Records) {
-        let (schema, separator) = (&self.schema, self.separator);
-        let (mut splitter, mut fields) = (None, Vec::with_capacity(schema.width));
-        loop {
-            if schema.notation.is_plain && separator != b' ' && schema.order.is_none() {
-                let fields = &mut fields;
-                (text, line) = isa.run(TidyRows { schema, separator, text, line, records, fields });
-            }
-            if text.is_empty() {
-                return;
-            }
-            let splitter =
-                splitter.get_or_insert_with(|| Splitter::new(separator, &schema.notation));
-            let row = splitter.row(text);
-            let fields = splitter.fields();
-            if self.is_record(row.raw, &fields) {
-                schema.add(&fields, row.raw, line, records);
-            }
-            (text, line) = (&text[row.length..], line + row.lines);
+    fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
+        let notation = &self.schema.notation;
+        let reader = Reader { table: self, splitter: Splitter::new(self.separator, notation) };
+        self.memory.read(reader, notation, (text, line), records);
+    }
+}
+
+struct Reader<'a> {
+    table: &'a Table,
+    splitter: Splitter<'a>,
+}
+
+impl RowReader for Reader<'_> {
+    fn read(&mut self, text: &[u8], line: u64, records: &mut Records) -> (usize, u64) {
+        let row = self.splitter.row(text);
+        let fields = self.splitter.fields();
+        if self.table.is_record(row.raw, &fields) {
+            self.table.schema.add(&fields, row.raw, line, records);
         }
+        (row.length, row.lines)
+    }
+
+    /// The fields that hold no grid which is wanted.
+    fn gaps(&mut self, model: Model) -> Option<Vec<Gap>> {
+        let (schema, separator) = (&self.table.schema, self.table.separator);
+        self.splitter.row(model.text);
+        let is_tidy = self.splitter.places.len() == schema.width && schema.order.is_none();
+        (is_tidy && separator != b' ' && !(model.is_full && schema.doubts_full_grids))
+            .then_some(())?;
+        let name = schema.name.filter(|_| model.wants_details);
+        // Cells are passed more quickly than a gap is.
+        let solution =
+            schema.columns.solution.clone().filter(|_| model.wants_details || model.has_solution);
+        let solution = solution.unwrap_or_default();
+        let mut gaps = Vec::<Gap>::new();
+        for (at, place) in self.splitter.places.iter().enumerate() {
+            if schema.columns.puzzle.contains(&at) || solution.contains(&at) {
+                continue;
+            }
+            let is_ignored = name != Some(at);
+            let (mut place, is_quoted) = (place.clone(), model.text[place.start] == b'"');
+            place.end -= usize::from(model.text[place.clone()].ends_with(b"\r"));
+            if is_quoted {
+                place = place.start + 1..place.end.max(place.start + 2) - 1;
+            }
+            let is_part = |byte| byte != b'"' && (is_quoted || byte != separator);
+            let mut gap = Gap::of(place.clone(), is_part, 0..=usize::MAX);
+            (gap.is_ignored, gap.is_trimmed) = (is_ignored, !is_ignored);
+            gap.escape = (is_quoted && is_ignored).then_some((b'"', b'"'..b'"' + 1));
+            if at == 0 && !is_quoted {
+                // It must start no comment.
+                gap.first = b'0'..b'~';
+            }
+            match gaps.last_mut() {
+                Some(last)
+                    if is_ignored && last.is_ignored && last.place.end + 1 == place.start =>
+                {
+                    (last.place.end, last.separators) =
+                        (place.end, (separator, last.separators.1 + 1));
+                }
+                _ => gaps.extend((is_ignored || !place.is_empty()).then_some(gap)),
+            }
+        }
+        Some(gaps)
+    }
+
+    fn keep(&mut self, row: &[u8], records: &mut Records) {
+        let raw = self.splitter.row(row).raw;
+        records.keep_text(raw, self.splitter.fields());
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Schema {
     pub(super) width: usize,
     /// The puzzle's column as a message names it.
     label: String,
-    name: Option<usize>,
+    pub(super) name: Option<usize>,
     /// The number of columns that hold grids.
     grid_columns: usize,
     /// The puzzles have blanks, so a full grid among them has probably slipped there.
@@ -56,8 +56,7 @@ impl Schema {
         self.describe(fields, raw, records);
     }
 
-    #[inline]
-    pub(super) fn describe(&self, fields: &[&[u8]], raw: &[u8], records: &mut Records) {
+    fn describe(&self, fields: &[&[u8]], raw: &[u8], records: &mut Records) {
         let field = |at: usize| fields.get(at).copied().unwrap_or_default();
         let solution = || match &self.columns.solution {
             None => Solution::Absent,

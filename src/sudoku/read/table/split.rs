@@ -3,8 +3,10 @@
 //! To a CSV parser, one stray quote makes a single field of the rows after it. So a field that
 //! spans lines is checked, and if its quote proves stray, the field ends with its line.
 
+use std::ops::Range;
+
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memchr2};
 
 use crate::sudoku::read::characters::{count_lines, first_line, lines};
 use crate::sudoku::read::notation::Notation;
@@ -32,11 +34,20 @@ pub(super) struct Splitter<'n> {
     /// The fields of the last row, and where each of them ends.
     bytes: Vec<u8>,
     ends: Vec<usize>,
+    /// Where each is in the row, with its quotes.
+    pub places: Vec<Range<usize>>,
 }
 
 impl<'n> Splitter<'n> {
     pub fn new(separator: u8, notation: &'n Notation) -> Self {
-        Self { reader: None, separator, notation, bytes: Vec::new(), ends: Vec::new() }
+        Self {
+            reader: None,
+            separator,
+            notation,
+            bytes: Vec::new(),
+            ends: Vec::new(),
+            places: Vec::new(),
+        }
     }
 
     /// The fields of the last row, without their quotes and padding.
@@ -48,6 +59,7 @@ impl<'n> Splitter<'n> {
     /// Reads the first row of `text`.
     pub fn row<'a>(&mut self, text: &'a [u8]) -> RawRow<'a> {
         self.ends.clear();
+        self.places.clear();
         let (mut at, mut is_open, mut line_end) = (0, false, 0);
         loop {
             at += text[at..].iter().take_while(|&&byte| byte == b' ').count();
@@ -64,6 +76,7 @@ impl<'n> Splitter<'n> {
             }
             if self.ends.len() < MAX_FIELDS {
                 self.ends.push(self.ends.last().unwrap_or(&0) + written);
+                self.places.push(at..at + length);
             }
             at += length;
             if text.get(at) != Some(&self.separator) {
@@ -94,7 +107,7 @@ impl<'n> Splitter<'n> {
     fn plain_field<'a>(&self, text: &'a [u8]) -> Option<(&'a [u8], usize)> {
         let is_end = |&byte: &u8| byte == self.separator || byte == b'\n';
         let Some(quoted) = text.strip_prefix(b"\"") else {
-            let length = text.iter().position(is_end).unwrap_or(text.len());
+            let length = memchr2(self.separator, b'\n', text).unwrap_or(text.len());
             return Some((&text[..length], length));
         };
         let (content, rest) = quoted.split_at(memchr(b'"', quoted)?);

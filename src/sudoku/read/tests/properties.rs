@@ -212,42 +212,30 @@ fn every_back_end_agrees_with_the_table_of_cells_for_every_byte_in_every_place()
 }
 
 #[test]
-fn long_runs_of_blocks_read_as_they_do_line_by_line() {
-    let mut random = Random::new(12);
-    let is_block =
-        |form: &Form| form.record.lines().count() >= 9 && ["0", "."].contains(&form.blank);
-    for form in forms::all().into_iter().filter(is_block).step_by(6) {
-        let puzzles = random.puzzles(45_000 / form.record.len());
-        let mut records = form.records(&puzzles);
-        for kind in 0..5 {
-            let at = random.below(puzzles.len());
-            let damaged = damage(&form, at + 1, &puzzles[at], kind, &mut random);
-            records[at] =
-                damaged.unwrap_or(format!("{}\nSolution: {}", records[at], puzzles[at].1));
-        }
-        Input::assert_consistent(form.file(&records).as_bytes(), InputFormat::Auto, None, 3000);
-    }
-}
-
-#[test]
-fn records_like_the_one_before_read_as_they_do_alone() {
+fn records_that_fit_a_mould_read_as_they_do_without() {
+    let intruders = ["\"", "\\", ",", "#", "]", "\n", " ", "7", ".", "Solution", "4.3E+80", "é"];
     let (mut random, mut kinds) = (Random::new(14), 0..);
-    let starts = ["[\n", "[", "quizzes,solutions\n", "id,puzzle,solution,clues,difficulty\n"];
-    let is_chosen = |form: &Form| {
-        form.record.contains("<p>")
-            && (starts.contains(&&*form.top) || form.record.contains("<s>") && form.top.is_empty())
-    };
-    for form in forms::all().into_iter().filter(is_chosen) {
+    for form in forms::all().into_iter().filter(|form| ["0", "."].contains(&form.blank)) {
         // Past the largest list that is parsed whole.
-        let mut puzzles = random.puzzles(220);
-        puzzles[100].0 = puzzles[100].1;
-        puzzles[110].1 = puzzles[111].0;
+        let count = 40 + 20_000 / form.record(1, &random.puzzle()).len();
+        let mut puzzles = random.puzzles(count);
+        let late = |random: &mut Random, count| count / 2 + random.below(count / 2);
+        let [full, swapped, answered, damaged] = [(); 4].map(|()| late(&mut random, puzzles.len()));
+        puzzles[full].0 = puzzles[full].1;
+        puzzles[swapped].1 = puzzles[0].0;
         let mut records = form.records(&puzzles);
-        for (at, kind) in (120..150).step_by(10).zip(kinds.by_ref()) {
-            let damaged = damage(&form, at + 1, &puzzles[at], kind % 3, &mut random);
-            damaged.into_iter().for_each(|text| records[at] = text);
+        records[answered] += &format!("\nSolution: {}", puzzles[answered].1);
+        let kind = kinds.next().unwrap() % 5;
+        let text = damage(&form, damaged + 1, &puzzles[damaged], kind, &mut random);
+        text.into_iter().for_each(|text| records[damaged] = text);
+        let mut bytes = form.file(&records).into_bytes();
+        for _ in 0..3 {
+            // Gaps are mostly at the ends of words.
+            let from = late(&mut random, bytes.len());
+            let at = from + bytes[from..].iter().take_while(|b| b.is_ascii_alphanumeric()).count();
+            bytes.splice(at..at, intruders[random.below(intruders.len())].bytes());
         }
-        Input::assert_consistent(form.file(&records).as_bytes(), InputFormat::Auto, None, 1);
+        Input::assert_consistent(&bytes, InputFormat::Auto, None, 1 + random.below(9000));
     }
 }
 

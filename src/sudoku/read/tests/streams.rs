@@ -14,7 +14,7 @@ fn batches(input: Input) -> Batches {
 
 fn parse(batch: &Batch) -> Records {
     let mut records = Records::default();
-    batch.parse(Isa::auto(), &mut records);
+    batch.parse(&mut records);
     records
 }
 

@@ -250,9 +250,9 @@ impl Blocks {
         Ok(())
     }
 
-    /// Emits the grid that has just become whole, as regular ones follow it, and notes those too.
-    pub fn skip_regular(&mut self, is_framed: bool, out: &mut Out) -> Result<(), String> {
-        if is_framed { self.close(false, out) } else { self.emit_unframed(out) }
+    /// Emits the grid that has just become whole, if any, as one like it follows.
+    pub fn close_whole(&mut self, out: &mut Out) -> Result<(), String> {
+        if self.spent == 0 { self.close(false, out) } else { self.emit_unframed(out) }
     }
 
     /// Notes rows that were read elsewhere, with no boundary among them.

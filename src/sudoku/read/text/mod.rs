@@ -5,7 +5,6 @@ mod census;
 mod line;
 mod scanner;
 mod style;
-mod template;
 mod titles;
 pub(super) mod triples;
 

@@ -6,26 +6,21 @@ use std::sync::Arc;
 use super::blocks::{Blocks, Boundary, Hollow, Out, Pause, StackedRow};
 use super::census::{brackets, may_open_value, text_before};
 use super::line::{self, Line, NOTHING, RowLayout};
-use super::template::Template;
 use super::titles::{Label, Titles, key_and_role, split_key};
 use crate::sudoku::read::characters::{
-    MAX_LINE_BYTES, count_lines, first_line, parse_number, plain, trim, words,
+    MAX_LINE_BYTES, first_line, lines, parse_number, place_in, plain, trim, words,
 };
 use crate::sudoku::read::damage::{diagnose, wrong_row_length};
-use crate::sudoku::read::family::{Head, Rows, Scanner, Supply};
+use crate::sudoku::read::family::Head;
 use crate::sudoku::read::find::{self, Pairing, find};
 use crate::sudoku::read::labels::{Role, in_one_series};
+use crate::sudoku::read::mould::{Gap, Model, numbers};
 use crate::sudoku::read::notation::{Entry, Notation, Row};
-use crate::sudoku::read::pairs::{Order, Pairs, Sighting};
-use crate::sudoku::read::records::Records;
+use crate::sudoku::read::pairs::{Order, Sighting};
+use crate::sudoku::read::prose;
+use crate::sudoku::read::scanner::{Ahead, Grammar, Supply};
 use crate::sudoku::read::settings::Settings;
 use crate::sudoku::read::value::{Document, Progress, stray_bracket};
-
-/// Fewer regular blocks than this are not worth a batch of their own.
-const MIN_REGULAR_RUN: usize = 16;
-
-/// The records after which a scan gives way. Two bytes can make a fault, so this bounds memory.
-const MAX_SCANNED: usize = 1 << 14;
 
 /// How a file is written, as its head shows.
 #[derive(Clone, Copy, Default)]
@@ -51,7 +46,6 @@ pub(super) struct Text {
     pub blocks: Blocks,
     titles: Titles,
     document: Document,
-    pub pairs: Pairs,
     found: Vec<Sighting>,
     pause: Pause,
     /// Some rows had nothing but gaps or rulers between them.
@@ -67,36 +61,40 @@ pub(super) struct Text {
     is_in_bracket: bool,
     has_begun: bool,
     count_on_top: Option<u64>,
-    /// The template of the blocks ahead, and whether boundaries set them apart.
-    regular: Option<(Arc<Template>, bool)>,
-    /// Blocks in a row that made no run. Where none are regular, looking soon becomes rare.
-    misses: u32,
+    /// What the last step has brought to an end.
+    ended: Ended,
 }
 
-/// The place where a block became whole, and the records up to there.
-#[derive(Clone, Copy)]
-struct Mark {
-    at: usize,
-    line: u64,
-    records: (usize, usize),
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ended {
+    Line,
+    Value,
+    Block,
 }
 
-impl Scanner for Text {
-    fn scan(
-        &mut self,
-        text: &[u8],
-        line: u64,
-        supply: Supply,
-        records: &mut Records,
-    ) -> Result<usize, String> {
-        let used = self.read(text, line, supply, records);
-        if supply != Supply::More || used.is_err() {
-            self.pairs.finish(if used.is_err() { Supply::End } else { supply }, records);
+impl Grammar for Text {
+    fn step(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Result<Option<usize>, String> {
+        let height = self.blocks.height();
+        self.ended = Ended::Line;
+        let step = match self.further_rows(ahead.text, ahead.line) {
+            Ok(0) => self.line_or_value(ahead),
+            rows => rows.map(Some),
+        };
+        if self.blocks.height() != height && self.blocks.rows.len() == self.notation.side {
+            self.ended = Ended::Block;
         }
-        used
+        self.hand_on(step, found)
     }
 
-    fn fork(&self) -> Box<dyn Scanner> {
+    fn finish(&mut self, unread: Ahead, found: &mut Vec<Sighting>) -> Result<(), String> {
+        let outcome = match unread.supply {
+            Supply::End => self.end(unread.line),
+            _ => self.with_blocks(Blocks::flush),
+        };
+        self.hand_on(outcome, found)
+    }
+
+    fn fork(&self) -> Box<dyn Grammar> {
         Box::new(self.clone())
     }
 
@@ -104,19 +102,59 @@ impl Scanner for Text {
         self.count_on_top
     }
 
-    fn regular_bytes(&self) -> Option<usize> {
-        self.regular.as_ref().map(|(template, _)| template.len())
+    fn context(&self, has_found: bool) -> Option<u64> {
+        let (rows, style) = (&self.blocks.rows, &self.style);
+        if self.ended != Ended::Block {
+            let is_after_record = has_found && self.blocks.height() == 0;
+            return is_after_record.then(|| 2 + self.document.depth() as u64);
+        }
+        let is_framed = style.boundary.is_met_by(rows[0].pause);
+        let is_plain = style.hollow == Hollow::Row && !style.has_headings;
+        (is_plain && is_framed == (self.blocks.height() == rows.len())).then_some(is_framed.into())
     }
 
-    fn skip_regular(&mut self, text: &[u8]) -> Option<(usize, Arc<dyn Rows>)> {
-        let (template, is_framed) = self.regular.clone()?;
-        // The last is left to the scanner, as what follows may belong to it.
-        let ends =
-            template.ends(text).fold((0, 0, 0), |(count, _, last), end| (count + 1, last, end));
-        let (count @ 2.., length, _) = ends else { return self.regular.take().and(None) };
-        self.pairs.skip(count - 1);
-        self.blocks.spend_elsewhere(if is_framed { 0 } else { 9 * (count - 1) });
-        Some((length, template))
+    fn close(&mut self, found: &mut Vec<Sighting>) -> Result<(), String> {
+        let outcome = self.with_blocks(Blocks::close_whole);
+        self.hand_on(outcome, found)
+    }
+
+    fn gaps(&self, model: Model) -> Option<Vec<Gap>> {
+        /// With so many letters, a line is a title whatever its numbers are.
+        const MIN_TITLE_LETTERS: usize = 4;
+        let mut gaps = match self.ended {
+            Ended::Value => self.document.gaps(model, &self.notation, &self.settings),
+            _ => Vec::new(),
+        };
+        let mut asked = self.settings.column.iter().chain(&self.settings.solution_column);
+        let numbers_matter = asked.any(|label| label.bytes().any(|byte| byte.is_ascii_digit()));
+        for (line, _) in lines(model.text).filter(|_| !numbers_matter) {
+            let is_letter =
+                |byte: &&u8| byte.is_ascii_alphabetic() && !self.notation.is_cell(**byte);
+            let (letters, start) =
+                (line.iter().filter(is_letter).count(), place_in(model.text, line).start);
+            // Several could be a size or a heading, and one could match the count on top.
+            let is_bare = letters == 0 && self.ended != Ended::Value;
+            if is_bare && (self.count_on_top.is_some() || numbers(line).count() > 1) {
+                continue;
+            }
+            for place in numbers(line).filter(|place| place.len() < self.notation.min_grid_like()) {
+                let is_free =
+                    letters >= MIN_TITLE_LETTERS && place.len() <= prose::MAX_NUMBER_DIGITS;
+                let length =
+                    if is_free { 1..=prose::MAX_NUMBER_DIGITS } else { place.len()..=place.len() };
+                let mut gap = Gap::digits(start + place.start..start + place.end, length);
+                gap.first.start = if is_bare { b'1' } else { b'0' };
+                gaps.push(gap);
+            }
+        }
+        Some(gaps)
+    }
+
+    fn pass(&mut self, grids: usize) {
+        // Between boundaries, each would have ended the count.
+        if self.blocks.height() > 0 {
+            self.blocks.spend_elsewhere(grids * self.notation.side);
+        }
     }
 }
 
@@ -129,7 +167,6 @@ impl Text {
         Self {
             notation: head.notation.clone(),
             settings: head.settings.clone(),
-            pairs: Pairs::new(style.order),
             found: Vec::new(),
             pause: Pause::default(),
             has_pauses: false,
@@ -140,8 +177,7 @@ impl Text {
             is_in_bracket: false,
             has_begun: false,
             count_on_top: None,
-            regular: None,
-            misses: 0,
+            ended: Ended::Line,
             style,
             blocks,
             titles,
@@ -149,55 +185,19 @@ impl Text {
         }
     }
 
-    fn read(
-        &mut self,
-        text: &[u8],
-        mut line: u64,
-        supply: Supply,
-        records: &mut Records,
-    ) -> Result<usize, String> {
-        let (mut at, mut scratch, mut mark) = (0, Vec::new(), None);
-        (self.regular, self.document.has_details) = (None, records.request.details);
-        let most = if supply == Supply::More { records.len() + MAX_SCANNED } else { usize::MAX };
-        while at < text.len() && self.regular.is_none() && records.len() < most {
-            let height = self.blocks.height();
-            let step = match self.further_rows(&text[at..], line) {
-                Ok(0) => self.step(&text[at..], line, supply, &mut scratch),
-                rows => rows.map(Some),
-            };
-            self.hand_on(records)?;
-            let Some(length) = step? else { break };
-            line += count_lines(&text[at..at + length]);
-            at += length;
-            if supply == Supply::More
-                && self.blocks.height() != height
-                && self.blocks.rows.len() == 9
-            {
-                let now = Mark { at, line, records: (records.len(), records.unreadable().len()) };
-                if let Some(last) = mark.replace(now).filter(|_| !records.request.solutions) {
-                    self.look_for_run(text, last, now)?;
-                }
-            }
-        }
-        let outcome = match supply {
-            Supply::More => Ok(()),
-            Supply::Stalled => self.with_blocks(Blocks::flush),
-            Supply::End => self.finish(line),
-        };
-        self.hand_on(records)?;
-        outcome.map(|()| at)
-    }
-
     #[inline(always)]
-    fn hand_on(&mut self, records: &mut Records) -> Result<(), String> {
-        if self.style.has_asked_key {
-            self.found.retain(|seen| seen.role == Role::Asked || seen.role.is_answer());
+    fn hand_on<T>(&mut self, outcome: T, found: &mut Vec<Sighting>) -> T {
+        let is_wanted = |seen: &Sighting| {
+            !self.style.has_asked_key || seen.role == Role::Asked || seen.role.is_answer()
+        };
+        if !self.found.is_empty() {
+            found.extend(self.found.drain(..).filter(is_wanted));
         }
-        self.pairs.add_all(&mut self.found, records)
+        outcome
     }
 
     /// Reads the tidy rows that go on with an unfinished grid, and gives their length. Most lines
-    /// are such, and none of the questions of a [`step`](Self::step) arise for them.
+    /// are such, and none of the questions of a [`line`](Self::line) arise for them.
     #[inline(always)]
     fn further_rows(&mut self, text: &[u8], mut line: u64) -> Result<usize, String> {
         let (mut at, side, pause) = (0, self.notation.side, Pause::default());
@@ -217,21 +217,13 @@ impl Text {
     }
 
     /// Reads the line or the value at the start of `text`, and gives its length once it is whole.
-    fn step(
-        &mut self,
-        text: &[u8],
-        line: u64,
-        supply: Supply,
-        scratch: &mut Vec<u8>,
-    ) -> Result<Option<usize>, String> {
+    fn line_or_value(&mut self, ahead: Ahead) -> Result<Option<usize>, String> {
+        let (Ahead { text, line, supply }, scratch) = (ahead, &mut Vec::new());
         let context = (&*self.notation, &*self.settings);
         if self.document.open_line().is_some() {
-            let progress = self.document.read(
-                (text, line, supply),
-                Default::default(),
-                context,
-                &mut self.found,
-            )?;
+            self.ended = Ended::Value;
+            let progress =
+                self.document.read(ahead, Default::default(), context, &mut self.found)?;
             return Ok(if let Progress::Read(length) = progress { Some(length) } else { None });
         }
         let (raw, length) = first_line(text);
@@ -260,7 +252,7 @@ impl Text {
             let role = if role.is_answer() { role } else { label.role };
             let context = (&*self.notation, &*self.settings);
             match self.document.read(
-                (&text[bracket..], line, supply),
+                Ahead { text: &text[bracket..], ..ahead },
                 (role, &label.name),
                 context,
                 &mut found,
@@ -270,7 +262,7 @@ impl Text {
                 Progress::Read(length) => {
                     self.close_for(&label, before)?;
                     self.found.append(&mut found);
-                    (self.is_after_value, self.has_values) = (true, true);
+                    (self.is_after_value, self.has_values, self.ended) = (true, true, Ended::Value);
                     self.is_in_bracket |= brackets(before).count() > 0;
                     return Ok(Some(bracket + length));
                 }
@@ -508,7 +500,7 @@ impl Text {
         self.has_begun = true;
     }
 
-    fn finish(&mut self, line: u64) -> Result<(), String> {
+    fn end(&mut self, line: u64) -> Result<(), String> {
         if let Some(line) = self.document.open_line() {
             return Err(format!(
                 "the value that starts on line {line} never ends: the file was cut short, or has lost a bracket"
@@ -522,36 +514,5 @@ impl Text {
     #[inline]
     fn with_blocks<T>(&mut self, work: impl FnOnce(&mut Blocks, &mut Out) -> T) -> T {
         work(&mut self.blocks, &mut Out { notation: &self.notation, found: &mut self.found })
-    }
-
-    /// Stops the scan if the block between two marks was plain, and many like it follow.
-    fn look_for_run(&mut self, text: &[u8], last: Mark, now: Mark) -> Result<(), String> {
-        let (blocks, style) = (&self.blocks, &self.style);
-        let is_plain = self.notation.is_plain
-            && !style.has_asked_key
-            && now.records == (last.records.0 + 1, last.records.1)
-            && (style.hollow, style.order, style.has_headings)
-                == (Hollow::Row, Order::After, false)
-            && blocks.label.role > Role::Sequel
-            && blocks
-                .rows
-                .iter()
-                .all(|row| row.cells.is_ok() && !row.is_value && row.line >= last.line);
-        self.misses += 1;
-        if !is_plain || !self.misses.is_power_of_two() {
-            return Ok(());
-        }
-        let rows: Vec<_> = blocks.rows.iter().map(|row| (row.line - last.line) as usize).collect();
-        let template = Template::of(&text[last.at..now.at], &rows, &blocks.label.name);
-        let is_framed = style.boundary.is_met_by(blocks.rows[0].pause);
-        let is_run =
-            |template: &Template| template.ends(&text[now.at..]).nth(MIN_REGULAR_RUN).is_some();
-        if let Some(template) =
-            template.filter(is_run).filter(|_| is_framed == (blocks.height() == 9))
-        {
-            self.with_blocks(|blocks, out| blocks.skip_regular(is_framed, out))?;
-            (self.regular, self.misses) = (Some((Arc::new(template), is_framed)), 0);
-        }
-        Ok(())
     }
 }

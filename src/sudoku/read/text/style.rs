@@ -8,10 +8,11 @@ use super::census::Census;
 use super::line::{Line, NOTHING, RowLayout};
 use super::scanner::{Style, Text};
 use crate::sudoku::read::characters::{lines, plain};
-use crate::sudoku::read::family::{Head, Reading, Scanner};
+use crate::sudoku::read::family::{Head, Reading};
 use crate::sudoku::read::notation::Cells;
 use crate::sudoku::read::pairs::{Evidence, Order};
 use crate::sudoku::read::records::Solution;
+use crate::sudoku::read::scanner::Scanner;
 use crate::sudoku::read::settings::InputFormat;
 
 /// The blanks of which a hollow row can be made, as bits.
@@ -36,7 +37,7 @@ pub(in crate::sudoku::read) fn reading(
         _ => learn(head, style)?,
     };
     let style = Style { order: order(head, &trial), is_paired: trial.is_paired, ..trial.style };
-    Ok(Reading::scanned(Text::new(head, style)))
+    Ok(Reading::scanned(Text::new(head, style), style.order))
 }
 
 /// Where the answers are, given a trial that expected them `after` their puzzles.
@@ -171,15 +172,17 @@ struct Trial {
 
 impl Trial {
     fn of(head: &Head, style: Style) -> Self {
-        let (mut text, mut records) = (Text::new(head, style), head.records());
-        let has_failed = text.scan(head.text, 1, head.supply(), &mut records).is_err();
+        let mut scanner = Scanner::new(Text::new(head, style).into(), style.order);
+        let mut records = head.records();
+        let has_failed = scanner.scan(head.ahead(), head.notation, &mut records).is_err();
+        let text: &Text = &scanner.grammar;
         let grids: Vec<_> = records.readable().collect();
         Self {
             sound: grids.iter().filter(|grid| !head.notation.has_clash(grid)).count(),
             unreadable: records.unreadable().len(),
             framed: text.blocks.framed,
             headed: text.blocks.headed,
-            evidence: text.pairs.evidence,
+            evidence: scanner.pairs.evidence,
             is_paired: (0..records.len())
                 .any(|at| matches!(records.solution(at), Solution::Grid(_) | Solution::Cells(_))),
             has_pauses: text.has_pauses,

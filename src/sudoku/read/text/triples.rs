@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::sudoku::read::characters::{lines, parse_number, whole_lines, words};
-use crate::sudoku::read::family::{Head, Reading, Scanner, Supply};
+use crate::sudoku::read::characters::{first_line, lines, parse_number, words};
+use crate::sudoku::read::family::{Head, Reading};
 use crate::sudoku::read::notation::{Cells, Notation};
-use crate::sudoku::read::pairs::Sighting;
+use crate::sudoku::read::pairs::{Order, Sighting};
 use crate::sudoku::read::prose;
-use crate::sudoku::read::records::Records;
+use crate::sudoku::read::scanner::{Ahead, Grammar, Supply};
 
 #[derive(Clone)]
 struct Triples {
@@ -55,43 +55,42 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
         .max()?;
     let scanner =
         Triples { notation: notation.clone(), first, puzzle: None, last: 0, after_pause: false };
-    let mut records = head.records();
-    scanner.clone().scan(head.lines(), 1, Supply::End, &mut records).ok()?;
+    let (reading, mut records) = (Reading::scanned(scanner, Order::After), head.records());
+    let whole = Head { text: head.lines(), is_whole: true, ..*head };
+    reading.family.preview(whole.ahead(), notation, &mut records);
     let is_sound =
         |grid: Cells| grid.len() - grid.blanks() >= notation.side && !notation.has_clash(&grid);
     let is_numeric =
         !notation.has_marks && notation.field_cell(side.to_string().as_bytes()) == Some(side as u8);
-    (is_numeric && reach == side && records.readable().any(is_sound))
-        .then(|| Reading::scanned(scanner))
+    (is_numeric && reach == side && records.readable().any(is_sound)).then_some(reading)
 }
 
-impl Scanner for Triples {
-    fn scan(
-        &mut self,
-        text: &[u8],
-        line: u64,
-        supply: Supply,
-        records: &mut Records,
-    ) -> Result<usize, String> {
-        let text = if supply == Supply::End { text } else { whole_lines(text) };
-        for (line, (raw, _)) in (line..).zip(lines(text)) {
-            match triples(raw, &self.notation) {
-                Some(found) if found.is_empty() => self.after_pause = true,
-                Some(found) => found.into_iter().for_each(|clue| self.add(clue, line, records)),
-                None => self.spoil(line, "is not a row, a column and a value"),
-            }
+impl Grammar for Triples {
+    fn step(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Result<Option<usize>, String> {
+        let (raw, length) = first_line(ahead.text);
+        if ahead.text[length - 1] != b'\n' && ahead.supply != Supply::End {
+            return Ok(None);
         }
-        self.puzzle.take_if(|_| supply == Supply::End).inspect(|puzzle| puzzle.add_to(records));
-        Ok(text.len())
+        match triples(raw, &self.notation) {
+            Some(clues) if clues.is_empty() => self.after_pause = true,
+            Some(clues) => clues.into_iter().for_each(|clue| self.add(clue, ahead.line, found)),
+            None => self.spoil(ahead.line, "is not a row, a column and a value"),
+        }
+        Ok(Some(length))
     }
 
-    fn fork(&self) -> Box<dyn Scanner> {
+    fn finish(&mut self, unread: Ahead, found: &mut Vec<Sighting>) -> Result<(), String> {
+        found.extend(self.puzzle.take_if(|_| unread.supply == Supply::End));
+        Ok(())
+    }
+
+    fn fork(&self) -> Box<dyn Grammar> {
         Box::new(self.clone())
     }
 }
 
 impl Triples {
-    fn add(&mut self, [row, column, value]: [u64; 3], line: u64, records: &mut Records) {
+    fn add(&mut self, [row, column, value]: [u64; 3], line: u64, found: &mut Vec<Sighting>) {
         let side = self.notation.side as u64;
         let [row, column] = [row, column].map(|number| number.wrapping_sub(self.first));
         if row.max(column) >= side || value > side {
@@ -100,7 +99,7 @@ impl Triples {
         let at = (row * side + column) as usize;
         // Gaps also stand between the rows of one puzzle, so the next must start over.
         let starts_over = std::mem::take(&mut self.after_pause) && at <= self.last;
-        self.puzzle.take_if(|_| starts_over).inspect(|puzzle| puzzle.add_to(records));
+        found.extend(self.puzzle.take_if(|_| starts_over));
         let empty = || Sighting::new(line, Ok(Cells::of(&vec![0; self.notation.len])));
         self.last = at;
         if let Ok(grid) = &mut self.puzzle.get_or_insert_with(empty).grid

@@ -4,15 +4,16 @@
 //! items are read one by one in the same way.
 
 use super::extract::{Context, Extractor, is_counted, is_list_of_grids, is_numbered};
-use super::model::{Model, Record};
+use super::gaps;
 use super::notations::{Parsed, closes, parse, stray_bracket};
 use super::shape::{Shape, holds_grid};
 use super::tree::{Kind, MAX_DEPTH, Node, Value};
-use crate::sudoku::read::characters::{MAX_LINE_BYTES, count_lines, first_line};
-use crate::sudoku::read::family::Supply;
+use crate::sudoku::read::characters::{MAX_LINE_BYTES, first_line};
 use crate::sudoku::read::labels::{Role, in_one_series};
-use crate::sudoku::read::notation::{Cells, Notation};
+use crate::sudoku::read::mould::{Gap, Model};
+use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::pairs::Sighting;
+use crate::sudoku::read::scanner::{Ahead, Supply};
 use crate::sudoku::read::settings::Settings;
 
 /// A container with more values than this is entered, however short its text. A value's records
@@ -38,15 +39,11 @@ pub(in crate::sudoku::read) struct Document {
     pub is_json: bool,
     /// The file's puzzles come with solutions.
     pub is_paired: bool,
-    /// Names and solutions are wanted.
-    pub has_details: bool,
     entered: Vec<Entered>,
     /// The last value had a grid, and no key or a number for one. The next like it should too.
     is_in_sequence: bool,
     /// The last key such as `board3` that had a grid.
     series: Vec<u8>,
-    /// The first record of the innermost list, if others like it are sure to read the same way.
-    model: Option<(Model, Sighting)>,
     nodes: Vec<Node>,
 }
 
@@ -56,7 +53,6 @@ struct Entered {
     line: u64,
     role: Role,
     has_records: bool,
-    is_new: bool,
 }
 
 /// Whether the bracket at the start of `text` opens a value that holds a grid.
@@ -79,14 +75,11 @@ impl Document {
     /// start with a bracket, and `label` is what stands before that.
     pub fn read(
         &mut self,
-        (text, line, supply): (&[u8], u64, Supply),
+        Ahead { text, line, supply }: Ahead,
         label: (Role, &[u8]),
         (notation, settings): (&Notation, &Settings),
         found: &mut Vec<Sighting>,
     ) -> Result<Progress, String> {
-        if let length @ 1.. = self.read_like_model(text, line, notation, found) {
-            return Ok(Progress::Read(length));
-        }
         let (mut nodes, is_outside) = (std::mem::take(&mut self.nodes), self.entered.is_empty());
         let mut parse_up_to = |limit: usize| {
             let is_long = text.len() > limit;
@@ -139,16 +132,11 @@ impl Document {
                     line: extractor.line_at(text, value.start()),
                     role: context.role,
                     has_records: could_be_wanted && is_list_of_grids(value, notation),
-                    is_new: true,
                 });
-                self.model = None;
                 Progress::Read(value.start() + 1)
             }
             Parsed::Close(at) => match self.entered.pop() {
-                Some(open) if closes(open.bracket, text[at]) => {
-                    self.model = None;
-                    Progress::Read(at + 1)
-                }
+                Some(open) if closes(open.bracket, text[at]) => Progress::Read(at + 1),
                 _ => {
                     return Err(format!(
                         "line {} {}",
@@ -174,35 +162,15 @@ impl Document {
         Ok(progress)
     }
 
-    /// Reads the items that are like the model and have a comma after them, and gives their length.
-    fn read_like_model(
-        &self,
-        text: &[u8],
-        mut line: u64,
-        notation: &Notation,
-        found: &mut Vec<Sighting>,
-    ) -> usize {
-        let Some((model, first)) = &self.model else { return 0 };
-        let (mut start, mut end) = (0, 0);
-        while let [b',', rest @ ..] = &text[end..]
-            && let item = rest.trim_ascii_start()
-            && let Some(Record { puzzle, name, solution, length }) =
-                model.read(item, self.has_details, notation)
-            && item.get(length) == Some(&b',')
-        {
-            line += count_lines(&text[start..text.len() - item.len()]);
-            start = text.len() - item.len();
-            end = start + length;
-            let (role, solution) = (first.role, first.solution.is_some().then_some(solution));
-            found.push(Sighting {
-                role,
-                solution,
-                name: name.into(),
-                is_listed: true,
-                ..Sighting::new(line, Ok(Cells::of(&puzzle.0)))
-            });
-        }
-        end
+    /// The brackets that are open.
+    pub fn depth(&self) -> usize {
+        self.entered.len()
+    }
+
+    /// The gaps of the value that it has just read.
+    pub fn gaps(&self, model: Model, notation: &Notation, settings: &Settings) -> Vec<Gap> {
+        let is_among_answers = self.entered.last().is_some_and(|open| open.role.is_answer());
+        gaps::of(Model { is_full: model.is_full || is_among_answers, ..model }, notation, settings)
     }
 
     fn context<'a>(
@@ -231,16 +199,6 @@ impl Document {
     fn extract(&mut self, value: Value, label: (Role, &[u8]), extractor: &mut Extractor) {
         extractor.value(value, self.context(value, label, extractor.settings));
         let (key, has_grid) = (value.key(), extractor.grids > 0);
-        if let Some(list) = self.entered.last_mut()
-            && std::mem::take(&mut list.is_new)
-            && list.has_records
-            && !list.role.is_answer()
-            && let [first @ Sighting { grid: Ok(_), .. }] = &extractor.found[..]
-            && let Some(model) = Model::of(value, extractor.settings)
-            && model.read(value.source, self.has_details, extractor.notation).is_some()
-        {
-            self.model = Some((model, first.clone()));
-        }
         if has_grid && is_counted(key) && !is_numbered(key) {
             key.clone_into(&mut self.series);
         }

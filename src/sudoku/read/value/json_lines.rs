@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::extract::{Context, Extractor};
-use super::model::Model;
+use super::gaps;
 use super::notations::{Parsed, parse};
 use super::shape::holds_grid;
-use super::tree::{Kind, Node, Value};
-use crate::Isa;
-use crate::sudoku::read::characters::{first_lines, lines};
-use crate::sudoku::read::family::{Head, LayoutKind, Reading, Rows, Supply};
+use super::tree::{Kind, Node, Value, unescape};
+use crate::io::source::decode;
+use crate::sudoku::read::characters::{first_line, first_lines, lines};
+use crate::sudoku::read::family::{Columns, Head, LayoutKind, Reading, Rows};
+use crate::sudoku::read::mould::{Gap, Memory, Model, RowReader};
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::pairs::{Order, Pairs, Sighting};
 use crate::sudoku::read::records::{Records, Solution};
@@ -24,13 +25,13 @@ struct JsonLines {
     settings: Arc<Settings>,
     order: Order,
     is_paired: bool,
-    model: Option<Model>,
+    memory: Memory,
 }
 
 /// How to read the file, if most of its lines are whole values with grids.
 pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
     let (text, notation) = (first_lines(head.lines(), SAMPLE_LINES), &**head.notation);
-    let (mut first, mut start, mut nodes, mut model) = (None, 0, Vec::new(), None);
+    let (mut first, mut start, mut nodes, mut columns) = (None, 0, Vec::new(), None);
     let (mut whole, mut others) = (0, 0);
     for (line, end) in lines(text) {
         if let source @ [b'{' | b'[', ..] = line.trim_ascii() {
@@ -45,7 +46,7 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
             let value = Value { nodes: &nodes, source };
             if is_whole && holds_grid(value, notation) {
                 whole += 1;
-                model = model.or_else(|| Model::of(value, head.settings));
+                columns = columns.or_else(|| columns_of(value, head.settings));
             } else {
                 others += 1;
             }
@@ -56,11 +57,17 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
     }
     let first = first.filter(|_| whole >= others.max(1))?;
     let (notation, settings) = (head.notation.clone(), head.settings.clone());
-    let mut rows = JsonLines { notation, settings, order: Order::After, is_paired: false, model };
+    let mut rows = JsonLines {
+        notation,
+        settings,
+        order: Order::After,
+        is_paired: false,
+        memory: Memory::default(),
+    };
     let trial = |rows: &JsonLines| {
         let mut records = head.records();
         records.request.fields = true;
-        rows.parse(&text[first..], 1, Isa::Portable, &mut records);
+        rows.parse(&text[first..], 1, &mut records);
         records
     };
     let mut records = trial(&rows);
@@ -75,50 +82,49 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
     // A single line may be a whole document, and a title may be a label.
     let is_labelled = lines(&text[..first]).any(|(line, _)| line.trim_ascii_end().ends_with(b":"));
     let layout = if is_one_a_line { LayoutKind::JsonLines } else { LayoutKind::Other };
-    let columns = rows.model.as_ref().filter(|_| is_one_a_line).map(Model::columns);
-    (!is_labelled
-        && (whole + others > 1
-            || is_one_a_line && rows.model.is_some() && records.unreadable().is_empty()))
-    .then(|| Reading { columns, ..Reading::rows(rows, layout, top) })
+    let columns = columns.filter(|_| is_one_a_line);
+    (!is_labelled && (whole + others > 1 || columns.is_some() && records.unreadable().is_empty()))
+        .then(|| Reading { columns, ..Reading::rows(rows, layout, top) })
+}
+
+/// The keys of a record, as if they were the columns of a table.
+fn columns_of(record: Value, settings: &Settings) -> Option<Columns> {
+    let ((puzzle, solution), one) = (gaps::by_labels(record, settings)?, |at: usize| at..at + 1);
+    let names = record.children().map(|item| decode(&unescape(item.key())).into_owned()).collect();
+    Some(Columns { names, puzzle: one(puzzle), solution: solution.map(one) })
 }
 
 impl Rows for JsonLines {
-    fn parse(&self, text: &[u8], line: u64, _: Isa, records: &mut Records) {
-        let (mut nodes, mut found) = (Vec::new(), Vec::new());
-        // A model of lists, say, would fail on every line, and the library's errors are slow.
-        let (mut model, details) = (self.model.as_ref(), records.request.details);
-        for (line, (raw, _)) in (line..).zip(lines(text)) {
-            match model.and_then(|model| model.read(raw, details, &self.notation)) {
-                Some(record) if record.length == raw.len() => {
-                    *records.push_empty(line) = record.puzzle;
-                    records.describe(|| (record.name, record.solution));
-                    records.keep_text(raw, []);
-                    continue;
-                }
-                _ => model = model.filter(|_| !records.is_empty()),
-            }
-            let raw = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(raw);
-            if !matches!(raw, [b'{' | b'[', ..]) && prose::is_skipped(raw, &self.notation) {
-                continue;
-            }
-            if let Err(cause) = self.extract(raw, line, &mut nodes, &mut found) {
-                found = vec![Sighting::fault(line, &cause)];
-            }
-            let before = records.len();
-            let order = match found.first() {
-                Some(first) if first.role.is_answer() && self.order == Order::After => {
-                    Order::Before
-                }
-                _ => self.order,
-            };
-            let mut pairs = Pairs::new(order);
-            // One line cannot hold so many grids that pairing them fails.
-            pairs.add_all(&mut found, records).ok();
-            pairs.finish(Supply::End, records);
-            if records.len() == before + 1 {
-                records.keep_text(raw, []);
-            }
+    fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
+        self.memory.read((self, Vec::new()), &self.notation, (text, line), records);
+    }
+}
+
+impl RowReader for (&JsonLines, Vec<Node>) {
+    fn read(&mut self, text: &[u8], line: u64, records: &mut Records) -> (usize, u64) {
+        let ((file, nodes), (raw, length)) = (self, first_line(text));
+        let raw = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(raw);
+        if !matches!(raw, [b'{' | b'[', ..]) && prose::is_skipped(raw, &file.notation) {
+            return (length, 1);
         }
+        let (mut found, before) = (Vec::new(), records.len());
+        if let Err(cause) = file.extract(raw, line, nodes, &mut found) {
+            found = vec![Sighting::fault(line, &cause)];
+        }
+        let is_answer_first = found.first().is_some_and(|first| first.role.is_answer());
+        let is_before = is_answer_first && file.order == Order::After;
+        let mut pairs = Pairs::new(if is_before { Order::Before } else { file.order });
+        // One line cannot hold so many grids that pairing them fails.
+        pairs.add_all(&mut found, records).ok();
+        pairs.finish(true, records);
+        if records.len() == before + 1 {
+            records.keep_text(raw, []);
+        }
+        (length, 1)
+    }
+
+    fn gaps(&mut self, model: Model) -> Option<Vec<Gap>> {
+        model.text[0].is_ascii().then(|| gaps::of(model, &self.0.notation, &self.0.settings))
     }
 }
 

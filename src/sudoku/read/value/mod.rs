@@ -2,9 +2,9 @@
 
 mod document;
 mod extract;
+mod gaps;
 mod json;
 pub(super) mod json_lines;
-mod model;
 mod notations;
 mod shape;
 mod tree;
