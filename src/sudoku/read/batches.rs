@@ -7,19 +7,20 @@ use std::sync::mpsc::Sender;
 use super::batch::{Batch, Batcher};
 use super::file::TextFile;
 use super::records::Records;
-use super::settings::{Request, Settings};
+use super::settings::{FIRST_BATCH_RECORDS, Request, Settings};
 use super::stored;
 use crate::io::source::Origin;
 use crate::io::text::printable;
 use crate::sudoku::grid::LINE_BYTES;
 use crate::{Cancel, Error, Result};
 
-/// The first batch of a run. Smaller ones leave vector lanes idle; larger ones leave workers idle
-/// on a short file of hard puzzles.
-const FIRST_BATCH_BYTES: usize = 16 * LINE_BYTES;
 /// A later batch is larger by this share of what came before it, which bounds the time for which
 /// one worker can be left alone at the end.
 const GROWTH_DIVISOR: usize = 12;
+/// With fewer workers than this the writer sleeps between blocks, and waking it costs a worker's core.
+const BUSY_WORKERS: usize = 32;
+/// So batches are up to so many times larger then, which gains a fifth on easy puzzles.
+const MAX_BOOST: usize = 4;
 /// Some two hundred puzzles, which one thread solves in about the time that others take to start.
 const TINY_BYTES: u64 = 16 << 10;
 /// A file is refused if none of this many first records is readable.
@@ -95,9 +96,7 @@ impl Batches {
             // It has no one to share with, so it gets full batches from the start.
             self.text_bytes = usize::MAX;
         } else {
-            // With few workers the writer sleeps between blocks, and waking it costs a worker's core.
-            // Fourfold batches gain a fifth on easy puzzles; with many workers they only take memory.
-            self.boost = (32 / workers).clamp(1, 4);
+            self.boost = (BUSY_WORKERS / workers).clamp(1, MAX_BOOST);
         }
         self
     }
@@ -150,7 +149,7 @@ impl Batches {
         let total = self.gauge.total.and_then(|total| usize::try_from(total).ok());
         let about_left = total.unwrap_or(usize::MAX).saturating_sub(done);
         let most = (about_left / GROWTH_DIVISOR).clamp(most, most.saturating_mul(self.boost));
-        (FIRST_BATCH_BYTES + done / GROWTH_DIVISOR).min(most).max(1)
+        (FIRST_BATCH_RECORDS * LINE_BYTES + done / GROWTH_DIVISOR).min(most).max(1)
     }
 
     /// The open file's next batch.

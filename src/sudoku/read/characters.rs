@@ -61,6 +61,7 @@ pub(super) fn parse_number(digits: &[u8]) -> Option<u64> {
 
 /// The start of `text`, in quotes.
 pub(super) fn excerpt(text: &[u8]) -> String {
+    /// Enough to find the place, and little enough for a message of one line.
     const SHOWN: usize = 30;
     let text = decode(text);
     let more = if text.chars().nth(SHOWN).is_some() { "…" } else { "" };
@@ -135,7 +136,9 @@ pub(super) fn count_lines(text: &[u8]) -> u64 {
 /// How often `byte` occurs. Sums that fit into a byte vectorise, and beat `memchr`'s count.
 #[inline]
 pub(super) fn count(text: &[u8], byte: u8) -> usize {
+    /// The most whole vectors of 32 bytes whose sum does.
+    const PART: usize = 224;
     let sum = |part: &[u8]| usize::from(part.iter().map(|&own| u8::from(own == byte)).sum::<u8>());
-    let (parts, rest) = text.as_chunks::<224>();
+    let (parts, rest) = text.as_chunks::<PART>();
     parts.iter().map(|part| sum(part)).sum::<usize>() + sum(rest)
 }

@@ -5,14 +5,19 @@
 use super::characters::{excerpt, lines, words};
 use super::notation::Notation;
 use super::prose::{has_scientific_number, is_verdict};
+use super::shares::is_most;
 use crate::io::source::decode;
 
 pub(super) const LOST_PUZZLE: &str = "has a solution but no puzzle beside it";
 const AS_TEXT: &str = "go back to the original, and import the column as text";
+/// A puzzle that was stored as an integer loses its leading zeros: at most so many rows of them.
+const MAX_STRIPPED_ROWS: usize = 4;
 
 /// Why `text`, which is plain, is no grid.
 #[cold]
 pub(super) fn diagnose(text: &[u8], notation: &Notation) -> String {
+    /// Fewer words are a grid with an id and notes, rather than its cells or its rows.
+    const MIN_SPACED_WORDS: usize = 4;
     let text = text.trim_ascii();
     if text.is_empty() {
         return "is empty".into();
@@ -25,22 +30,22 @@ pub(super) fn diagnose(text: &[u8], notation: &Notation) -> String {
     let word = damaged.max_by_key(|word| notation.count_cells(word)).unwrap_or_default();
     let (length, cells) = (decode(word).chars().count(), notation.count_cells(word));
     let count = words(text).count();
-    let is_spaced = count >= notation.side.min(4)
+    let is_spaced = count >= MIN_SPACED_WORDS
         && word.len() < notation.min_grid_like()
         && words(text).filter(|word| notation.is_wordy(word)).count() * notation.side < count;
     let cause = if is_verdict(text) {
         None
-    } else if is_spaced && (notation.count_cells(text) < 2 * count || !notation.can_pack()) {
+    } else if is_spaced && (is_most(count, notation.count_cells(text)) || !notation.can_pack()) {
         let stranger = words(text).find(|word| notation.field_cell(word).is_none());
         Some(stranger.map_or(wrong_count(count, notation), |word| not_a_cell(word, notation)))
     } else if is_spaced {
         Some(notation.count_cells(text))
             .filter(|&n| n != notation.len)
             .map(|n| wrong_count(n, notation))
-    } else if cells == length && length > notation.side / 2 {
+    } else if cells == length && is_most(length, notation.side) {
         Some(whole_word(word, notation))
     } else {
-        let is_mostly_cells = length >= 2 * notation.side - 2 && cells * 2 > length;
+        let is_mostly_cells = length + 1 >= notation.fewest_clues() && is_most(cells, length);
         stranger(word, notation).filter(|_| is_mostly_cells || length == notation.len)
     };
     cause.unwrap_or_else(|| format!("holds no puzzle, only {}", excerpt(text)))
@@ -49,8 +54,8 @@ pub(super) fn diagnose(text: &[u8], notation: &Notation) -> String {
 /// Why a word that has nothing but cells is no grid.
 fn whole_word(word: &[u8], notation: &Notation) -> String {
     let length = word.len();
-    // A puzzle that was stored as an integer loses the zeros of at most its first four rows.
-    let could_be_stripped = (notation.len - 4 * notation.side..notation.len).contains(&length)
+    let could_be_stripped = (notation.len - MAX_STRIPPED_ROWS * notation.side..notation.len)
+        .contains(&length)
         && word.iter().all(u8::is_ascii_digit)
         && word.iter().position(|&byte| byte == b'0') > Some(0);
     if could_be_stripped {
@@ -100,9 +105,11 @@ pub(super) fn stranger(cells: &[u8], notation: &Notation) -> Option<String> {
 /// Refuses a head whose grids are all integers that were rounded to the precision of a float. Those
 /// that still have 81 digits would pass for puzzles with clues in their top rows alone.
 pub(super) fn check_rounding(text: &[u8]) -> Result<(), String> {
+    /// The digits that a float keeps, unless they end in zeros of their own.
     const PRECISION: std::ops::RangeInclusive<usize> = 13..=17;
-    /// What is left of 81 digits without four rows of leading zeros.
-    const MIN_DIGITS: usize = 45;
+    /// One grid may have its clues in its top rows by design.
+    const MIN_ROUNDED: usize = 2;
+    const MIN_DIGITS: usize = 81 - MAX_STRIPPED_ROWS * 9;
     /// Lines that are looked at. More cost start-up time.
     const SAMPLE_LINES: usize = 100;
     let (mut precise, mut is_proved) = (0, false);
@@ -117,5 +124,5 @@ pub(super) fn check_rounding(text: &[u8]) -> Result<(), String> {
         }
     }
     let cause = "a spreadsheet turned the digits into numbers, and kept only the first 15 of each";
-    if is_proved && precise >= 2 { Err(format!("{cause}; {AS_TEXT}")) } else { Ok(()) }
+    if is_proved && precise >= MIN_ROUNDED { Err(format!("{cause}; {AS_TEXT}")) } else { Ok(()) }
 }

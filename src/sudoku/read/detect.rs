@@ -11,7 +11,7 @@ use super::settings::{InputFormat, Settings};
 use super::sizes::{self, Attempt};
 use super::text::{self, Census, triples};
 use super::value::{self, json_lines};
-use super::{damage, foreign, lines, table, xml};
+use super::{damage, foreign, labels, lines, table, xml};
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::size::Size;
 
@@ -52,6 +52,13 @@ pub(super) fn detect(
     let Some(Attempt { reading: (reading, has_failed), notation, records }) = best else {
         return Ok(None);
     };
+    if settings.answer_label.is_none()
+        && !matches!(reading.layout, LayoutKind::Table { .. })
+        && let answer_label @ Some(_) = labels::answer_label(&records)
+    {
+        let settings = Settings { answer_label, ..Settings::clone(settings) };
+        return detect(text, is_whole, is_final, &settings.into());
+    }
     let has_answer = (0..records.len()).any(|at| *records.solution(at) != Solution::Absent);
     let first = records.readable().next();
     match (first, &settings.column, &settings.solution_column) {
@@ -110,7 +117,7 @@ pub(super) fn is_puzzle(text: &str) -> bool {
         Some([.., b'a'..=b'w' | b'y' | b'z']) if Size::of_cells(text.len()).is_none() => false,
         _ if is_word
             && (nine.is_grid_like(text)
-                || text.len() > 81 && Size::of_cells(text.len()).is_some()) =>
+                || text.len() > nine.len && Size::of_cells(text.len()).is_some()) =>
         {
             true
         }

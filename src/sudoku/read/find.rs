@@ -8,6 +8,7 @@ use super::damage::{LOST_PUZZLE, diagnose};
 use super::notation::{Cells, Notation};
 use super::prose::{self, has_scientific_number};
 use super::records::Solution;
+use super::shares::Share;
 
 pub(super) const TWO_PUZZLES: &str =
     "holds more than one puzzle; give each its own line, or choose one with --column";
@@ -38,11 +39,7 @@ impl<'a> Located<'a> {
 
 /// The id in the text before a puzzle. The start of a link is none.
 pub(super) fn name(before: &[u8]) -> &[u8] {
-    if (2..before.len()).any(|at| matches!(before[..=at], [.., b':', b'/', b'/'])) {
-        &[]
-    } else {
-        trim(before)
-    }
+    if before.windows(3).any(|own| own == b"://") { &[] } else { trim(before) }
 }
 
 /// The solution in a field or a word of its own. If it is required, none is a wrong one.
@@ -77,10 +74,15 @@ pub(super) fn grid_in(text: &[u8], notation: &Notation) -> Result<Cells, String>
 
 /// Whether a field or a string holds a grid, or plainly did.
 pub(super) fn is_grid_like(text: &[u8], notation: &Notation) -> bool {
+    /// Spaced cells were a grid if no more than about a row of them is lost.
+    const KEPT_CELLS: Share = Share(7, 8);
+    /// An id and a note may stand beside them.
+    const MAX_OTHER_WORDS: usize = 2;
     let is_cell = |word: &&[u8]| notation.field_cell(word).is_some();
     let is_spaced = || {
         let count = words(text).count();
-        count * 8 >= notation.len * 7 && words(text).filter(is_cell).count() + 2 >= count
+        KEPT_CELLS.is_reached(count, notation.len)
+            && words(text).filter(is_cell).count() + MAX_OTHER_WORDS >= count
     };
     notation.plain_grid(text).is_some()
         || has_scientific_number(text)

@@ -3,14 +3,16 @@
 
 use smallvec::SmallVec;
 
-use super::characters::parse_number;
+use super::characters::{parse_number, words};
 use super::notation::Cells;
+use super::records::Records;
 use super::settings::Settings;
+use super::shares::is_most;
 
 /// What a label says of its grid. Later ones have the better claim to be the puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
-    /// An answer other than the one that the user asked for.
+    /// An answer other than the one that the user asked for, or a player's notes.
     OtherAnswer,
     /// A model's answer.
     Prediction,
@@ -30,7 +32,7 @@ pub(crate) enum Role {
 }
 
 /// Words that tell as a part of a label. The first that is found counts.
-const PARTS: [(&str, Role); 9] = [
+const PARTS: [(&str, Role); 10] = [
     ("unsolved", Role::Mention),
     ("predict", Role::Prediction),
     ("response", Role::Prediction),
@@ -38,6 +40,7 @@ const PARTS: [(&str, Role); 9] = [
     ("solution", Role::Solution),
     ("answer", Role::Solution),
     ("solved", Role::Solution),
+    ("truth", Role::Solution),
     ("puzzle", Role::Mention),
     ("quiz", Role::Mention),
 ];
@@ -61,9 +64,11 @@ impl Role {
             b"mission" | b"unsolved" => Self::Puzzle,
             b"board" | b"grid" | b"sudoku" | b"given" | b"clue" => Self::Board,
             b"input" | b"initial" | b"start" => Self::Board,
+            _ if is_learnt(&name, settings) => Self::Solution,
             b"solution" | b"answer" | b"sol" => Self::Solution,
             b"target" | b"output" | b"result" | b"label" => Self::Solution,
             b"pred" | b"gues" | b"attempt" | b"generation" => Self::Prediction,
+            b"pencilmark" => Self::OtherAnswer,
             b"state" | b"progres" | b"current" => Self::Sequel,
             b"id" | b"name" | b"title" | b"puzzle_id" | b"puzzleid" => Self::Id,
             _ => {
@@ -81,6 +86,9 @@ impl Role {
     /// The role of text above or before a grid. Only a key of one word is sure to mean an answer:
     /// `Solved` or `Unique solution` may as well be a remark on the puzzle above.
     pub fn of_title(title: &[u8], is_key: bool, settings: &Settings) -> Self {
+        if is_learnt(title, settings) {
+            return Self::of(title, settings);
+        }
         let words = title.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
         let words = words.filter(|word| word.first().is_some_and(u8::is_ascii_alphabetic));
         let role = |word: &[u8]| match Self::of(word, settings) {
@@ -113,9 +121,46 @@ impl Role {
     }
 }
 
+/// What is left of a label without its numbers, its punctuation and its case.
+fn stem(label: &[u8]) -> impl Iterator<Item = u8> {
+    label
+        .iter()
+        .filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+        .map(u8::to_ascii_lowercase)
+}
+
+fn is_learnt(label: &[u8], settings: &Settings) -> bool {
+    settings.answer_label.as_ref().is_some_and(|known| stem(label).eq(stem(known)))
+}
+
+/// The name that a full grid has after each puzzle, as `A` or `Lösung` may be. Like a column of full
+/// grids, it means the answers in any language. If it stands just once, its grid must fit.
+pub(super) fn answer_label(records: &Records) -> Option<Vec<u8>> {
+    let named = |at| Some((records.name(at).unwrap_or_default().as_bytes(), records.get(at).ok()?));
+    let (answers, puzzles): (Vec<_>, Vec<_>) =
+        (0..records.len()).filter_map(named).partition(|(_, grid)| grid.is_nearly_full());
+    let ((label, answer), (first_name, puzzle)) = (answers.first()?, puzzles.first()?);
+    let all_are =
+        |grids: &[(&[u8], Cells)], label| grids.iter().all(|own| stem(own.0).eq(stem(label)));
+    let is_own = stem(label).next().is_some()
+        && all_are(&answers, label)
+        && !puzzles.iter().any(|own| stem(own.0).eq(stem(label)));
+    // The sample may end between a puzzle and its answer.
+    let is_regular = answers.len().abs_diff(puzzles.len()) <= 1 + records.unreadable().len();
+    let is_proved = answers.len() > 1 || answer.extends(puzzle) && all_are(&puzzles, first_name);
+    (is_own && is_regular && is_proved).then(|| label.to_vec())
+}
+
 fn without_number(name: &[u8]) -> &[u8] {
     let end = name.iter().rposition(|&byte| !byte.is_ascii_digit() && byte != b'_');
     &name[..end.map_or(0, |last| last + 1)]
+}
+
+/// Whether `line` is one word such as `Solutions`, under which all the answers may follow.
+pub(super) fn heads_answers(line: &[u8], settings: &Settings) -> bool {
+    let mut words = words(line).filter(|word| word.iter().any(u8::is_ascii_alphanumeric));
+    matches!((words.next(), words.next()), (Some([.., b's' | b'S']), None))
+        && Role::of_title(line, true, settings) <= Role::Sequel
 }
 
 /// Whether `name` is what the user asked for.
@@ -183,22 +228,36 @@ impl Column {
 
     /// Whether most of its grids are full or nearly so.
     pub fn could_be_answers(&self) -> bool {
-        (self.full + self.nearly_full) * 2 > self.open + self.full
+        is_most(self.full + self.nearly_full, self.open + self.full)
     }
 
-    /// Its claim to hold the puzzles: by name, else by content. Answers come last.
-    fn claim(&self) -> Option<(u8, Role)> {
+    fn claim(&self) -> Option<(Claim, Role)> {
         Some(match self.role {
-            Role::Asked => (7, Role::Asked),
-            role if !self.has_grids() => return (role == Role::Puzzle).then_some((2, role)),
-            role if role.is_answer() => (0, role),
-            Role::Puzzle => (6, Role::Puzzle),
-            role if self.is_full() => (1, role),
-            role if role > Role::Unknown => (6, role),
-            _ if !self.is_open() => (3, Role::Unknown),
-            _ => (if self.could_be_answers() { 4 } else { 5 }, Role::Unknown),
+            Role::Asked => (Claim::Asked, Role::Asked),
+            Role::Puzzle if !self.has_grids() => (Claim::NameAlone, Role::Puzzle),
+            _ if !self.has_grids() => return None,
+            role if role.is_answer() => (Claim::Answers, role),
+            Role::Puzzle => (Claim::Named, Role::Puzzle),
+            role if self.is_full() => (Claim::Full, role),
+            role if role > Role::Unknown => (Claim::Named, role),
+            _ if !self.is_open() => (Claim::Damaged, Role::Unknown),
+            _ if self.could_be_answers() => (Claim::NearlyFull, Role::Unknown),
+            _ => (Claim::Open, Role::Unknown),
         })
     }
+}
+
+/// What speaks for a column as that of the puzzles. Later ones count for more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    Answers,
+    Full,
+    NameAlone,
+    Damaged,
+    NearlyFull,
+    Open,
+    Named,
+    Asked,
 }
 
 /// Two columns with an equal claim.
@@ -223,18 +282,18 @@ pub(crate) fn puzzle(columns: &[Column]) -> Result<Option<usize>, Tie> {
 
 /// The column of the answers to the puzzles in another.
 pub(crate) fn solution(columns: &[Column], puzzle: usize) -> Option<usize> {
-    let claim = |column: &Column| match column.role {
-        Role::OtherAnswer => None,
-        Role::AskedSolution => Some(5),
-        Role::Solution if column.has_grids() => Some(4),
-        Role::Prediction if column.has_grids() => Some(3),
-        Role::Sequel if !column.is_full() => None,
-        _ if column.is_full() => Some(2),
-        _ => column.could_be_answers().then_some(1),
-    };
-    let claims = columns.iter().enumerate().filter(|&(at, _)| at != puzzle);
-    let claims = claims.filter_map(|(at, column)| Some((at, claim(column)?)));
-    claims.rev().max_by_key(|&(_, claim)| claim).map(|(at, _)| at)
+    let in_order_of_claim: [fn(&Column) -> bool; 5] = [
+        |column| column.role == Role::AskedSolution,
+        |column| column.role == Role::Solution && column.has_grids(),
+        |column| column.role == Role::Prediction && column.has_grids(),
+        Column::is_full,
+        |column| column.role != Role::Sequel && column.could_be_answers(),
+    ];
+    let others =
+        (0..columns.len()).filter(|&at| at != puzzle && columns[at].role != Role::OtherAnswer);
+    in_order_of_claim
+        .iter()
+        .find_map(|has_claim| others.clone().find(|&at| has_claim(&columns[at])))
 }
 
 /// Whether a label means the answers even where none of a sample is a grid. `label` or `result`

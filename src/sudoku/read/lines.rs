@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::characters::{
-    first_line, is_delimiter, lines, parse_number, place_in, plain, trim, words,
+    first_line, is_delimiter, lines, parse_number, place_in, plain, trim, whole_lines, words,
 };
 use super::damage::LOST_PUZZLE;
 use super::family::{Head, LayoutKind, Reading, Rows, Top};
 use super::find::{self, Pairing, TWO_PUZZLES, find};
-use super::labels::{Role, in_one_series};
+use super::labels::{Role, heads_answers, in_one_series};
 use super::mould::{Gap, Memory, Model, RowReader};
 use super::notation::Notation;
 use super::records::{Records, Solution};
@@ -19,6 +19,9 @@ use crate::simd::{Kernel, Simd};
 
 /// Lines from which the usual pairing is learnt. More cost start-up time.
 const SAMPLE_LINES: usize = 64;
+
+const LATE_ANSWERS: &str = "heads the solutions, which are read as more puzzles; \
+    give --input-format blocks to pair them";
 
 struct Lines {
     notation: Arc<Notation>,
@@ -106,6 +109,13 @@ pub(super) fn reading(head: &Head) -> Result<Reading, String> {
 }
 
 impl Rows for Lines {
+    /// A heading stays with the line that shows what it heads.
+    fn cut(&self, text: &[u8]) -> usize {
+        let text = whole_lines(text);
+        let last = whole_lines(text.trim_ascii_end()).len();
+        if last > 0 && heads_answers(&text[last..], &self.settings) { last } else { text.len() }
+    }
+
     fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
         self.memory.read(self, &self.notation, (text, line), records);
     }
@@ -121,7 +131,13 @@ impl RowReader for &Lines {
                 return read;
             }
         }
-        self.parse_line(raw, plain(raw, &mut Vec::new()), line, records);
+        if self.starts_answers(raw, &text[length..]) {
+            records.push(line, Err(&format!("line {line} {LATE_ANSWERS}")));
+            records.describe(|| (&[], Solution::Absent));
+            records.keep_text(raw, []);
+        } else {
+            self.parse_line(raw, plain(raw, &mut Vec::new()), line, records);
+        }
         (length, 1)
     }
 
@@ -178,6 +194,18 @@ impl Kernel for Bare<'_> {
 }
 
 impl Lines {
+    /// Whether `line` heads the solutions in the `rest`, too far down to have shown in the head.
+    fn starts_answers(&self, line: &[u8], rest: &[u8]) -> bool {
+        self.has_blanks
+            && line.len() < self.notation.len
+            && heads_answers(line, &self.settings)
+            && {
+                let next = first_line(rest.trim_ascii_start()).0;
+                !prose::is_comment(next, &self.notation)
+                    && find::grid_in(next, &self.notation).is_ok_and(|grid| grid.is_full())
+            }
+    }
+
     #[inline]
     fn parse_line(&self, raw: &[u8], text: &[u8], line: u64, records: &mut Records) {
         if prose::is_skipped(text, &self.notation) {

@@ -45,6 +45,7 @@ mod quick;
 mod records;
 mod scanner;
 mod settings;
+mod shares;
 
 #[cfg(any(test, fuzzing))]
 mod outcome;

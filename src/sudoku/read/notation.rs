@@ -4,6 +4,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::characters::{BLANKS, parse_number, words};
 use super::quick;
+use super::settings::FIRST_BATCH_RECORDS;
+use super::shares::{Share, is_half};
 use crate::simd::portable_zero;
 use crate::sudoku::grid::Grid;
 use crate::sudoku::puzzle::{Kind, clue_of};
@@ -25,11 +27,15 @@ const BLANK_WORDS: [&[u8]; 12] = [
     b"<NA>",
 ];
 const NO_CELL: u8 = u8::MAX;
+/// The shortest piece of a grid. A date has ten characters, and most ids have fewer.
+pub(super) const MIN_PIECE: usize = 12;
+/// The side of the largest grid.
+pub(super) const MAX_SIDE: usize = 25;
 
 /// A cell as it was written: its value, or in a file of pencil marks its candidates, as bits.
 pub(super) type Entry = u16;
 /// A row of any size. Its end is unused.
-pub(super) type Row = [Entry; 25];
+pub(super) type Row = [Entry; MAX_SIDE];
 
 /// A grid or a row. Up to 9×9 it needs no allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -296,13 +302,23 @@ impl Notation {
 
     /// A shorter word is taken for a row, an id or a note, however many digits it has. For 9×9, 25.
     pub fn min_grid_like(&self) -> usize {
-        (3 * self.side - 2).max(self.len * 3 / 10).max(12)
+        /// Less of a large grid could be a checksum.
+        const OF_GRID: Share = Share(3, 10);
+        let nearly_three_rows = 3 * self.side - 2;
+        nearly_three_rows.max(OF_GRID.of(self.len)).max(MIN_PIECE)
     }
 
-    /// Whether `word` is a grid or what is left of one: long enough, four fifths cells, and with
-    /// some clues, which a ruler lacks.
+    /// About the fewest clues of a puzzle that people set. For 9×9 it is the proven 17.
+    pub fn fewest_clues(&self) -> usize {
+        2 * self.side - 1
+    }
+
+    /// Whether `word` is a grid or what is left of one.
     pub fn is_grid_like(&self, word: &[u8]) -> bool {
+        /// A ruler lacks them, though it may hold a number.
         const MIN_CLUES: usize = 4;
+        /// Typing errors spoil fewer of its characters than a word or a random id has strange ones.
+        const CELLS: Share = Share(4, 5);
         word.len() >= self.min_grid_like() && {
             let cells = self.count_cells(word);
             // Hexadecimal checksums are mostly digits too.
@@ -312,7 +328,8 @@ impl Notation {
             let is_uuid = word.len() == 36 && [8, 13, 18, 23].iter().all(|&at| word[at] == b'-');
             let is_whole = cells == self.len && (self.is_plain || word[0] != b'-');
             let has_clues = self.count_clues(word) >= MIN_CLUES;
-            cells * 5 >= word.len() * 4 && (is_whole || has_clues && !is_checksum && !is_uuid)
+            CELLS.is_reached(cells, word.len())
+                && (is_whole || has_clues && !is_checksum && !is_uuid)
         }
     }
 
@@ -323,13 +340,13 @@ impl Notation {
     /// Whether `word` is written for people, and not made of cells.
     pub fn is_wordy(&self, word: &[u8]) -> bool {
         let is_spelled = || word.len() < self.side && word.iter().all(u8::is_ascii_alphabetic);
-        self.count_cells(word) * 2 < word.len()
-            || self.has_letters && word.len() > 2 && word[1].is_ascii_lowercase() && is_spelled()
+        !is_half(self.count_cells(word), word.len())
+            || self.has_letters && matches!(word, [_, b'a'..=b'z', _, ..]) && is_spelled()
     }
 
     /// Whether a row, a column or a box has a clue twice.
     pub fn has_clash(&self, grid: &Cells) -> bool {
-        let (side, mut seen) = (self.side, [[0u32; 25]; 3]);
+        let (side, mut seen) = (self.side, [[0u32; MAX_SIDE]; 3]);
         grid.values.iter().enumerate().filter(|(_, value)| **value != 0).any(|(at, value)| {
             let units = [at / side, at % side, self.kind.rules.region_of(self.kind.size, at)];
             seen.iter_mut().zip(units).any(|(seen, unit)| {
@@ -342,12 +359,12 @@ impl Notation {
     /// The records of a batch that would have `usual` if they were 9×9. Larger grids and pencil marks
     /// take milliseconds or more, so their batches start with one record and stay small.
     pub fn batch_records(&self, usual: usize) -> usize {
-        const FIRST_USUAL: usize = 16;
+        /// Enough to make the hand-over negligible, up to 16×16 and above it.
+        const MOST: [usize; 2] = [64, 16];
+        let grown = (usual + 1).saturating_sub(FIRST_BATCH_RECORDS);
         match self.side {
             ..=9 if !self.has_marks => usual,
-            side => {
-                (usual + 1).saturating_sub(FIRST_USUAL).clamp(1, if side > 16 { 16 } else { 64 })
-            }
+            side => grown.clamp(1, MOST[usize::from(side > 16)]),
         }
     }
 

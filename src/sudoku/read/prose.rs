@@ -3,16 +3,16 @@
 //! All text here is plain, and has no line end.
 
 use super::characters::{is_delimiter, parse_number, trim, words};
-use super::notation::Notation;
+use super::notation::{MIN_PIECE, Notation};
+use super::shares::{Share, is_half};
 
 /// How a solver's line starts when it has no solution to print.
-const VERDICTS: [&str; 14] = [
+const VERDICTS: [&str; 13] = [
     "none",
     "null",
     "invalid",
     "unreadable",
     "unsolvable",
-    "unsolved",
     "impossible",
     "error",
     "failed",
@@ -84,7 +84,7 @@ pub(super) fn is_spreadsheet_error(line: &[u8]) -> bool {
     let is_code = |byte: &u8| matches!(byte, b'A'..=b'Z' | b'0' | b'/' | 0x80..);
     match field.trim_ascii_end() {
         b"#N/A" | b"#N/D" | b"#NV" => true,
-        [b'#', code @ .., b'!' | b'?'] => code.len() >= 3 && code.iter().all(is_code),
+        [b'#', code @ .., b'!' | b'?'] => code.len() >= "REF".len() && code.iter().all(is_code),
         signs @ [b'#', b'#', b'#', ..] => {
             field.len() < line.len() && signs.iter().all(|&sign| sign == b'#')
         }
@@ -123,7 +123,9 @@ pub(super) fn is_verdict(line: &[u8]) -> bool {
                 && start.eq_ignore_ascii_case(verdict.as_bytes())
         })
     };
-    is_spreadsheet_error(line) || VERDICTS.iter().copied().any(starts_with)
+    // With anything after it, this is the label of a puzzle.
+    let is_unsolved = line.trim_ascii().eq_ignore_ascii_case(b"unsolved");
+    is_unsolved || is_spreadsheet_error(line) || VERDICTS.iter().copied().any(starts_with)
 }
 
 /// The digits of the longest count or id. One more could be a row.
@@ -145,16 +147,18 @@ pub(super) fn is_date(line: &[u8]) -> bool {
 
 /// Whether `line`, above the first record, is words and not what is left of a puzzle.
 pub(super) fn is_title(line: &[u8], notation: &Notation) -> bool {
+    /// A puzzle with spaces for blanks keeps so much of its length when an editor trims them.
+    const KEPT_LENGTH: Share = Share(6, 7);
     let is_loose =
         |word: &&[u8]| !notation.is_wordy(word) && notation.count_cells(word) == word.len();
-    // A puzzle with spaces for blanks has most of a grid's length, and two clues in most rows.
     let is_spaced_out = |run: &[u8]| {
-        run.len() * 7 >= notation.len * 6 && notation.count_clues(run) >= 2 * notation.side - 1
+        KEPT_LENGTH.is_reached(run.len(), notation.len)
+            && notation.count_clues(run) >= notation.fewest_clues()
     };
     is_date(line)
         || words(line).any(|word| notation.is_wordy(word))
             && !words(line).any(|word| is_remnant(word, notation))
-            && words(line).filter(is_loose).map(<[u8]>::len).sum::<usize>() < notation.len / 2
+            && !is_half(words(line).filter(is_loose).map(<[u8]>::len).sum(), notation.len)
             && !line.split(|&byte| !notation.is_cell(byte) && byte != b' ').any(is_spaced_out)
             && !notation.has_grid_like(line)
             && !has_scientific_number(line)
@@ -163,16 +167,20 @@ pub(super) fn is_title(line: &[u8], notation: &Notation) -> bool {
 
 /// Whether `word` is a mangled puzzle or a piece of one, and no date, time or version.
 pub(super) fn is_remnant(word: &[u8], notation: &Notation) -> bool {
-    /// A time stamp has 14 digits, and a date 10 characters.
+    /// A time stamp has 14 digits.
     const MIN_DIGITS: usize = 15;
-    const MIN_PIECE: usize = 12;
+    /// Dots that lead to a page number have fewer.
+    const MIN_CLUES: usize = 3;
+    /// A word with so much of a grid's length, and a puzzle's clues, was one whatever else it has.
+    const KEPT_LENGTH: Share = Share(3, 4);
     let is_blank = |byte: u8| notation.cell(byte) == Some(0) && byte != b'0' || byte | 0x20 == b'o';
     let has_blanks = || word.windows(2).any(|pair| pair[0] == pair[1] && is_blank(pair[0]));
     let is_number = || word.len() >= MIN_DIGITS && word.iter().all(u8::is_ascii_digit);
-    word.len() * 4 >= notation.len * 3 && notation.count_cells(word) >= 2 * notation.side - 1
+    KEPT_LENGTH.is_reached(word.len(), notation.len)
+        && notation.count_cells(word) >= notation.fewest_clues()
         || word.len() >= MIN_PIECE
             && word.iter().all(|&byte| notation.is_cell(byte) || is_blank(byte))
-            && notation.count_clues(word) >= 3
+            && notation.count_clues(word) >= MIN_CLUES
             && (has_blanks() || is_number())
 }
 

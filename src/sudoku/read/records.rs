@@ -152,6 +152,11 @@ impl Records {
         Ok(Cells { marks, ..Cells::of(self.cells(index)) })
     }
 
+    /// Whether any record has a grid for its solution.
+    pub(super) fn are_paired(&self) -> bool {
+        self.solutions.iter().any(|own| matches!(own, Solution::Grid(_) | Solution::Cells(_)))
+    }
+
     /// The records that are not unreadable.
     pub(super) fn readable(&self) -> impl Iterator<Item = Cells> {
         (0..self.len()).filter_map(|index| self.get(index).ok())

@@ -8,6 +8,10 @@ use crate::sudoku::rules::Rules;
 use crate::sudoku::size::Size;
 use crate::sudoku::symbols::Symbols;
 
+/// The first batch of a run. Smaller ones leave vector lanes idle; larger ones leave workers idle
+/// on a short file of hard puzzles.
+pub(super) const FIRST_BATCH_RECORDS: usize = 16;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub format: InputFormat,
@@ -16,6 +20,8 @@ pub(crate) struct Settings {
     pub size: Option<Size>,
     pub symbols: Option<Symbols>,
     pub rules: Rules,
+    /// A label that the file itself has shown to mean its answers.
+    pub answer_label: Option<Vec<u8>>,
 }
 
 /// What a job needs of its records.

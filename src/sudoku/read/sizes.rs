@@ -7,6 +7,7 @@ use super::characters::words;
 use super::notation::{Cells, Notation};
 use super::records::Records;
 use super::settings::Settings;
+use super::shares::{is_half, is_most};
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::size::Size;
 use crate::sudoku::symbols::Symbols;
@@ -67,13 +68,16 @@ pub(super) fn choose<T>(
         let grids: Vec<_> =
             records.readable().filter(|grid| is_packed || is_credible(grid, &notation)).collect();
         hopeless.take_if(|symbols| *symbols == notation.kind.symbols && !grids.is_empty());
-        let is_mostly_read = !grids.is_empty() && grids.len() * 2 >= records.len();
+        let is_mostly_read = !grids.is_empty() && is_half(grids.len(), records.len());
         let sound = grids.iter().filter(|grid| !notation.has_clash(grid)).count();
         let is_whole = grids.len() == records.len();
         let has_last = || grids.iter().any(|grid| grid.values.contains(&(notation.side as u8)));
-        // Numbers in brackets that clash are some other array.
-        let is_fit = is_mostly_read
-            && (sound > 0 || is_whole && !text.iter().any(|byte| b"[{(".contains(byte)));
+        // Numbers that clash are some other array if they are in brackets, and smaller grids side by
+        // side if they are many and yet lack the last symbol.
+        let is_sparse = || grids.iter().all(|grid| is_most(grid.blanks(), grid.len()));
+        let is_bare = || !text.iter().any(|byte| b"[{(".contains(byte));
+        let is_fit =
+            is_mostly_read && (sound > 0 || is_whole && is_bare() && (has_last() || is_sparse()));
         let is_fit =
             is_fit && (error.is_none() || grids.iter().any(|grid| grid.blanks() < grid.len()));
         let merit = (sound * notation.len, grids.len() * notation.len);

@@ -172,8 +172,9 @@ impl Memory {
 
 /// Whether to make a mould after so many records that none fitted. If none helps, that becomes rare.
 pub(crate) fn is_due(misses: u64) -> bool {
+    /// A file that changes its manner is back on the fast path after so many records.
     const LONGEST_WAIT: u64 = 1024;
-    misses <= 2 * Moulds::MOST as u64
-        || misses.is_power_of_two()
-        || misses.is_multiple_of(LONGEST_WAIT)
+    /// Enough tries to fill the set, though every second record is an odd one.
+    const FIRST_TRIES: u64 = 2 * Moulds::MOST as u64;
+    misses <= FIRST_TRIES || misses.is_power_of_two() || misses.is_multiple_of(LONGEST_WAIT)
 }

@@ -9,6 +9,7 @@ use crate::sudoku::read::labels::{self, Role};
 use crate::sudoku::read::mould::Memory;
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::settings::{InputFormat, Settings};
+use crate::sudoku::read::shares::is_most;
 use crate::sudoku::read::{characters, lines, prose};
 
 /// In order of preference.
@@ -19,6 +20,10 @@ const WEAK_SEPARATORS: [u8; 2] = *b": ";
 const SAMPLE_ROWS: usize = 32;
 /// Titles and rows without a grid that may come before the first grid, if none is a header.
 const MAX_ROWS_ABOVE: usize = 50;
+/// How much a name counts towards a header: one that can only mean the puzzles, and any other
+/// that labels grids. Two of the lesser outweigh one of the greater.
+const PUZZLE_WEIGHT: usize = 3;
+const LABEL_WEIGHT: usize = 2;
 
 struct SampledRow<'a> {
     start: usize,
@@ -65,11 +70,12 @@ pub(in crate::sudoku::read) fn reading(
     let is_table = match could_be_text {
         _ if settings.format == InputFormat::Table && split.width > 1 => true,
         Some(start) if header.is_none_or(|header| header.start <= start) => {
+            let spans_lines = spans_lines && !WEAK_SEPARATORS.contains(&split.separator);
             let fits = |header: &SampledRow| header.fields.len().abs_diff(split.width) <= 1;
             let is_regular =
                 split.rows.iter().filter(|row| row.fields.len() == split.width).count();
             (spans_lines || has_header && split.width > 1 && header.is_some_and(fits))
-                && is_regular * 2 > split.rows.len()
+                && is_most(is_regular, split.rows.len())
         }
         Some(_) => false,
         None => {
@@ -112,19 +118,19 @@ impl SampledRow<'_> {
             count if is_numbering => count == width,
             _ if !numbers.is_empty() || prose::is_verdict(self.raw) => false,
             // Over single grids, a title with a comma is as likely.
-            2.. if width == 1 => self.known_names > 2,
+            2.. if width == 1 => self.known_names > LABEL_WEIGHT,
             count if self.known_names > 0 => count > 1 || width == 1,
             count if width >= notation.len => count.abs_diff(width) <= 1 && filled >= notation.len,
-            count => count == width && filled >= 2 && prose::is_title(self.raw, notation),
+            count => count == width && filled > 1 && prose::is_title(self.raw, notation),
         }
     }
 }
 
 fn known_names(fields: &[&[u8]], settings: &Settings) -> usize {
     let weight = |field: &&[u8]| match Role::of(field, settings) {
-        Role::Puzzle => 3,
+        Role::Puzzle => PUZZLE_WEIGHT,
         Role::Asked | Role::AskedSolution if characters::parse_number(field).is_some() => 0,
-        role if role >= Role::Board || role.is_answer() => 2,
+        role if role >= Role::Board || role.is_answer() => LABEL_WEIGHT,
         _ => 0,
     };
     fields.iter().map(weight).sum()
@@ -197,7 +203,7 @@ impl<'a> Split<'a> {
             && self.header.as_ref().is_some_and(|header| header.known_names > 0)
             && !WEAK_SEPARATORS.contains(&self.separator);
         let bare = self.rows.iter().filter(has_bare_grid).count();
-        (is_named, bare * 2 > self.rows.len(), self.width > 1, self.header.is_some())
+        (is_named, is_most(bare, self.rows.len()), self.width > 1, self.header.is_some())
     }
 
     /// The header's name for each column.

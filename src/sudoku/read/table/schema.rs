@@ -12,6 +12,7 @@ use crate::sudoku::read::labels::{self, Column, Role, Tie, in_one_series};
 use crate::sudoku::read::notation::{Cells, Entry, Notation};
 use crate::sudoku::read::records::{Records, Solution};
 use crate::sudoku::read::settings::Settings;
+use crate::sudoku::read::shares::{Share, is_half, is_most};
 
 /// The names that an error lists.
 const LISTED_NAMES: usize = 12;
@@ -132,15 +133,17 @@ fn grid_at(
     })
 }
 
-/// Whether a row has a field for each cell. One cell in twelve may be damaged.
+/// Whether a row has a field for each cell.
 pub(super) fn is_wide(fields: &[&[u8]], notation: &Notation) -> bool {
+    /// So many cells may be damaged. For 9×9 that is six, which is less than a row.
+    const DAMAGED: Share = Share(1, 12);
     /// A spreadsheet pads a title of up to this many fields with empty ones.
     const MAX_TITLE_FIELDS: usize = 4;
     fields.len() >= notation.len && {
         let cells = fields.iter().filter(|field| entry(field, notation).is_some()).count();
         let filled = fields.iter().filter(|field| !field.is_empty()).count();
         let is_title = cells < fields.len() && filled <= MAX_TITLE_FIELDS;
-        cells >= notation.len - notation.len / 12 && !is_title
+        cells >= notation.len - DAMAGED.of(notation.len) && !is_title
     }
 }
 
@@ -195,7 +198,7 @@ impl Sample<'_> {
                 _ => String::new(),
             },
             name: named.or(id.map(|at| places[at].start)).or(unnamed_id),
-            grid_columns: columns.iter().filter(|c| c.grids() * 2 > self.rows.len()).count(),
+            grid_columns: columns.iter().filter(|c| is_most(c.grids(), self.rows.len())).count(),
             has_blanks: columns[chosen].is_open(),
             doubts_full_grids: asked.is_none() && places.len() > 1,
             requires_answers: solution.is_some_and(|at| columns[at].role.requires_answers()),
@@ -287,7 +290,7 @@ impl Sample<'_> {
             let fields = rows.iter().filter_map(|row| row.get(at));
             let cells =
                 fields.filter(|f| entry(f, self.notation).is_some() && (has_gaps || !f.is_empty()));
-            cells.count() * 2 >= rows.len().max(1) && (!names_tell || is_numbered(at))
+            is_half(cells.count(), rows.len().max(1)) && (!names_tell || is_numbered(at))
         };
         (0..width).map(is_cell_column).collect()
     }

@@ -442,6 +442,14 @@ fn answers_find_their_puzzles_wherever_they_are_stored() {
         r#"{"answers": ["<s1>", "<s2>", "<s3>"], "questions": ["<p1>", "<p2>", "<p3>"]}"#,
         "puzzles = ['<p1>', '<p2>', '<p3>']\npredictions = ['<s1>', '<s2>', '<s3>']",
         "puzzles:\n- <p1>\n- <p2>\n- <p3>\nsolutions:\n- <s1>\n- <s2>\n- <s3>",
+        "# Puzzles\n<p1>\n<p2>\n<p3>\n\n# Solutions\n<s1>\n<s2>\n<s3>",
+        "Q: <p1>\nA: <s1>\nQ: <p2>\nA: <s2>\nQ: <p3>\nA: <s3>",
+        "Montag\n<b1>\nLösung 1\n<s1>\nDienstag\n<b2>\nLösung 2\n<s2>\nFreitag\n<b3>\nLösung 3\n<s3>",
+        "Unsolved: <p1>\nSolved: <s1>\nUnsolved: <p2>\nSolved: <s2>\nUnsolved: <p3>\nSolved: <s3>",
+        "Unsolved,Solved\n<p1>,<s1>\n<p2>,<s2>\n<p3>,<s3>",
+        "<b1>\n== Solution ==\n<s1>\n<b2>\n== Solution ==\n<s2>\n<b3>\n== Solution ==\n<s3>",
+        "9:15 puzzle: <p1>\n9:16 solution: <s1>\n9:17 puzzle: <p2>\n9:18 solution: <s2>\n9:19 puzzle: <p3>\n9:20 solution: <s3>",
+        "INSERT INTO t VALUES\n(1, '<p1>', '<s1>'),\n(2, '<p2>', '<s2>'),\n(3, '<p3>', '<s3>');",
         "No. 1\n<b1>\nNo. 2\n<b2>\nNo. 3\n<b3>\nSolutions\nNo. 1\n<s1>\nNo. 2\n<s2>\nNo. 3\n<s3>",
     ] {
         let outcome = read(fill(template));
@@ -451,6 +459,50 @@ fn answers_find_their_puzzles_wherever_they_are_stored() {
             "{template}"
         );
     }
+}
+
+#[test]
+fn a_label_means_answers_only_if_the_file_shows_it() {
+    check(&[
+        ("Q: <p1>\nA: <s1>", "p1", ""),
+        (r#"{"before": "<p1>", "after": "<s1>"}"#, "p1", ""),
+        ("easy: <p1>\nfull: <s2>", "p1 s2", ""),
+        ("easy: <p1>\nfull: <s1>\nhard: <p2>", "p1 s1 p2", ""),
+        ("g1 <p1>\ng2 <s1>\ng3 <p2>\ng4 <s2>", "p1 s1 p2 s2", ""),
+        ("<p1>\n<s1>\n<p2>\n<s2>", "p1 s1 p2 s2", ""),
+    ]);
+}
+
+#[test]
+fn answers_under_a_heading_beyond_the_head_are_paired_or_named() {
+    let (puzzles, solutions) = ("<p1>\n".repeat(500), "<s1>\n".repeat(500));
+    let yaml = format!("puzzles:\n{puzzles}solutions:\n{solutions}").replace("\n<", "\n- <");
+    let (lines, paired) = (format!("{puzzles}# Solutions\n\n{solutions}"), ["p1"; 500].join(" "));
+    check(&[
+        (&yaml, &paired, ""),
+        (&lines, &format!("{paired} ?{}", " s1".repeat(500)), "--input-format blocks"),
+        (&format!("{puzzles}# Solutions\n# <s1>"), &paired, ""),
+    ]);
+    check_with(|input| input.with_format(InputFormat::Blocks), &[(&lines, &paired, "")]);
+}
+
+#[test]
+fn grids_are_read_as_programs_print_them() {
+    let line = fill("<z1>");
+    let rows = |row: &dyn Fn(usize, Vec<String>) -> String| -> String {
+        (0..9).map(|at| row(at, line[at * 9..][..9].chars().map(String::from).collect())).collect()
+    };
+    let floats = format!("[{}]", rows(&|_, cells| format!("[{}.]\n", cells.join(". "))));
+    let matrix = rows(&|at, cells| format!(" [{},]  {}\n", at + 1, cells.join("  ")));
+    let twice = rows(&|_, cells| format!("{0}   {0}\n", cells.concat()));
+    check(&[
+        (&floats, "p1", ""),
+        (&matrix, "p1", ""),
+        ("9x9\n<b1>", "p1", ""),
+        ("[a]\npuzzle = \"\"\"\n<b1>\n\"\"\"\n", "p1", ""),
+        ("[Puzzle]\n<b1>\n[PencilMarks]\n12,,3,45,,,,6,789", "p1", ""),
+        (&twice.repeat(2), "!", "has 18 cells; a row has 9"),
+    ]);
 }
 
 #[test]

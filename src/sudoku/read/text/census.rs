@@ -5,15 +5,18 @@ use super::titles::{key_and_role, split_key};
 use crate::sudoku::read::characters::{first_line, lines, plain, words};
 use crate::sudoku::read::family::Head;
 use crate::sudoku::read::find::{Pairing, find};
-use crate::sudoku::read::labels::{Role, in_one_series};
+use crate::sudoku::read::labels::{Role, heads_answers, in_one_series};
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::prose;
+use crate::sudoku::read::shares::is_half;
 use crate::sudoku::read::value::holds_grid_at;
 
 /// Lines that are looked at once one holds cells. More cost start-up time.
 const CENSUS_LINES: usize = 60;
 /// So many puzzles with a title each are no accident, even if the titles are all different.
 const MIN_TITLED: usize = 3;
+/// A block with more rows lost or damaged could as well be a few numbers above a file of lines.
+const MAX_LOST_ROWS: usize = 2;
 /// The longest line that is taken for a puzzle with notes, if it has brackets.
 const MAX_PLAIN_BYTES: usize = 1000;
 
@@ -58,7 +61,7 @@ pub(in crate::sudoku::read) struct Census {
     /// Puzzles that follow a key, and the lines that a file of lines would take for damaged ones.
     keyed: usize,
     others: usize,
-    /// A label calls a grid an answer, or brackets hold a grid.
+    /// A label calls a grid an answer, or brackets or a list under a key hold a grid.
     has_structure: bool,
     /// Grids are assigned or passed to calls.
     pub(super) is_code: bool,
@@ -95,6 +98,8 @@ impl Census {
                 census.has_structure |= found.partner.is_empty()
                     && (role.is_answer() && (is_full || has_open)
                         || role == Role::Sequel && is_full && has_open);
+                census.has_structure |= own.trim_ascii_start().starts_with(b"- ")
+                    && above.trim_ascii_end().ends_with(b":");
                 census.has_asked_key |= role == Role::Asked && split_key(label).is_some();
                 has_open |= !is_full;
                 census.puzzles += 1;
@@ -133,7 +138,8 @@ impl Census {
                 // The answers may all follow under one heading.
                 let is_heading = |line: &[u8]| {
                     line.len() < notation.min_grid_like()
-                        && key_and_role(line, head.settings).1.is_answer()
+                        && (key_and_role(line, head.settings).1.is_answer()
+                            || heads_answers(line, head.settings))
                 };
                 census.has_structure |=
                     census.rows == 0 && lines(&head.text[end..]).any(|(line, _)| is_heading(line));
@@ -167,13 +173,13 @@ impl Census {
         let all_titled =
             self.titled == self.puzzles && (self.has_series || self.titled >= MIN_TITLED);
         let has_other_keys = self.keyed == self.puzzles
-            && (self.others * 2 >= self.puzzles.max(1)
+            && (is_half(self.others, self.puzzles.max(1))
                 || self.is_code && self.others + self.damaged_rows > 0);
         let is_text = self.has_structure
             || self.has_asked_key
             || all_titled
             || has_other_keys
-            || self.rows + 2 >= notation.side;
+            || self.rows + MAX_LOST_ROWS >= notation.side;
         self.start.filter(|_| is_text)
     }
 

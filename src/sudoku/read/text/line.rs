@@ -1,10 +1,13 @@
 //! Tells what one line of free text is.
 
+use memchr::memmem;
+
 use crate::sudoku::read::characters::{excerpt, parse_number, words};
 use crate::sudoku::read::damage::{not_a_cell, stranger, wrong_row_length};
 use crate::sudoku::read::find::{Pairing, find};
-use crate::sudoku::read::notation::{Entry, Notation, Row};
+use crate::sudoku::read::notation::{Entry, MAX_SIDE, Notation, Row};
 use crate::sudoku::read::prose;
+use crate::sudoku::read::shares::{Share, is_half, is_most};
 
 /// Stands for an empty field where the character of a blank is asked for.
 pub(super) const NOTHING: u8 = b' ';
@@ -118,6 +121,9 @@ impl RowLayout {
 fn split_label(line: &[u8]) -> Option<(u8, &[u8])> {
     let text = line.trim_ascii_start();
     let text = text.strip_prefix(b"|").unwrap_or(text).trim_ascii_start();
+    // R prints `[1,]`.
+    let text =
+        text.strip_prefix(b"[").filter(|_| memmem::find(text, b",] ").is_some()).unwrap_or(text);
     let (label, rest) = text.split_at(text.iter().position(|byte| b" |,;\t:".contains(byte))?);
     let label = match label
         .strip_prefix(b"\"")
@@ -125,7 +131,9 @@ fn split_label(line: &[u8]) -> Option<(u8, &[u8])> {
         .unwrap_or(label)
     {
         &[letter] if letter.is_ascii_alphabetic() => letter,
-        [b'r' | b'R', digits @ ..] | digits => parse_number(digits).filter(|&n| n <= 25)? as u8,
+        [b'r' | b'R', digits @ ..] | digits => {
+            parse_number(digits).filter(|&n| n <= MAX_SIDE as u64)? as u8
+        }
     };
     Some((label, if b" |".contains(&rest[0]) { rest.trim_ascii_start() } else { &rest[1..] }))
 }
@@ -168,7 +176,7 @@ impl Fields {
         let rows: Vec<_> =
             lines.filter(|line| line.len() > side).filter_map(own).take(PUZZLES * side).collect();
         let like = |fields: Self| rows.iter().filter(move |(_, own)| *own == fields);
-        let (_, usual) = *rows.iter().find(|(_, own)| like(*own).count() * 2 > rows.len())?;
+        let (_, usual) = *rows.iter().find(|(_, own)| is_most(like(*own).count(), rows.len()))?;
         let used = || {
             let fields = like(usual).flat_map(|(line, _)| usual.split(line).enumerate());
             fields.filter(|(_, field)| !field.is_empty()).map(|(at, _)| at)
@@ -311,6 +319,7 @@ fn listed(text: &[u8], notation: &Notation) -> Option<Line> {
 /// Three boxes between bars, in which a blank is a space.
 fn boxed(text: &[u8], notation: &Notation) -> Option<Line> {
     let inner = text.trim_ascii().strip_prefix(b"|")?.strip_suffix(b"|")?;
+    // Cells are packed, spaced, spaced and padded, or three characters wide.
     let places: [usize; 3] = match inner.len() {
         11 => [0, 1, 2],
         17 => [0, 2, 4],
@@ -367,10 +376,14 @@ fn other(line: &[u8], text: &[u8], fields: Option<Fields>, notation: &Notation) 
 
 /// Whether `text` is a title rather than a row with a few wrong characters.
 fn is_words(text: &[u8], notation: &Notation) -> bool {
+    /// Typing errors spoil no more of a row than this.
+    const MISTYPED: Share = Share(1, 3);
+    /// And no more characters than this, if the row has lost its shape too.
+    const MAX_STRAY: usize = 1;
     let (mut cells, mut total, mut letters, mut width, mut is_even) = (0, 0, 0, None, true);
     for word in words(text) {
         let own = notation.count_cells(word);
-        if own * 2 >= word.len() && notation.is_wordy(word) {
+        if is_half(own, word.len()) && notation.is_wordy(word) {
             return true;
         }
         // These are mistyped for digits.
@@ -378,14 +391,14 @@ fn is_words(text: &[u8], notation: &Notation) -> bool {
             .iter()
             .filter(|&&byte| matches!(byte, b'O' | b'o' | b'l' | b'I') && !notation.is_cell(byte));
         letters += word.len() - own - look_alikes.count();
-        if letters * 3 > notation.side {
+        if letters > MISTYPED.of(notation.side) {
             return true;
         }
         (cells, total) = (cells + own, total + word.len());
         is_even &= *width.get_or_insert(word.len()) == word.len();
     }
     let is_row_shaped = is_even && total == notation.side;
-    letters > 0 && !is_row_shaped && (total - cells >= 2 || cells * 2 <= notation.side)
+    letters > 0 && !is_row_shaped && (total - cells > MAX_STRAY || !is_most(cells, notation.side))
         || prose::is_date(text)
 }
 
@@ -397,9 +410,9 @@ fn why_no_row(text: &[u8], fields: Option<Fields>, notation: &Notation) -> Strin
         Some(fields) if fields.separator == b'|' => fields.count - 2,
         _ => parts(b',').max(parts(b';')).max(parts(b'\t')),
     };
-    let is_spaced = fields.max(groups.len()) * 2 > side;
+    let is_spaced = is_most(fields.max(groups.len()), side);
     let count = match groups.concat().len() {
-        _ if fields * 2 > side => fields,
+        _ if is_most(fields, side) => fields,
         _ if is_spaced => groups.len(),
         bytes => bytes,
     };

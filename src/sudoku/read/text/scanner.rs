@@ -106,6 +106,7 @@ impl Grammar for Text {
         let (rows, style) = (&self.blocks.rows, &self.style);
         if self.ended != Ended::Block {
             let is_after_record = has_found && self.blocks.height() == 0;
+            // The numbers 0 and 1 are those of blocks.
             return is_after_record.then(|| 2 + self.document.depth() as u64);
         }
         let is_framed = style.boundary.is_met_by(rows[0].pause);
@@ -287,9 +288,13 @@ impl Text {
             self.end_items(line - 1)?;
         }
         let is_inside = self.pause == Pause::default() && !self.blocks.is_between_grids(side);
-        // As `9 9` or `3 3` is.
+        // As `9 9`, `9x9` or `3 3` is.
         let is_size = || {
-            let numbers: Option<Vec<_>> = words(text).map(parse_number).collect();
+            let numbers: Option<Vec<_>> = words(text)
+                .flat_map(|word| word.split(|&byte| byte == b'x'))
+                .filter(|part| !part.is_empty())
+                .map(parse_number)
+                .collect();
             let side = side as u64;
             matches!(numbers.as_deref(), Some(&[a, b]) if [a, b] == [side; 2] || a.checked_mul(b) == Some(side))
         };
@@ -338,7 +343,7 @@ impl Text {
                 self.row(row(Err(diagnose(trim(text), &self.notation)), false), raw, &[])?;
             }
             Line::Comment => {
-                self.titles.comment(raw);
+                self.titles.comment(raw, &self.settings);
                 self.pause.text = true;
             }
             Line::Remark => self.pause.text = true,
@@ -421,8 +426,9 @@ impl Text {
 
     /// Adds a row, whose line is `raw`, with this text `before` it.
     #[inline]
-    fn row(&mut self, row: StackedRow, raw: &[u8], before: &[u8]) -> Result<(), String> {
+    fn row(&mut self, mut row: StackedRow, raw: &[u8], before: &[u8]) -> Result<(), String> {
         let pause = take(&mut self.pause);
+        row.pause = pause;
         self.has_pauses |= !pause.text && pause != Pause::default();
         if self.blocks.height() == 0 || self.style.boundary.is_met_by(pause) {
             let (label, is_top) = (self.titles.label(before, &self.settings), !self.has_begun);
@@ -446,7 +452,7 @@ impl Text {
             self.with_blocks(Blocks::give_up_short);
             self.blocks.label.name.clone_from(&self.first_row);
         }
-        self.with_blocks(|blocks, out| blocks.push(StackedRow { pause, ..row }, out))
+        self.with_blocks(move |blocks, out| blocks.push(row, out))
     }
 
     /// A record on one line: a whole puzzle, or a verdict in the place of one.

@@ -11,9 +11,9 @@ use crate::sudoku::read::characters::{lines, plain};
 use crate::sudoku::read::family::{Head, Reading};
 use crate::sudoku::read::notation::Cells;
 use crate::sudoku::read::pairs::{Evidence, Order};
-use crate::sudoku::read::records::Solution;
 use crate::sudoku::read::scanner::Scanner;
 use crate::sudoku::read::settings::InputFormat;
+use crate::sudoku::read::shares::{Share, is_half};
 
 /// The blanks of which a hollow row can be made, as bits.
 const HOLLOW_BLANKS: u128 = 1 << b'-' | 1 << b'_' | 1 << b'*' | 1 << NOTHING;
@@ -21,6 +21,8 @@ const HOLLOW_BLANKS: u128 = 1 << b'-' | 1 << b'_' | 1 << b'*' | 1 << NOTHING;
 const SAMPLE_LINES: usize = 400;
 /// So many hollow rows, each a grid after the last, are no accident.
 const MIN_RECURRING: usize = 6;
+/// One grid without a clash may be chance, in a style that is wrong.
+const MIN_SOUND: usize = 2;
 
 const AMBIGUOUS: &str = "its empty rows could be rows of the puzzles or separators between \
     them; say which with `input_format` blocks or `input_format` separated-blocks";
@@ -78,7 +80,7 @@ fn learn(head: &Head, style: Style) -> Result<Trial, String> {
     };
     let hollow: Vec<_> = kinds.iter().filter_map(is_hollow).collect();
     let plain = Trial::best_boundary(head, style);
-    if plain.headed > 0 && plain.headed * 2 >= plain.framed {
+    if plain.headed > 0 && is_half(plain.headed, plain.framed) {
         return Ok(Trial::of(head, Style { has_headings: true, ..plain.style }));
     } else if format == InputFormat::Blocks
         || style.blanks & HOLLOW_BLANKS == 0
@@ -106,13 +108,15 @@ fn learn(head: &Head, style: Style) -> Result<Trial, String> {
     Ok(chosen)
 }
 
-/// The blanks that a tenth of the rows use: one stray dash does not turn rulers into rows.
+/// The blanks that the rows use, as bits.
 fn usual_blanks(kinds: &[Line], side: usize) -> u128 {
+    /// A dash in no more of the rows is a stray one, and does not turn rulers into rows.
+    const STRAY: Share = Share(1, 10);
     let blank = |kind: &Line| if let Line::Row { blank, .. } = kind { Some(*blank) } else { None };
     let blanks: Vec<_> = kinds.iter().filter_map(blank).collect();
     let total = blanks.iter().flatten().count();
     let is_usual =
-        |blank: &u8| blanks.iter().filter(|&&own| own == Some(*blank)).count() * 10 > total;
+        |blank: &u8| blanks.iter().filter(|&&own| own == Some(*blank)).count() > STRAY.of(total);
     match total {
         0 if blanks.len() < side => HOLLOW_BLANKS,
         _ => [b'-', b'_', b'*', NOTHING]
@@ -141,12 +145,14 @@ fn choose(readings: Vec<Trial>) -> Option<Trial> {
         let agrees = |other: Trial| first.grids.iter().zip(&other.grids).all(|(a, b)| a == b);
         return fitting.all(agrees).then_some(first);
     }
-    // The file is damaged. Separators are believed if they frame two grids without a clash. One
-    // above the first grid may be its first row, with a row too many further down.
+    /// A separator above the first grid may be its first row, with a row too many further down. So
+    /// it takes more than this share of sound grids to be believed.
+    const DOUBTFUL: Share = Share(9, 10);
+    // The file is damaged.
     let is_credible = |reading: &Trial| match (reading.style.hollow, reading.sound) {
         (Hollow::Row, _) => true,
-        (Hollow::After, sound) => sound >= 2,
-        (Hollow::Around, sound) => sound >= 2 && sound * 10 > reading.grids.len() * 9,
+        (Hollow::After, sound) => sound >= MIN_SOUND,
+        (Hollow::Around, sound) => sound >= MIN_SOUND && sound > DOUBTFUL.of(reading.grids.len()),
     };
     let credible = damaged.into_iter().filter(is_credible).rev();
     credible.max_by_key(|reading| (reading.sound, !reading.has_failed))
@@ -183,8 +189,7 @@ impl Trial {
             framed: text.blocks.framed,
             headed: text.blocks.headed,
             evidence: scanner.pairs.evidence,
-            is_paired: (0..records.len())
-                .any(|at| matches!(records.solution(at), Solution::Grid(_) | Solution::Cells(_))),
+            is_paired: records.are_paired(),
             has_pauses: text.has_pauses,
             is_disputed: false,
             style,
@@ -199,7 +204,10 @@ impl Trial {
 
     /// Whether more of the file would hardly teach anything else.
     fn leaves_no_doubt(&self) -> bool {
-        self.fits() && self.sound >= 2 && !self.is_disputed && self.evidence.first_answer.is_none()
+        self.fits()
+            && self.sound >= MIN_SOUND
+            && !self.is_disputed
+            && self.evidence.first_answer.is_none()
     }
 
     fn best_boundary(head: &Head, style: Style) -> Self {

@@ -4,7 +4,7 @@ use crate::io::source::decode;
 use crate::sudoku::read::characters::{trim, words};
 use crate::sudoku::read::damage::{diagnose, wrong_height};
 use crate::sudoku::read::find;
-use crate::sudoku::read::labels::{Role, in_one_series};
+use crate::sudoku::read::labels::{Role, heads_answers, in_one_series};
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::pairs::Sighting;
 use crate::sudoku::read::settings::Settings;
@@ -30,6 +30,7 @@ impl Label {
 
     /// The fault of a grid on `line` with the wrong number of `rows`.
     pub fn wrong_height(&self, line: u64, rows: usize, notation: &Notation) -> Sighting {
+        /// The characters of a name that leave room for the cause on one line.
         const SHOWN: usize = 40;
         let subject = match decode(&self.name).chars().take(SHOWN).collect::<String>() {
             name if name.is_empty() => format!("the grid at line {line}"),
@@ -51,7 +52,10 @@ impl Label {
 pub(super) fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let text = text.trim_ascii();
     let text = text.strip_prefix(b"- ").unwrap_or(text);
-    let Some(at) = text.iter().position(|&byte| byte == b':' || byte == b'=') else {
+    // Neither a time of day nor a banner such as `== Solution ==` has a key.
+    let is_time = |at: usize| matches!(text[at - 1..], [b'0'..=b'9', b':', b'0'..=b'9', ..]);
+    let ends_key = |&at: &usize| b":=".contains(&text[at]) && (at == 0 || !is_time(at));
+    let Some(at) = (0..text.len()).find(ends_key).filter(|_| !text.starts_with(b"==")) else {
         return Some((text.strip_prefix(b"[")?.strip_suffix(b"]")?, &[]));
     };
     let variable = words(&text[..at]).filter(|word| word[0].is_ascii_alphabetic()).last();
@@ -123,14 +127,13 @@ impl Titles {
         if let Some(id) = value.filter(|_| Role::of(key, settings) == Role::Id) {
             self.id = Some(id.into());
         }
-        let is_plural = matches!(key, [.., b's' | b'S']) && words(key).count() == 1;
-        self.in_answers =
-            role < Role::Mention && (self.in_answers || role <= Role::Sequel && is_plural);
+        self.in_answers = role < Role::Mention && self.in_answers || heads_answers(key, settings);
         let has_value = value.map(|value| !value.is_empty());
         self.titles.push(Title { text: text.into(), line, role, has_value });
     }
 
-    pub fn comment(&mut self, raw: &[u8]) {
+    pub fn comment(&mut self, raw: &[u8], settings: &Settings) {
+        self.in_answers |= heads_answers(raw, settings);
         comment_name(raw)
             .inspect(|name| name[..name.len().min(MAX_TITLE_BYTES)].clone_into(&mut self.comment));
     }

@@ -8,6 +8,7 @@ use crate::sudoku::read::notation::{Cells, Notation};
 use crate::sudoku::read::pairs::{Order, Sighting};
 use crate::sudoku::read::prose;
 use crate::sudoku::read::scanner::{Ahead, Grammar, Supply};
+use crate::sudoku::read::shares::Share;
 
 #[derive(Clone)]
 struct Triples {
@@ -40,12 +41,12 @@ fn triples(line: &[u8], notation: &Notation) -> Option<Vec<[u64; 3]>> {
 
 /// How to read the file, if its head lists clues that reach the last row, column or value.
 pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
-    /// One line in so many may be damaged, or give the size.
-    const DAMAGED_SHARE: usize = 8;
+    /// So many lines may be damaged, beside one that gives the size.
+    const DAMAGED: Share = Share(1, 8);
     let (notation, mut all, mut others) = (head.notation, Vec::new(), 0);
     for (line, _) in lines(head.lines()) {
         triples(line, notation).map_or_else(|| others += 1, |found| all.extend(found));
-        (others <= 1 + all.len() / DAMAGED_SHARE).then_some(())?;
+        (others <= 1 + DAMAGED.of(all.len())).then_some(())?;
     }
     let (side, first) =
         (notation.side as u64, u64::from(all.iter().all(|[row, column, _]| row.min(column) > &0)));

@@ -10,12 +10,14 @@ use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::pairs::Sighting;
 use crate::sudoku::read::records::Solution;
 use crate::sudoku::read::settings::Settings;
+use crate::sudoku::read::shares::Share;
 
 /// The most grids in an object or a tuple that is taken for one record, unless a key says so.
 const MAX_MEMBERS: usize = 6;
-/// A longer list is one of records only if a tenth of it holds grids. It bounds the faults that
-/// one value can make.
+/// A longer list is one of records only if this share of it holds grids. That bounds the faults
+/// that one value can make.
 const MAX_DOUBTFUL_ITEMS: usize = 1000;
+const GRIDS_IN_LONG_LIST: Share = Share(1, 10);
 
 /// What is known of a value from the values around it.
 #[derive(Clone, Copy, Default)]
@@ -125,7 +127,7 @@ impl Extractor<'_> {
     /// Reads an object or a tuple as one record, unless it is a collection.
     fn compound_record(&mut self, parent: Value, context: Context) -> bool {
         let is_object = parent.kind() == Kind::Object;
-        if parent.is_cut() || !is_object && !context.is_record {
+        if parent.is_cut() || parent.kind() == Kind::List && !context.is_record {
             return false;
         }
         let (members, columns, has_more) = self.members(parent, context);
@@ -155,7 +157,14 @@ impl Extractor<'_> {
             _ => {
                 let is_answer =
                     |other: &Column| other.role <= Role::Sequel || other.could_be_answers();
-                context.is_record
+                // Where nothing says that it is a record, its grids must.
+                let is_pair = || match &members[..] {
+                    [(_, Shape::Grid(a)), (_, Shape::Grid(b))] if !column.could_be_answers() => {
+                        !is_object || self.is_paired || a.extends(b) || b.extends(a)
+                    }
+                    _ => false,
+                };
+                (context.is_record || is_pair())
                     && !has_more
                     && members.len() <= MAX_MEMBERS
                     && others().all(is_answer)
@@ -274,7 +283,7 @@ fn speaker_of(message: Value) -> Option<&'static [u8]> {
 /// Whether `value` is a list whose items are records.
 pub(super) fn is_list_of_grids(value: Value, notation: &Notation) -> bool {
     let count = if value.kind() == Kind::List { value.children().count() } else { return false };
-    let needed = if count <= MAX_DOUBTFUL_ITEMS { 1 } else { count / 10 };
+    let needed = if count <= MAX_DOUBTFUL_ITEMS { 1 } else { GRIDS_IN_LONG_LIST.of(count) };
     value.children().filter(|&item| holds_grid(item, notation)).nth(needed - 1).is_some()
 }
 

@@ -13,7 +13,7 @@ use crate::sudoku::read::family::{Columns, Head, LayoutKind, Reading, Rows};
 use crate::sudoku::read::mould::{Gap, Memory, Model, RowReader};
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::pairs::{Order, Pairs, Sighting};
-use crate::sudoku::read::records::{Records, Solution};
+use crate::sudoku::read::records::Records;
 use crate::sudoku::read::settings::Settings;
 use crate::sudoku::read::{lines::top, prose};
 
@@ -75,8 +75,7 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
         rows.order = Order::Alone;
         records = trial(&rows);
     }
-    rows.is_paired = (0..records.len())
-        .any(|at| matches!(records.solution(at), Solution::Grid(_) | Solution::Cells(_)));
+    rows.is_paired = records.are_paired();
     let is_one_a_line = (0..records.len()).all(|at| records.raw(at).is_some());
     let top = top(&text[..first], head.notation);
     // A single line may be a whole document, and a title may be a label.

@@ -137,8 +137,11 @@ impl Lexer<'_> {
                 [quote @ (b'"' | b'\'' | b'`'), ..] => (self.string(quote)?, false),
                 _ => (self.word()?, true),
             };
-            let spaces =
-                self.text[self.at..].iter().take_while(|byte| b" \t".contains(byte)).count();
+            let rest = &self.text[self.at..];
+            let spaces = match rest.trim_ascii_start() {
+                colon @ [b':', ..] if !is_word => rest.len() - colon.len(),
+                _ => rest.iter().take_while(|byte| b" \t".contains(byte)).count(),
+            };
             match self.text[self.at + spaces..] {
                 [b'=', b'>', ..] => (key, self.at) = (scalar, self.at + spaces + 2),
                 [b':' | b'=', ..] => key = scalar,

@@ -8,6 +8,22 @@ use crate::sudoku::read::damage::{
 use crate::sudoku::read::find::{grid_in, is_grid_like};
 use crate::sudoku::read::notation::{Cells, Notation};
 use crate::sudoku::read::prose;
+use crate::sudoku::read::shares::{Share, is_half, is_most};
+
+/// A list of cells that is off a grid's length by no more than this was a grid: about a row.
+const LOST_CELLS: Share = Share(1, 7);
+/// And a list that is off a row's length by no more than this was a row.
+const LOST_IN_ROW: Share = Share(1, 4);
+/// So few rows, some of them damaged, may be any other table.
+const FEW_ROWS: Share = Share(1, 3);
+/// A piece of a puzzle has more blanks than this, which a list of ratings has not.
+const FEW_BLANKS: Share = Share(1, 3);
+/// It also has all symbols but this many.
+const MAX_UNUSED_SYMBOLS: usize = 2;
+/// A list with the cells of more rows than this is no row, however damaged.
+const MAX_JOINED_ROWS: usize = 3;
+/// Shorter text is no row of any size.
+const MIN_ROW_BYTES: usize = 4;
 
 pub(super) enum Shape {
     Grid(Cells),
@@ -39,15 +55,15 @@ impl Shape {
                     return Self::Grid(grid);
                 }
                 let cells = || value.children().filter_map(|item| notation.field_cell(cell(item)?));
-                // A list of ratings is made of digits too, but not of so many kinds and zeros.
                 let is_piece = || {
                     let kinds = cells().fold(0u32, |kinds, cell| kinds | 1 << cell).count_ones();
-                    kinds as usize + 2 >= side
-                        && cells().filter(|&cell| cell == 0).count() * 3 > count
+                    kinds as usize + MAX_UNUSED_SYMBOLS >= side
+                        && cells().filter(|&cell| cell == 0).count() > FEW_BLANKS.of(count)
                 };
+                let (leeway, two_grids) = (LOST_CELLS.of(len), 2 * len + side);
                 match count {
-                    _ if count.abs_diff(len) <= len / 7 => cells().count() >= len - len / 7,
-                    _ => (3 * side + 1..=2 * len + side).contains(&count) && is_piece(),
+                    _ if count.abs_diff(len) <= leeway => cells().count() >= len - leeway,
+                    _ => (MAX_JOINED_ROWS * side + 1..=two_grids).contains(&count) && is_piece(),
                 }
             }
             Form::Rows(count) => {
@@ -60,11 +76,12 @@ impl Shape {
                 if count == side && intact == side {
                     return Self::Grid(grid);
                 }
-                let is_near = |row: &Value| row_length(*row, notation).abs_diff(side) <= side / 4;
-                count >= 2 && intact == count
+                let is_near =
+                    |row: &Value| row_length(*row, notation).abs_diff(side) <= LOST_IN_ROW.of(side);
+                count > 1 && intact == count
                     || intact > 0
-                        && count > side / 3
-                        && value.children().filter(is_near).count() * 2 > count
+                        && count > FEW_ROWS.of(side)
+                        && is_most(value.children().filter(is_near).count(), count)
             }
             Form::Container => false,
         };
@@ -127,14 +144,14 @@ impl Form {
                 _ if exceeds_row(item, notation) => return Self::Container,
                 Some(text) => {
                     let cells = notation.count_cells(plain(text, &mut Vec::new()));
-                    rows += usize::from(cells * 2 > notation.side);
+                    rows += usize::from(is_most(cells, notation.side));
                 }
                 None => rows += usize::from(item.kind() != Kind::Object),
             }
         }
         match count {
-            _ if cells * 2 > count => Self::Cells(count),
-            _ if rows * 2 > count => Self::Rows(count),
+            _ if is_most(cells, count) => Self::Cells(count),
+            _ if is_most(rows, count) => Self::Rows(count),
             _ => Self::Container,
         }
     }
@@ -142,7 +159,7 @@ impl Form {
 
 /// Whether `text` is a cell, or is too short to be a row.
 fn is_cell_like(text: &[u8], notation: &Notation) -> bool {
-    text.len() < 4 || notation.entry(text).is_some()
+    text.len() < MIN_ROW_BYTES || notation.entry(text).is_some()
 }
 
 /// Whether `value` is too much for a row, and so may be or hold a grid of its own.
@@ -152,17 +169,21 @@ fn exceeds_row(value: Value, notation: &Notation) -> bool {
         Some(text) => !is_cell_like(text, notation),
         None => true,
     };
-    value.size() >= (3 * side).min(notation.len - 1)
-        || text.len() >= notation.min_grid_like() && notation.count_cells(text) > 2 * side
+    value.size() >= (MAX_JOINED_ROWS * side).min(notation.len - 1)
+        || text.len() >= notation.min_grid_like() && !is_half(side, notation.count_cells(text))
         || value.children().filter(is_row).any(|item| exceeds_row(item, notation))
-        || value.children().filter(is_row).count() * 2 >= side
+        || is_half(value.children().filter(is_row).count(), side)
 }
 
 /// The text of an item that could be a cell, also inside a call such as `Some(5)`.
 #[inline]
 fn cell(item: Value<'_>) -> Option<&[u8]> {
     match item.kind() {
-        Kind::Scalar => Some(item.text()),
+        // NumPy prints a float as `5.`.
+        Kind::Scalar => Some(match item.text() {
+            float @ [b'0'..=b'9', b'.'] => &float[..1],
+            text => text,
+        }),
         Kind::Group if item.size() == 1 => item.children().next().and_then(cell),
         _ => None,
     }
