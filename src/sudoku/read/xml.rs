@@ -17,9 +17,18 @@ use super::prose;
 use super::scanner::{Ahead, Grammar, Supply};
 use super::settings::Settings;
 
+/// Whether `head` starts with a declaration, a game, or an element inside another. A forum's tags
+/// around plain text are no XML.
 pub(super) fn is_xml(head: &[u8]) -> bool {
-    let starts = |tag: &str| head.trim_ascii_start().starts_with(tag.as_bytes());
+    let head = head.trim_ascii_start();
+    let starts = |tag: &str| head.starts_with(tag.as_bytes());
+    let is_nested = || {
+        let (root, rest) = head.split_at(memchr(b'>', head).map_or(0, |end| end + 1));
+        let is_tag = |text: &[u8]| matches!(text, [b'<', name, ..] if name.is_ascii_alphabetic());
+        is_tag(root) && is_tag(rest.trim_ascii_start()) && !prose::is_empty(root)
+    };
     ["<?xml", "<opensudoku", "<game "].into_iter().any(starts)
+        || starts("<") && is_nested()
         || starts("<!--") && memmem::find(head, b"<game").is_some()
 }
 

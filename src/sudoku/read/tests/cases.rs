@@ -389,6 +389,9 @@ fn every_grid_is_accounted_for() {
         ),
         ("- puzzle: oops\n  answer: <s1>\n- puzzle: <p2>\n  answer: <s2>", "? p2", "line 2"),
         ("Solution: <s1>\nSolution: <s2>", "s1 s2", ""),
+        ("Task: <p1>\nModel answer: <s1>\nTask:\nModel answer: <s2>", "p1 ?", "no puzzle beside"),
+        (r#"{"<p1>": 7.1, "<c2>": 2.0, "<p3>": 1.5}"#, "p1 ? p3", "70 cells"),
+        ("VALUES\n(1, '<p1>', '<s1>'),\n(2, '<c2>', '<s2>');", "p1 ?", "70 cells"),
         (
             r#"{"messages": [{"role": "system", "content": "Solve it."}, {"role": "user", "content": "<p1>"}, {"role": "assistant", "content": "<s1>"}]}
 {"messages": [{"role": "user", "content": "<p2>"}, {"role": "assistant", "content": "I cannot."}]}"#,
@@ -450,6 +453,8 @@ fn answers_find_their_puzzles_wherever_they_are_stored() {
         "<b1>\n== Solution ==\n<s1>\n<b2>\n== Solution ==\n<s2>\n<b3>\n== Solution ==\n<s3>",
         "9:15 puzzle: <p1>\n9:16 solution: <s1>\n9:17 puzzle: <p2>\n9:18 solution: <s2>\n9:19 puzzle: <p3>\n9:20 solution: <s3>",
         "INSERT INTO t VALUES\n(1, '<p1>', '<s1>'),\n(2, '<p2>', '<s2>'),\n(3, '<p3>', '<s3>');",
+        r#"{"<p1>": "<s1>", "<z2>": "<s2>", "<p3>": "<s3>"}"#,
+        "<all>\n<q><puzzle><p1></puzzle><answer><s1></answer></q>\n<q puzzle='<p2>' answer='<s2>'/><q puzzle='<p3>' answer='<s3>'/>\n</all>",
         "No. 1\n<b1>\nNo. 2\n<b2>\nNo. 3\n<b3>\nSolutions\nNo. 1\n<s1>\nNo. 2\n<s2>\nNo. 3\n<s3>",
     ] {
         let outcome = read(fill(template));
@@ -611,6 +616,16 @@ fn an_odd_record_among_regular_ones_is_read_on_its_own() {
                 Input::assert_consistent(text.as_bytes(), InputFormat::Auto, None, batch_bytes);
             }
         }
+    }
+}
+
+#[test]
+fn a_list_without_a_grid_hides_none_in_the_records_after_it() {
+    let rows = format!("g = [\"{}\"]\n", fill("<b1>").replace('\n', "\", \""));
+    let empty: String = rows.chars().filter(|c| !c.is_ascii_digit() && *c != '.').collect();
+    for before in [1, 2, 3, 20] {
+        let outcome = read(format!("{}{empty}{}", rows.repeat(before), rows.repeat(60)));
+        assert_eq!(summary(&outcome).0, vec!["p1"; before + 60].join(" "));
     }
 }
 

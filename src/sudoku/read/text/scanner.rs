@@ -15,7 +15,7 @@ use crate::sudoku::read::family::Head;
 use crate::sudoku::read::find::{self, Pairing, find};
 use crate::sudoku::read::labels::{Role, in_one_series};
 use crate::sudoku::read::mould::{Gap, Model, numbers};
-use crate::sudoku::read::notation::{Entry, Notation, Row};
+use crate::sudoku::read::notation::{Cells, Entry, Notation, Row};
 use crate::sudoku::read::pairs::{Order, Sighting};
 use crate::sudoku::read::prose;
 use crate::sudoku::read::scanner::{Ahead, Grammar, Supply};
@@ -191,6 +191,12 @@ impl Text {
         let is_wanted = |seen: &Sighting| {
             !self.style.has_asked_key || seen.role == Role::Asked || seen.role.is_answer()
         };
+        // In a file of pairs, a full grid whose title speaks of a solution is no puzzle.
+        for seen in self.found.iter_mut().filter(|seen| seen.role == Role::Sequel) {
+            if self.style.is_paired && seen.grid.as_ref().is_ok_and(Cells::is_full) {
+                seen.role = Role::Solution;
+            }
+        }
         if !self.found.is_empty() {
             found.extend(self.found.drain(..).filter(is_wanted));
         }

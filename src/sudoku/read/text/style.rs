@@ -189,7 +189,7 @@ impl Trial {
             framed: text.blocks.framed,
             headed: text.blocks.headed,
             evidence: scanner.pairs.evidence,
-            is_paired: records.are_paired(),
+            is_paired: records.are_paired() || scanner.pairs.evidence.fitting > 0,
             has_pauses: text.has_pauses,
             is_disputed: false,
             style,

@@ -6,7 +6,7 @@ use crate::sudoku::read::characters::{count_lines, excerpt};
 use crate::sudoku::read::damage::LOST_PUZZLE;
 use crate::sudoku::read::find;
 use crate::sudoku::read::labels::{self, Column, Role, Tie, in_one_series};
-use crate::sudoku::read::notation::Notation;
+use crate::sudoku::read::notation::{Cells, Notation};
 use crate::sudoku::read::pairs::Sighting;
 use crate::sudoku::read::records::Solution;
 use crate::sudoku::read::settings::Settings;
@@ -75,6 +75,13 @@ impl Extractor<'_> {
     pub fn value(&mut self, value: Value, context: Context) {
         let (shape, before) = (Shape::of(value, self.notation), self.found.len());
         match value.kind() {
+            _ if self.notation.is_grid_like(value.key())
+                && shape.grid().is_none_or(Cells::is_full)
+                && value.kind() != Kind::Object
+                && self.is_wanted(context) =>
+            {
+                return self.add_key(value, &shape);
+            }
             _ if !shape.is_other() && self.is_wanted(context) => {
                 return self.add(value, shape, context);
             }
@@ -159,9 +166,9 @@ impl Extractor<'_> {
                     |other: &Column| other.role <= Role::Sequel || other.could_be_answers();
                 // Where nothing says that it is a record, its grids must.
                 let is_pair = || match &members[..] {
-                    [(_, Shape::Grid(a)), (_, Shape::Grid(b))] if !column.could_be_answers() => {
-                        !is_object || self.is_paired || a.extends(b) || b.extends(a)
-                    }
+                    _ if column.could_be_answers() => false,
+                    [_, _] if !is_object || self.is_paired => true,
+                    [(_, Shape::Grid(a)), (_, Shape::Grid(b))] => a.extends(b) || b.extends(a),
                     _ => false,
                 };
                 (context.is_record || is_pair())
@@ -211,6 +218,10 @@ impl Extractor<'_> {
         let place = |asked: &Option<String>| asked.as_deref().and_then(labels::asked_index);
         let asked = place(&self.settings.column).filter(|_| context.role != Role::Asked);
         for (at, item) in parent.children().enumerate() {
+            if self.notation.is_grid_like(item.key()) {
+                has_more = true;
+                continue;
+            }
             let shape = Shape::of(item, self.notation);
             let mut column = Column::new(match Role::of(item.key(), self.settings) {
                 _ if asked == Some(at) && !shape.is_other() => Role::Asked,
@@ -252,6 +263,16 @@ impl Extractor<'_> {
         let Shape::Grid(grid) = shape else { return self.fault(value, None, context) };
         let line = self.line_at(value.source, value.start());
         self.push(Sighting::new(line, Ok(grid)), context);
+    }
+
+    /// Adds the puzzle that is the key of `value`, as in a map from puzzles to their solutions.
+    fn add_key(&mut self, value: Value, shape: &Shape) {
+        let line = self.line_at(value.source, value.start());
+        let grid = find::grid_in(value.key(), self.notation);
+        let solution = (!shape.is_other()).then(|| self.solution(value, Role::Solution));
+        let seen = Sighting::new(line, grid.map_err(|cause| format!("line {line} {cause}")));
+        self.found.push(Sighting { solution, ..seen });
+        self.grids += 1;
     }
 
     /// Accounts for a value that is no grid, for this `cause` or for its own.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::notations::{Parsed, parse};
+use super::shape::holds_grid;
 use super::tree::{Kind, Value};
 use crate::sudoku::read::labels::Role;
 use crate::sudoku::read::mould::{Gap, Model};
@@ -24,6 +25,9 @@ pub(super) fn of(model: Model, notation: &Notation, settings: &Settings) -> Vec<
     let (mut nodes, mut gaps) = (Vec::new(), Vec::new());
     let Parsed::Value(_) = parse(model.text, 0, true, 0, &mut nodes) else { return gaps };
     let record = Value { nodes: &nodes, source: model.text };
+    if !holds_grid(record, notation) {
+        return gaps;
+    }
     let holds_cells = |at: usize| {
         let scalars = |item: Value| item.text().len() + item.size();
         record.children().nth(at).is_some_and(|item| scalars(item) >= notation.len)
@@ -74,6 +78,10 @@ fn any_values(value: Value, gaps: &mut Vec<Gap>) {
 
 /// Adds gaps for the scalars in `value` that are too short for a grid, unless their keys matter.
 fn short_values(value: Value, notation: &Notation, settings: &Settings, gaps: &mut Vec<Gap>) {
+    // In another record, the items of a list could be the rows of a grid.
+    if value.kind() != Kind::Object && !holds_grid(value, notation) {
+        return;
+    }
     for item in value.children().filter(|item| !matches!(item.key(), b"role" | b"from")) {
         match item.kind() {
             Kind::Scalar if Role::of(item.key(), settings).is_answer() => {}

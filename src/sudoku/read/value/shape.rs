@@ -118,6 +118,7 @@ fn tidy_grid(value: Value, notation: &Notation) -> Option<Cells> {
 /// Whether `value` or anything in it is a grid or plainly was.
 pub(super) fn holds_grid(value: Value, notation: &Notation) -> bool {
     !Shape::of(value, notation).is_other()
+        || notation.is_grid_like(value.key())
         || value.children().any(|item| holds_grid(item, notation))
 }
 
