@@ -155,10 +155,10 @@ impl Notation {
     /// The cell that is a whole field of a table, or a whole item of a list.
     #[inline(always)]
     pub fn field_cell(&self, field: &[u8]) -> Option<u8> {
-        match *field {
-            [] | [b' '] => Some(0),
-            [byte] => self.cell(byte),
-            _ => self.spelled_cell(field),
+        // An empty field and a clue take one path, as no branch between them can be foreseen.
+        match *field.first().unwrap_or(&b' ') {
+            _ if field.len() > 1 => self.spelled_cell(field),
+            byte => self.cell(if byte == b' ' { b'.' } else { byte }),
         }
     }
 

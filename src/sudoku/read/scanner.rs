@@ -73,6 +73,11 @@ pub(super) trait Grammar: Send {
         None
     }
 
+    /// Whether a sign that is a blank in that record is one wherever it takes the place of a clue.
+    fn is_always_blank(&self, _sign: u8, _model: &[u8]) -> bool {
+        true
+    }
+
     /// Notes that so many grids were passed over.
     fn pass(&mut self, _grids: usize) {}
 }
@@ -255,6 +260,7 @@ impl<G: Grammar + ?Sized> Scanner<G> {
         self.pairs.rehearse(found.clone(), &mut as_asked)?;
         let is_answered = self.pairs.rehearse(found, &mut read)?;
         let mut mould = Mould::of(model, &read, request.details, |model| grammar.gaps(model))?;
+        grammar.is_always_blank(mould.blank, model).then_some(())?;
         if as_asked.solution(0) != read.solution(0) {
             mould.pass_over_solution();
         }

@@ -51,6 +51,8 @@ pub(super) struct Mould {
     puzzle: (Place, Picker),
     solution: Option<(Place, Picker)>,
     name: Option<(Place, Place)>,
+    /// How a blank is written, if not as `0`.
+    pub blank: u8,
     /// Full grids and nearly full ones are read in other ways than the rest.
     blanks: Range<usize>,
     /// The lines before the one that a record is said to be on, and all its lines.
@@ -77,6 +79,8 @@ impl Mould {
         gaps.retain(|gap| gap.end(portable_zero(), text, gap.place.start) == Some(gap.place.end));
 
         let puzzle_cells = locate(&puzzle.values, text, &gaps)?;
+        let mut written = puzzle_cells.iter().map(|&at| text[at]);
+        let blank = written.find(|byte| !byte.is_ascii_digit()).unwrap_or(b'.');
         let solution_cells = solution.and_then(|cells| locate(cells, text, &gaps));
         if wants_details && solution_cells.is_none() && *read.solution(0) != Solution::Absent {
             return None;
@@ -114,6 +118,7 @@ impl Mould {
                 .collect(),
             puzzle: picker(&puzzle_cells)?,
             solution: solution_cells.as_deref().and_then(picker),
+            blank,
             blanks: blanks_like(&puzzle),
             lead_lines: read.line(0),
             lines: count_lines(text),
@@ -137,7 +142,7 @@ impl Mould {
         let (mut at, mut blanks) = (0, 0);
         for ((stencil, gap), start) in self.pieces.iter().zip(starts) {
             *start = at;
-            blanks += stencil.blanks(any, text, at)?;
+            blanks += stencil.blanks(any, text, at, self.blank)?;
             at += stencil.len;
             if let Some(gap) = gap {
                 at = gap.end(any, text, at)?;
@@ -169,11 +174,12 @@ impl Mould {
 fn locate(cells: &[u8], text: &[u8], gaps: &[Gap]) -> Option<Vec<usize>> {
     let mut text = text.to_vec();
     gaps.iter().filter(|gap| gap.is_ignored).for_each(|gap| text[gap.place.clone()].fill(b' '));
-    // Where blanks are zeros, dots may be drawn between the rows.
-    [b'0', b'.'].into_iter().find_map(|blank| {
+    // One blank at a time, as others may be drawn between the rows. A `?` could start a link's query.
+    b"0.-_*xX".iter().copied().find_map(|blank| {
         let is_cell = |&at: &usize| text[at].is_ascii_digit() || text[at] == blank;
         let places: Vec<_> = (0..text.len()).filter(is_cell).collect();
-        let values: Vec<_> = places.iter().map(|&at| text[at].saturating_sub(b'0')).collect();
+        let values: Vec<_> =
+            places.iter().map(|&at| if text[at] == blank { 0 } else { text[at] - b'0' }).collect();
         let first = sole(values.windows(cells.len()).zip(0..).filter(|(own, _)| *own == cells))?.1;
         Some(places[first..][..cells.len()].to_vec())
     })

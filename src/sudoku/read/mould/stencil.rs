@@ -63,7 +63,7 @@ impl Stencil {
 
     /// The number of blanks, if the text from `start` fits.
     #[inline(always)]
-    pub fn blanks<V: Vector>(&self, any: V, text: &[u8], start: usize) -> Option<usize> {
+    pub fn blanks<V: Vector>(&self, any: V, text: &[u8], start: usize, blank: u8) -> Option<usize> {
         let (mut count, mut at) = (0, start);
         for block in &self.blocks {
             let (mut others, mut blanks) = (0, 0);
@@ -71,7 +71,7 @@ impl Stencil {
                 let (least, leeway) = (&block.least[part..], &block.leeway[part..]);
                 let bytes = load(any, text, at);
                 others |= misfits(bytes, any.load(least), any.load(leeway)) << part;
-                let is_blank = bytes.equals(any.splat(b'0')) | bytes.equals(any.splat(b'.'));
+                let is_blank = bytes.equals(any.splat(b'0')) | bytes.equals(any.splat(blank));
                 blanks |= is_blank.top_bits() << part;
                 at += V::BYTES;
                 if at >= start + self.len {

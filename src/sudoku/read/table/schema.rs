@@ -147,7 +147,7 @@ pub(super) fn is_wide(fields: &[&[u8]], notation: &Notation) -> bool {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn entry(field: &[u8], notation: &Notation) -> Option<Entry> {
     notation.entry(field).or_else(|| notation.entry(plain(field, &mut Vec::new())))
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 use memchr::{memchr, memchr_iter, memchr2};
 
-use crate::sudoku::read::characters::{count_lines, first_line, lines};
+use crate::sudoku::read::characters::{count, count_lines, first_line, lines, place_in};
 use crate::sudoku::read::notation::Notation;
 
 /// The longest quoted field that spans lines. A quote that is open for longer is a stray one.
@@ -31,9 +31,9 @@ pub(super) struct Splitter<'n> {
     reader: Option<Reader>,
     separator: u8,
     notation: &'n Notation,
-    /// The fields of the last row, and where each of them ends.
+    /// The content of the last row's fields, and where each of them is in it.
     bytes: Vec<u8>,
-    ends: Vec<usize>,
+    contents: Vec<Range<usize>>,
     /// Where each is in the row, with its quotes.
     pub places: Vec<Range<usize>>,
 }
@@ -45,22 +45,24 @@ impl<'n> Splitter<'n> {
             separator,
             notation,
             bytes: Vec::new(),
-            ends: Vec::new(),
+            contents: Vec::new(),
             places: Vec::new(),
         }
     }
 
     /// The fields of the last row, without their quotes and padding.
     pub fn fields(&self) -> Vec<&[u8]> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| self.bytes[start..end].trim_ascii()).collect()
+        self.contents.iter().map(|own| &self.bytes[own.clone()]).collect()
     }
 
     /// Reads the first row of `text`.
     pub fn row<'a>(&mut self, text: &'a [u8]) -> RawRow<'a> {
-        self.ends.clear();
+        self.contents.clear();
         self.places.clear();
         let (mut at, mut is_open, mut line_end) = (0, false, 0);
+        if let Some(row) = self.plain_row(text) {
+            return row;
+        }
         loop {
             at += text[at..].iter().take_while(|&&byte| byte == b' ').count();
             if line_end <= at {
@@ -74,8 +76,8 @@ impl<'n> Splitter<'n> {
                 (length, written, _) = self.field(&text[at + 1..line_end]);
                 length += 1;
             }
-            if self.ends.len() < MAX_FIELDS {
-                self.ends.push(self.ends.last().unwrap_or(&0) + written);
+            if self.contents.len() < MAX_FIELDS {
+                self.contents.push(self.used()..self.used() + written);
                 self.places.push(at..at + length);
             }
             at += length;
@@ -84,17 +86,43 @@ impl<'n> Splitter<'n> {
             }
             at += 1;
         }
-        if self.separator == b' ' && self.fields().last().is_some_and(|last| last.is_empty()) {
-            self.ends.pop();
+        for own in &mut self.contents {
+            *own = place_in(&self.bytes, self.bytes[own.clone()].trim_ascii());
+        }
+        if self.separator == b' ' && self.contents.last().is_some_and(Range::is_empty) {
+            self.contents.pop();
         }
         let raw = text[..at].strip_suffix(b"\r").unwrap_or(&text[..at]);
         RawRow { raw, length: text.len().min(at + 1), lines: count_lines(raw) + 1, is_open }
     }
 
+    /// Reads a row that has no quotes and no padding. Its fields may be many, and most of them empty.
+    fn plain_row<'a>(&mut self, text: &'a [u8]) -> Option<RawRow<'a>> {
+        let (raw, length) = first_line(text);
+        let is_odd = |byte: u8| byte <= b'"' && (byte != self.separator || byte == b' ');
+        let has_odd = raw.iter().fold(false, |has_odd, &byte| has_odd | is_odd(byte));
+        (raw.len() < MAX_FIELDS && !has_odd).then_some(())?;
+        raw.clone_into(&mut self.bytes);
+        // Each byte is written as the end of its field, which saves a branch that cannot be foreseen.
+        self.contents.resize(count(raw, self.separator) + 1, 0..0);
+        let mut field = 0;
+        for (at, &byte) in raw.iter().chain([&self.separator]).enumerate() {
+            self.contents[field].end = at;
+            field += usize::from(byte == self.separator);
+        }
+        (1..field).for_each(|at| self.contents[at].start = self.contents[at - 1].end + 1);
+        self.places.clone_from(&self.contents);
+        Some(RawRow { raw, length, lines: 1, is_open: false })
+    }
+
+    fn used(&self) -> usize {
+        self.contents.last().map_or(0, |last| last.end)
+    }
+
     /// Reads the field at the start of `text`. Gives its length before the separator or the line
     /// feed, the length of its content, and whether it ends within `text`.
     fn field(&mut self, text: &[u8]) -> (usize, usize, bool) {
-        let start = *self.ends.last().unwrap_or(&0);
+        let start = self.used();
         let Some((content, length)) = self.plain_field(text) else {
             return self.any_field(text, start);
         };
@@ -133,7 +161,7 @@ impl<'n> Splitter<'n> {
     /// it does not close where the field ends, or every line that it spans is a row with a grid.
     fn is_stray(&self, text: &[u8], at: usize, length: usize, written: usize) -> bool {
         let field = &text[at..at + length];
-        let content = &self.bytes[*self.ends.last().unwrap_or(&0)..][..written];
+        let content = &self.bytes[self.used()..][..written];
         let quotes = |text| memchr_iter(b'"', text).count();
         if quotes(field) != 2 + 2 * quotes(content) || !field.trim_ascii_end().ends_with(b"\"") {
             return true;
@@ -183,6 +211,19 @@ mod tests {
                 let found = (splitter.bytes[..written].trim_ascii(), by_library);
                 assert_eq!((content.trim_ascii(), length), found, "{text:?}");
             }
+        }
+    }
+
+    #[test]
+    fn plain_rows_are_cut_as_the_library_cuts_them() {
+        for number in 0..3usize.pow(6) {
+            let text = [0, 1, 2, 3, 4, 5].map(|at| b"ab,"[number / 3usize.pow(at) % 3]);
+            let (mut bytes, mut ends) = ([0; 8], [0; 8]);
+            let line = [&text[..], b"\n"].concat();
+            let (.., count) = Reader::new().read_record(&line, &mut bytes, &mut ends);
+            let starts = std::iter::once(0).chain(ends);
+            let fields: Vec<_> = starts.zip(&ends[..count]).map(|(a, &b)| &bytes[a..b]).collect();
+            assert_eq!(rows(&line)[0].as_bytes(), fields.join(&b'|'));
         }
     }
 

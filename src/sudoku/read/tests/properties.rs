@@ -215,7 +215,7 @@ fn every_back_end_agrees_with_the_table_of_cells_for_every_byte_in_every_place()
 fn records_that_fit_a_mould_read_as_they_do_without() {
     let intruders = ["\"", "\\", ",", "#", "]", "\n", " ", "7", ".", "Solution", "4.3E+80", "é"];
     let (mut random, mut kinds) = (Random::new(14), 0..);
-    for form in forms::all().into_iter().filter(|form| ["0", "."].contains(&form.blank)) {
+    for form in forms::all().into_iter().filter(|form| form.blank.len() == 1) {
         // Past the largest list that is parsed whole.
         let count = 40 + 20_000 / form.record(1, &random.puzzle()).len();
         let mut puzzles = random.puzzles(count);

@@ -11,6 +11,8 @@ use crate::sudoku::read::shares::{Share, is_half, is_most};
 
 /// Stands for an empty field where the character of a blank is asked for.
 pub(super) const NOTHING: u8 = b' ';
+/// The blanks of which a hollow row can be made, as bits.
+pub(super) const HOLLOW_BLANKS: u128 = 1 << b'-' | 1 << b'_' | 1 << b'*' | 1 << NOTHING;
 /// A longer number is what is left of a row.
 const MAX_TITLE_NUMBER: u64 = 999_999;
 
@@ -233,7 +235,7 @@ fn row<'a>(mut texts: impl Iterator<Item = &'a [u8]>, notation: &Notation) -> Op
         }
     }
     texts.next().is_none().then_some(match blank {
-        Some(blank @ (b'-' | b'_' | b'*' | NOTHING)) if clues == 0 => Line::Hollow { blank },
+        Some(blank) if clues == 0 && HOLLOW_BLANKS >> blank & 1 == 1 => Line::Hollow { blank },
         blank => Line::Row { cells, blank },
     })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::blocks::{Blocks, Boundary, Hollow, Out, Pause, StackedRow};
 use super::census::{brackets, may_open_value, text_before};
-use super::line::{self, Line, NOTHING, RowLayout};
+use super::line::{self, HOLLOW_BLANKS, Line, NOTHING, RowLayout};
 use super::titles::{Label, Titles, key_and_role, split_key};
 use crate::sudoku::read::characters::{
     MAX_LINE_BYTES, first_line, lines, parse_number, place_in, plain, trim, words,
@@ -149,6 +149,17 @@ impl Grammar for Text {
             }
         }
         Some(gaps)
+    }
+
+    /// A whole row of dashes could be a ruler, and with `+` or `=` in it is one.
+    fn is_always_blank(&self, sign: u8, model: &[u8]) -> bool {
+        let is_drawn = |(line, _): (&[u8], _)| {
+            line.iter().any(u8::is_ascii_digit) && line.iter().any(|byte| b"+=".contains(byte))
+        };
+        let is_usual = self.style.blanks >> sign & 1 == 1;
+        HOLLOW_BLANKS >> sign & 1 == 0
+            || self.ended == Ended::Value
+            || is_usual && !self.style.is_code && !lines(model).any(is_drawn)
     }
 
     fn pass(&mut self, grids: usize) {

@@ -5,7 +5,7 @@
 
 use super::blocks::{Boundary, Hollow};
 use super::census::Census;
-use super::line::{Line, NOTHING, RowLayout};
+use super::line::{HOLLOW_BLANKS, Line, NOTHING, RowLayout};
 use super::scanner::{Style, Text};
 use crate::sudoku::read::characters::{lines, plain};
 use crate::sudoku::read::family::{Head, Reading};
@@ -15,8 +15,6 @@ use crate::sudoku::read::scanner::Scanner;
 use crate::sudoku::read::settings::InputFormat;
 use crate::sudoku::read::shares::{Share, is_half};
 
-/// The blanks of which a hollow row can be made, as bits.
-const HOLLOW_BLANKS: u128 = 1 << b'-' | 1 << b'_' | 1 << b'*' | 1 << NOTHING;
 /// Lines from which the layout of the rows is learnt, from the first row on. More cost start-up time.
 const SAMPLE_LINES: usize = 400;
 /// So many hollow rows, each a grid after the last, are no accident.

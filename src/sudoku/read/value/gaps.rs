@@ -85,8 +85,16 @@ fn short_values(value: Value, notation: &Notation, settings: &Settings, gaps: &m
     for item in value.children().filter(|item| !matches!(item.key(), b"role" | b"from")) {
         match item.kind() {
             Kind::Scalar if Role::of(item.key(), settings).is_answer() => {}
-            Kind::Scalar => gaps
-                .extend(scalar(item, |place, quote| Gap::short(place, &[quote, b'\\'], notation))),
+            Kind::Scalar => gaps.extend(scalar(item, |place, quote| {
+                let is_part = |byte: u8| {
+                    byte.is_ascii() && !byte.is_ascii_digit() && ![quote, b'\\'].contains(&byte)
+                };
+                match item.text().iter().any(u8::is_ascii_digit) {
+                    true => Gap::short(place, &[quote, b'\\'], notation),
+                    // Without a clue, nothing less than a whole grid is one.
+                    false => Gap::of(place, is_part, 0..=notation.len - 1),
+                }
+            })),
             _ => short_values(item, notation, settings, gaps),
         }
     }
