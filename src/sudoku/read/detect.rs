@@ -131,7 +131,7 @@ pub(super) fn is_puzzle(text: &str) -> bool {
 fn grammar(head: &Head, insists: bool) -> Result<Option<Reading>, String> {
     use InputFormat::{Auto, Blocks, Json, Lines, SeparatedBlocks, Table, Xml};
     let format = head.settings.format;
-    if format == Xml || format == Auto && xml::is_xml(head.text) {
+    if format == Xml || format == Auto && xml::is_xml(head) {
         return Ok(Some(xml::reading(head)));
     }
     if matches!(format, Auto | Json) {

@@ -1,5 +1,7 @@
 //! The cells of a grid of any size, and how one file writes them.
 
+use std::hint::select_unpredictable;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::characters::{BLANKS, parse_number, words};
@@ -155,10 +157,10 @@ impl Notation {
     /// The cell that is a whole field of a table, or a whole item of a list.
     #[inline(always)]
     pub fn field_cell(&self, field: &[u8]) -> Option<u8> {
-        // An empty field and a clue take one path, as no branch between them can be foreseen.
-        match *field.first().unwrap_or(&b' ') {
-            _ if field.len() > 1 => self.spelled_cell(field),
-            byte => self.cell(if byte == b' ' { b'.' } else { byte }),
+        match *select_unpredictable(field.is_empty(), &b"."[..], field) {
+            [b' '] => Some(0),
+            [byte] => self.cell(byte),
+            _ => self.spelled_cell(field),
         }
     }
 

@@ -6,7 +6,7 @@ use memchr::{memchr, memmem};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::characters::{lines, place_in, plain};
+use super::characters::{count, first_line, lines, place_in, plain, words};
 use super::family::{Head, Reading};
 use super::find::{grid_in, is_grid_like};
 use super::labels::Role;
@@ -16,20 +16,26 @@ use super::pairs::{Order, Sighting};
 use super::prose;
 use super::scanner::{Ahead, Grammar, Supply};
 use super::settings::Settings;
+use super::shares::is_half;
 
-/// Whether `head` starts with a declaration, a game, or an element inside another. A forum's tags
-/// around plain text are no XML.
-pub(super) fn is_xml(head: &[u8]) -> bool {
-    let head = head.trim_ascii_start();
-    let starts = |tag: &str| head.starts_with(tag.as_bytes());
-    let is_nested = || {
-        let (root, rest) = head.split_at(memchr(b'>', head).map_or(0, |end| end + 1));
-        let is_tag = |text: &[u8]| matches!(text, [b'<', name, ..] if name.is_ascii_alphabetic());
-        is_tag(root) && is_tag(rest.trim_ascii_start()) && !prose::is_empty(root)
+/// Whether `head` starts with a declaration or a game, or with a root that has grids in its tags. A
+/// forum's tags around plain text are no XML.
+pub(super) fn is_xml(head: &Head) -> bool {
+    let text = head.text.trim_ascii_start();
+    let starts = |tag: &str| text.starts_with(tag.as_bytes());
+    let has_root = || {
+        let root = first_line(text).0.trim_ascii();
+        let is_tagged_grid = |(line, _): (&[u8], _)| {
+            line.trim_ascii_start().starts_with(b"<") && head.notation.has_grid_like(line)
+        };
+        matches!(root, [b'<', name, .., b'>'] if name.is_ascii_alphabetic())
+            && count(root, b'<') == 1
+            && !prose::is_empty(root)
+            && lines(text).skip(1).any(is_tagged_grid)
     };
     ["<?xml", "<opensudoku", "<game "].into_iter().any(starts)
-        || starts("<") && is_nested()
-        || starts("<!--") && memmem::find(head, b"<game").is_some()
+        || starts("<!--") && memmem::find(text, b"<game").is_some()
+        || starts("<") && has_root()
 }
 
 pub(super) fn reading(head: &Head) -> Reading {
@@ -160,11 +166,17 @@ impl Xml {
         if is_field || text.trim_ascii().is_empty() {
             return;
         }
-        if self.root.is_some()
-            && !self.is_open_sudoku()
-            && let Ok(grid) = grid_in(text, &self.notation)
-        {
-            return found.push(self.sighting(Ok(grid), &self.element, line));
+        if self.root.is_some() && !self.is_open_sudoku() {
+            let (grid, notation) = (grid_in(text, &self.notation), &self.notation);
+            // Rows show no grid one by one, so damage among them is looked for in the whole.
+            let was_grid = || {
+                let (cells, all) = (notation.count_cells(text), words(text).flatten().count());
+                Role::of(&self.element, &self.settings) >= Role::Puzzle
+                    || is_half(cells, notation.len) && cells + notation.side > all
+            };
+            if grid.is_ok() || !notation.has_grid_like(text) && was_grid() {
+                return found.push(self.sighting(grid, &self.element, line));
+            }
         }
         let is_prose = |text| {
             let text = plain(text, &mut Vec::new()).to_vec();

@@ -391,6 +391,10 @@ fn every_grid_is_accounted_for() {
         ("Solution: <s1>\nSolution: <s2>", "s1 s2", ""),
         ("Task: <p1>\nModel answer: <s1>\nTask:\nModel answer: <s2>", "p1 ?", "no puzzle beside"),
         (r#"{"<p1>": 7.1, "<c2>": 2.0, "<p3>": 1.5}"#, "p1 ? p3", "70 cells"),
+        (r#"{"2024-01-01_12-00-00.000000": 7, "puzzle": "<p1>"}"#, "p1", ""),
+        ("<?xml?><all><g>\n<b1>\n</g><g>\n<u2>\n</g><g>\n<b3>\n</g></all>", "p1 ? p3", "45 cells"),
+        ("<all>\n<puzzle><p1></puzzle>\n<puzzle>lost</puzzle>\n</all>", "p1 ?", "line 3"),
+        ("<div>\n<h1>Two</h1>\n<pre>\n<b1>\n\n<b2>\n</pre>\n</div>", "p1 p2", ""),
         ("VALUES\n(1, '<p1>', '<s1>'),\n(2, '<c2>', '<s2>');", "p1 ?", "70 cells"),
         (
             r#"{"messages": [{"role": "system", "content": "Solve it."}, {"role": "user", "content": "<p1>"}, {"role": "assistant", "content": "<s1>"}]}

@@ -1,6 +1,6 @@
 //! Takes the puzzles and the answers out of a parsed value.
 
-use super::shape::{Shape, diagnose, holds_grid};
+use super::shape::{Shape, diagnose, has_grid_key, holds_grid};
 use super::tree::{Kind, Value, unescape};
 use crate::sudoku::read::characters::{count_lines, excerpt};
 use crate::sudoku::read::damage::LOST_PUZZLE;
@@ -75,7 +75,7 @@ impl Extractor<'_> {
     pub fn value(&mut self, value: Value, context: Context) {
         let (shape, before) = (Shape::of(value, self.notation), self.found.len());
         match value.kind() {
-            _ if self.notation.is_grid_like(value.key())
+            _ if has_grid_key(value, self.notation)
                 && shape.grid().is_none_or(Cells::is_full)
                 && value.kind() != Kind::Object
                 && self.is_wanted(context) =>
@@ -218,7 +218,7 @@ impl Extractor<'_> {
         let place = |asked: &Option<String>| asked.as_deref().and_then(labels::asked_index);
         let asked = place(&self.settings.column).filter(|_| context.role != Role::Asked);
         for (at, item) in parent.children().enumerate() {
-            if self.notation.is_grid_like(item.key()) {
+            if has_grid_key(item, self.notation) {
                 has_more = true;
                 continue;
             }

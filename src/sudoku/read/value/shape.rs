@@ -115,10 +115,15 @@ fn tidy_grid(value: Value, notation: &Notation) -> Option<Cells> {
     }
 }
 
+/// Whether the key of `value` is a grid or was one. A time stamp is shorter.
+pub(super) fn has_grid_key(value: Value, notation: &Notation) -> bool {
+    is_most(value.key().len(), notation.len) && notation.is_grid_like(value.key())
+}
+
 /// Whether `value` or anything in it is a grid or plainly was.
 pub(super) fn holds_grid(value: Value, notation: &Notation) -> bool {
     !Shape::of(value, notation).is_other()
-        || notation.is_grid_like(value.key())
+        || has_grid_key(value, notation)
         || value.children().any(|item| holds_grid(item, notation))
 }
 
