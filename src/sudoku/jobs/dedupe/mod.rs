@@ -69,7 +69,7 @@ pub struct Deduper {
     classes: Classes,
     /// The classes with lower numbers are the excluded ones.
     excluded: usize,
-    mould: Option<Mould>,
+    pattern: Option<Pattern>,
     /// Some file is not JSON Lines, so those that are come out as plain lines.
     is_mixed: bool,
 }
@@ -124,15 +124,16 @@ impl Deduper {
     /// stops the run before minutes go into excluding.
     #[doc(hidden)]
     pub fn preview(&mut self, runner: &Runner, input: &Input) -> Result<()> {
-        let mut moulds = Vec::new();
+        let mut patterns = Vec::new();
         for file in input.previews()? {
             let batch = file.batches(Request::default(), &runner.cancel)?.next().transpose()?;
-            moulds.extend(batch.as_ref().map(Mould::of));
+            patterns.extend(batch.as_ref().map(Pattern::of));
         }
         // A stream among several files shows its format too late, so it may be any.
-        self.is_mixed |= input.names().count() > moulds.len().max(1);
-        self.is_mixed |= moulds.iter().any(|mould| mould.layout.kind != LayoutKind::JsonLines);
-        moulds.into_iter().try_for_each(|mould| self.admit(mould).map(drop))
+        self.is_mixed |= input.names().count() > patterns.len().max(1);
+        self.is_mixed |=
+            patterns.iter().any(|pattern| pattern.layout.kind != LayoutKind::JsonLines);
+        patterns.into_iter().try_for_each(|pattern| self.admit(pattern).map(drop))
     }
 
     /// Writes what `gridmill sudoku dedupe` prints: the records that are kept, and those that are
@@ -143,14 +144,14 @@ impl Deduper {
         input: Input,
         output: &mut Output,
     ) -> Result<Sifted> {
-        if self.mould.is_none() {
+        if self.pattern.is_none() {
             self.preview(runner, &input)?;
         }
         let (mut sifted, mut out, mut is_first) = (Sifted::default(), Buffer::default(), true);
         let tally = stream(runner, input, &self.forms(true), None, |block, note, _| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
-            let Some(mould) = note.extra.mould else { return Ok(Flow::More) };
-            let Layout { kind, line_end } = self.admit(mould)?;
+            let Some(pattern) = note.extra.pattern else { return Ok(Flow::More) };
+            let Layout { kind, line_end } = self.admit(pattern)?;
             let (line_end, is_json) = (line_end.as_bytes(), *kind == LayoutKind::JsonLines);
             out.clear();
             if std::mem::take(&mut is_first)
@@ -227,12 +228,12 @@ impl Deduper {
     }
 
     /// The layout of the output, if this file's rows fit into it.
-    fn admit(&mut self, mut next: Mould) -> Result<&Layout> {
-        self.is_mixed |= self.mould.is_none() && next.layout.kind != LayoutKind::JsonLines;
+    fn admit(&mut self, mut next: Pattern) -> Result<&Layout> {
+        self.is_mixed |= self.pattern.is_none() && next.layout.kind != LayoutKind::JsonLines;
         if self.is_mixed && next.layout.kind == LayoutKind::JsonLines {
             next.layout = Layout { kind: LayoutKind::Lines, line_end: "\n" };
         }
-        let first = self.mould.get_or_insert_with(|| next.clone());
+        let first = self.pattern.get_or_insert_with(|| next.clone());
         if first.layout == next.layout {
             return Ok(&first.layout);
         }
@@ -254,12 +255,12 @@ impl fmt::Debug for Deduper {
 
 /// The layout in which a file's records come out.
 #[derive(Clone)]
-struct Mould {
+struct Pattern {
     file: Arc<str>,
     layout: Layout,
 }
 
-impl Mould {
+impl Pattern {
     fn of(batch: &Batch) -> Self {
         let mut layout = batch.layout().clone();
         if layout.kind == LayoutKind::Other {
@@ -288,7 +289,7 @@ impl Mould {
 /// The records behind a block, whose text is their rows without line ends.
 #[derive(Default)]
 struct Sightings {
-    mould: Option<Mould>,
+    pattern: Option<Pattern>,
     sightings: Vec<Sighting>,
 }
 
@@ -331,7 +332,7 @@ impl RecordJob for Forms {
         page: &Page<'_>,
         reply: &mut Reply<'_, '_, Sightings>,
     ) -> Result<()> {
-        reply.note.extra.mould = page.batch().map(Mould::of);
+        reply.note.extra.pattern = page.batch().map(Pattern::of);
         let is_json =
             page.batch().is_some_and(|batch| batch.layout().kind == LayoutKind::JsonLines);
         classifier.prepare(page, reply)?;

@@ -487,12 +487,16 @@ fn answers_under_a_heading_beyond_the_head_are_paired_or_named() {
     let (puzzles, solutions) = ("<p1>\n".repeat(500), "<s1>\n".repeat(500));
     let yaml = format!("puzzles:\n{puzzles}solutions:\n{solutions}").replace("\n<", "\n- <");
     let (lines, paired) = (format!("{puzzles}# Solutions\n\n{solutions}"), ["p1"; 500].join(" "));
+    let doubled = format!("{paired} ?{}", " s1".repeat(500));
     check(&[
-        (&yaml, &paired, ""),
-        (&lines, &format!("{paired} ?{}", " s1".repeat(500)), "--input-format blocks"),
+        (&yaml, &doubled, "--input-format blocks"),
+        (&lines, &doubled, "--input-format blocks"),
         (&format!("{puzzles}# Solutions\n# <s1>"), &paired, ""),
     ]);
-    check_with(|input| input.with_format(InputFormat::Blocks), &[(&lines, &paired, "")]);
+    check_with(
+        |input| input.with_format(InputFormat::Blocks),
+        &[(&lines, &paired, ""), (&yaml, &paired, "")],
+    );
 }
 
 #[test]

@@ -61,7 +61,7 @@ pub(in crate::sudoku::read) struct Census {
     /// Puzzles that follow a key, and the lines that a file of lines would take for damaged ones.
     keyed: usize,
     others: usize,
-    /// A label calls a grid an answer, or brackets or a list under a key hold a grid.
+    /// A label calls a grid an answer, or brackets hold a grid.
     has_structure: bool,
     /// Grids are assigned or passed to calls.
     pub(super) is_code: bool,
@@ -98,8 +98,6 @@ impl Census {
                 census.has_structure |= found.partner.is_empty()
                     && (role.is_answer() && (is_full || has_open)
                         || role == Role::Sequel && is_full && has_open);
-                census.has_structure |= own.trim_ascii_start().starts_with(b"- ")
-                    && above.trim_ascii_end().ends_with(b":");
                 census.has_asked_key |= role == Role::Asked && split_key(label).is_some();
                 has_open |= !is_full;
                 census.puzzles += 1;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::extract::{Context, Extractor};
 use super::gaps;
+use super::json::is_json;
 use super::notations::{Parsed, parse};
 use super::shape::holds_grid;
 use super::tree::{Kind, Node, Value, unescape};
@@ -76,12 +77,13 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
         records = trial(&rows);
     }
     rows.is_paired = records.are_paired();
-    let is_one_a_line = (0..records.len()).all(|at| records.raw(at).is_some());
+    let is_json_lines = (0..records.len()).all(|at| records.raw(at).is_some())
+        && lines(text).any(|(line, _)| is_json(line));
     let top = top(&text[..first], head.notation);
     // A single line may be a whole document, and a title may be a label.
     let is_labelled = lines(&text[..first]).any(|(line, _)| line.trim_ascii_end().ends_with(b":"));
-    let layout = if is_one_a_line { LayoutKind::JsonLines } else { LayoutKind::Other };
-    let columns = columns.filter(|_| is_one_a_line);
+    let layout = if is_json_lines { LayoutKind::JsonLines } else { LayoutKind::Other };
+    let columns = columns.filter(|_| is_json_lines);
     (!is_labelled && (whole + others > 1 || columns.is_some() && records.unreadable().is_empty()))
         .then(|| Reading { columns, ..Reading::rows(rows, layout, top) })
 }
