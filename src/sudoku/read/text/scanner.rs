@@ -302,7 +302,7 @@ impl Text {
         if take(&mut self.is_after_value) && kind != Line::Puzzle {
             return Ok(());
         } else if !matches!(kind, Line::Item { opens: false, .. }) {
-            self.end_items(line - 1)?;
+            self.end_items(line)?;
         }
         let is_inside = self.pause == Pause::default() && !self.blocks.is_between_grids(side);
         // As `9 9`, `9x9` or `3 3` is.
@@ -397,7 +397,7 @@ impl Text {
             Line::Item { cell, .. } => {
                 self.items.push(cell);
                 if self.items.len() == side {
-                    self.end_items(line)?;
+                    self.end_items(line + 1)?;
                 }
             }
             Line::Verdict | Line::Puzzle => self.lone_record(kind == Line::Verdict, text, line)?,
@@ -416,7 +416,7 @@ impl Text {
                 || !self.blocks.is_between_grids(self.notation.side))
     }
 
-    /// Makes a row of the cells that had a line each, up to `line`. A few alone are some other list.
+    /// Makes a row of the cells that had a line each, above `line`. A few alone are some other list.
     #[inline(always)]
     fn end_items(&mut self, line: u64) -> Result<(), String> {
         if self.items.is_empty() { Ok(()) } else { self.row_of_items(line) }
@@ -433,7 +433,7 @@ impl Text {
         let cells = cells.ok_or_else(|| {
             format!("starts a row that {}", wrong_row_length(count, &self.notation))
         });
-        let (line, pause) = (line + 1 - count as u64, Pause::default());
+        let (line, pause) = (line - count as u64, Pause::default());
         self.row(
             StackedRow { cells, line, is_hollow: false, has_bars: false, is_value: false, pause },
             &[],
@@ -529,7 +529,7 @@ impl Text {
                 "the value that starts on line {line} never ends: the file was cut short, or has lost a bracket"
             ));
         }
-        self.end_items(line)?;
+        self.end_items(line + 1)?;
         self.with_blocks(|blocks, out| blocks.close(true, out))?;
         self.close_for(&Label::default(), &[])
     }
