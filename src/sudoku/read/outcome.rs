@@ -83,6 +83,7 @@ impl Input {
         assert!(!causes.chain(&named.error).any(|why| why.contains(char::is_control)), "{text}");
         assert_eq!(named.names, patient.names, "{text}");
         for other in [patient, plain] {
+            assert_eq!(named.notation, other.notation, "{text}");
             assert_eq!((&named.records, &named.lines), (&other.records, &other.lines), "{text}");
             assert_eq!(
                 (&named.error, &named.file_fault),

@@ -4,7 +4,7 @@
 
 use super::characters::{is_delimiter, parse_number, trim, words};
 use super::notation::{MIN_PIECE, Notation};
-use super::shares::{Share, is_half};
+use super::shares::Share;
 
 /// How a solver's line starts when it has no solution to print.
 const VERDICTS: [&str; 13] = [
@@ -149,6 +149,8 @@ pub(super) fn is_date(line: &[u8]) -> bool {
 pub(super) fn is_title(line: &[u8], notation: &Notation) -> bool {
     /// A puzzle with spaces for blanks keeps so much of its length when an editor trims them.
     const KEPT_LENGTH: Share = Share(6, 7);
+    /// So many cells among the words are what is left of a puzzle.
+    const LOOSE: Share = Share(1, 2);
     let is_loose =
         |word: &&[u8]| !notation.is_wordy(word) && notation.count_cells(word) == word.len();
     let is_spaced_out = |run: &[u8]| {
@@ -158,7 +160,7 @@ pub(super) fn is_title(line: &[u8], notation: &Notation) -> bool {
     is_date(line)
         || words(line).any(|word| notation.is_wordy(word))
             && !words(line).any(|word| is_remnant(word, notation))
-            && !is_half(words(line).filter(is_loose).map(<[u8]>::len).sum(), notation.len)
+            && words(line).filter(is_loose).map(<[u8]>::len).sum::<usize>() < LOOSE.of(notation.len)
             && !line.split(|&byte| !notation.is_cell(byte) && byte != b' ').any(is_spaced_out)
             && !notation.has_grid_like(line)
             && !has_scientific_number(line)

@@ -126,6 +126,7 @@ fn text_around_lines_hides_no_puzzle() {
         ("```<p1>```\n[code]<p2>[/code]\n[code]x[/code]\n<p3>", "p1 p2 ? p3", ""),
         ("Time: 3 <p1>\nThere are two\n<p2>", "p1 ? p2", ""),
         (&format!("{sparse}\n<p2>"), "? p2", "line 1"),
+        (&format!("set{}\n<p2>", " 12345".repeat(8)), "? p2", "line 1"),
         (&format!("<p1>\n{}", "-".repeat(81)), "p1 other", ""),
         ("<p1>\n#A!\n#Hard!\n###x,y\n<p2>", "p1 p2", ""),
         ("no7\nno2 <p2>", "? p2", "line 1"),
