@@ -71,8 +71,8 @@ pub(super) enum Family {
 }
 
 impl Family {
-    /// Adds the records that look whole in the text `ahead`, and leaves the reader as it is. A fault
-    /// that ends them is met again when the file is read, unless what follows mends it.
+    /// Adds the records that look whole in the text `ahead`, and leaves the reader as it is. It is
+    /// `false` if a fault ends them, which is met again in the file unless what follows mends it.
     pub fn preview(&self, ahead: Ahead, notation: &Notation, records: &mut Records) -> bool {
         match self {
             Self::Rows(rows) => {

@@ -12,6 +12,7 @@ use super::find::{self, Pairing, TWO_PUZZLES, find};
 use super::labels::{Role, heads_answers, in_one_series};
 use super::mould::{Gap, Memory, Model, RowReader};
 use super::notation::Notation;
+use super::pairs::Sighting;
 use super::records::{Records, Solution};
 use super::settings::Settings;
 use super::{prose, quick};
@@ -132,9 +133,7 @@ impl RowReader for &Lines {
             }
         }
         if self.starts_answers(raw, &text[length..]) {
-            records.push(line, Err(&format!("line {line} {LATE_ANSWERS}")));
-            records.describe(|| (&[], Solution::Absent));
-            records.keep_text(raw, []);
+            add_fault(raw, line, LATE_ANSWERS, records);
         } else {
             self.parse_line(raw, plain(raw, &mut Vec::new()), line, records);
         }
@@ -221,12 +220,14 @@ impl Lines {
                 records.push(line, Ok(&found.puzzle));
                 let solution = || find::solution(found.partner, false, &self.notation);
                 records.describe(|| (find::name(found.before), solution()));
+                records.keep_text(raw, []);
             }
-            Err(cause) => {
-                records.push(line, Err(&format!("line {line} {cause}")));
-                records.describe(|| (&[], Solution::Absent));
-            }
+            Err(cause) => add_fault(raw, line, &cause, records),
         }
-        records.keep_text(raw, []);
     }
+}
+
+fn add_fault(raw: &[u8], line: u64, cause: &str, records: &mut Records) {
+    Sighting::fault(line, cause).add_to(records);
+    records.keep_text(raw, []);
 }

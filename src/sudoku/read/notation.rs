@@ -11,6 +11,7 @@ use super::shares::{Share, is_half};
 use crate::simd::portable_zero;
 use crate::sudoku::grid::Grid;
 use crate::sudoku::puzzle::{Kind, clue_of};
+use crate::sudoku::size::Size;
 use crate::sudoku::symbols::Spelling;
 
 /// Words that programs and spreadsheets write for a blank.
@@ -31,13 +32,11 @@ const BLANK_WORDS: [&[u8]; 12] = [
 const NO_CELL: u8 = u8::MAX;
 /// The shortest piece of a grid. A date has ten characters, and most ids have fewer.
 pub(super) const MIN_PIECE: usize = 12;
-/// The side of the largest grid.
-pub(super) const MAX_SIDE: usize = 25;
 
 /// A cell as it was written: its value, or in a file of pencil marks its candidates, as bits.
 pub(super) type Entry = u16;
 /// A row of any size. Its end is unused.
-pub(super) type Row = [Entry; MAX_SIDE];
+pub(super) type Row = [Entry; Size::MAX_SIDE];
 
 /// A grid or a row. Up to 9×9 it needs no allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -348,7 +347,7 @@ impl Notation {
 
     /// Whether a row, a column or a box has a clue twice.
     pub fn has_clash(&self, grid: &Cells) -> bool {
-        let (side, mut seen) = (self.side, [[0u32; MAX_SIDE]; 3]);
+        let (side, mut seen) = (self.side, [[0u32; Size::MAX_SIDE]; 3]);
         grid.values.iter().enumerate().filter(|(_, value)| **value != 0).any(|(at, value)| {
             let units = [at / side, at % side, self.kind.rules.region_of(self.kind.size, at)];
             seen.iter_mut().zip(units).any(|(seen, unit)| {

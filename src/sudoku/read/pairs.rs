@@ -58,6 +58,12 @@ impl Sighting {
         Self::new(line, Err(format!("line {line} {cause}")))
     }
 
+    /// For a grid, or for such a cause.
+    #[inline]
+    pub fn grid_or_fault(line: u64, grid: Result<Cells, String>) -> Self {
+        grid.map_or_else(|cause| Self::fault(line, &cause), |grid| Self::new(line, Ok(grid)))
+    }
+
     fn answers(&self, puzzle: &Self) -> bool {
         matches!((&self.grid, &puzzle.grid), (Ok(answer), Ok(puzzle)) if answer.extends(puzzle))
     }

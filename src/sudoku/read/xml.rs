@@ -193,8 +193,7 @@ impl Xml {
 
     #[inline(always)]
     fn sighting(&self, grid: Result<Cells, String>, label: &[u8], line: u64) -> Sighting {
-        let grid = grid.map_err(|cause| format!("line {line} {cause}"));
-        Sighting { role: Role::of(label, &self.settings), ..Sighting::new(line, grid) }
+        Sighting { role: Role::of(label, &self.settings), ..Sighting::grid_or_fault(line, grid) }
     }
 }
 

@@ -148,16 +148,13 @@ impl Memory {
             let (row, rest) = text.split_at(length);
             let could_repay = uses_moulds && rest.len() >= MIN_ROWS * length;
             misses += u64::from(could_repay);
-            if could_repay && is_due(misses) {
+            if could_repay && is_due(misses) && !moulds.0.iter().any(|mould| mould.takes(row)) {
                 let mut read = Records::new(
                     notation,
                     Request { details: true, uses_moulds: false, ..records.request },
                 );
                 reader.read(row, 0, &mut read);
-                let is_new = !moulds.0.iter().any(|mould| mould.takes(row));
-                if is_new
-                    && let Some(mould) = Mould::of(row, &read, details, |model| reader.gaps(model))
-                {
+                if let Some(mould) = Mould::of(row, &read, details, |model| reader.gaps(model)) {
                     moulds.add(mould);
                     streak = 0;
                 }

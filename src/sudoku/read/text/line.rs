@@ -5,9 +5,10 @@ use memchr::memmem;
 use crate::sudoku::read::characters::{excerpt, parse_number, words};
 use crate::sudoku::read::damage::{not_a_cell, stranger, wrong_row_length};
 use crate::sudoku::read::find::{Pairing, find};
-use crate::sudoku::read::notation::{Entry, MAX_SIDE, Notation, Row};
+use crate::sudoku::read::notation::{Entry, Notation, Row};
 use crate::sudoku::read::prose;
 use crate::sudoku::read::shares::{Share, is_half, is_most};
+use crate::sudoku::size::Size;
 
 /// Stands for an empty field where the character of a blank is asked for.
 pub(super) const NOTHING: u8 = b' ';
@@ -134,7 +135,7 @@ fn split_label(line: &[u8]) -> Option<(u8, &[u8])> {
     {
         &[letter] if letter.is_ascii_alphabetic() => letter,
         [b'r' | b'R', digits @ ..] | digits => {
-            parse_number(digits).filter(|&n| n <= MAX_SIDE as u64)? as u8
+            parse_number(digits).filter(|&n| n <= Size::MAX_SIDE as u64)? as u8
         }
     };
     Some((label, if b" |".contains(&rest[0]) { rest.trim_ascii_start() } else { &rest[1..] }))

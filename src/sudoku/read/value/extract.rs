@@ -270,8 +270,7 @@ impl Extractor<'_> {
         let line = self.line_at(value.source, value.start());
         let grid = find::grid_in(value.key(), self.notation);
         let solution = (!shape.is_other()).then(|| self.solution(value, Role::Solution));
-        let seen = Sighting::new(line, grid.map_err(|cause| format!("line {line} {cause}")));
-        self.found.push(Sighting { solution, ..seen });
+        self.found.push(Sighting { solution, ..Sighting::grid_or_fault(line, grid) });
         self.grids += 1;
     }
 

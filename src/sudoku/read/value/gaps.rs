@@ -37,8 +37,9 @@ pub(super) fn of(model: Model, notation: &Notation, settings: &Settings) -> Vec<
         short_values(record, notation, settings, &mut gaps);
         return gaps;
     };
+    let is_solved = solution.is_some_and(holds_cells);
     for (at, item) in record.children().enumerate().filter(|&(at, _)| at != puzzle) {
-        let (role, is_solved) = (Role::of(item.key(), settings), solution.is_some_and(holds_cells));
+        let role = Role::of(item.key(), settings);
         let is_name = role == Role::Id || item.key() == b"name";
         if solution == Some(at) && is_solved && model.has_solution {
             // Cells are passed more quickly than a gap is.

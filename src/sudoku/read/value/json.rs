@@ -8,6 +8,7 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visito
 use serde_json::Deserializer;
 
 use super::tree::{Kind, MAX_DEPTH, Node};
+use crate::sudoku::read::characters::place_in;
 
 /// Whether `head` starts with a list or an object that is JSON as far as it goes. One that ends
 /// on its first line with more to follow may be a row or a title.
@@ -135,8 +136,8 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
 
     #[inline(always)]
     fn visit_borrowed_str<E>(self, string: &str) -> Result<(), E> {
-        let start = string.as_ptr().addr() - self.text.as_ptr().addr();
-        self.add(Kind::Scalar, start..start + string.len(), start + string.len() + 1)
+        let place = place_in(self.text, string.as_bytes());
+        self.add(Kind::Scalar, place.clone(), place.end + 1)
     }
 
     /// A string with escapes, which the library has to measure.
