@@ -194,8 +194,8 @@ fn pencil_marks_are_solved_counted_and_shown() {
 #[test]
 fn what_makes_no_sense_is_refused() {
     for (args, input, cause) in [
-        ("canon", empty(6), "6×6, but this works only on classic 9×9"),
-        ("dedupe --variant diagonal", NINE.to_owned(), "only on classic 9×9"),
+        ("canon --size 8", empty(8), "only 4×4, 6×6 and 9×9"),
+        ("dedupe --variant diagonal", NINE.to_owned(), "only on classic sudoku"),
         ("euler", "123456789".repeat(81), "pencil marks"),
         ("solve --method naive", empty(4), "drop --method"),
         ("solve --variant windoku", empty(6), "square boxes"),
@@ -205,6 +205,8 @@ fn what_makes_no_sense_is_refused() {
         ("generate --size 7", String::new(), "give its --regions"),
         ("generate --size 26", String::new(), "4 to 25"),
         ("generate --size 6 --needs singles", String::new(), "only classic 9×9"),
+        ("generate --size 4 --clues 3", String::new(), "under 4 clues"),
+        ("generate --size 16 --clues ..40", String::new(), "cannot reach 40 clues"),
         ("generate --size 6 --clues 37", String::new(), "36 cells"),
         ("generate --size 4 --symmetry mirror --clues 7", String::new(), "in pairs"),
         (

@@ -37,6 +37,12 @@ impl Grid {
         cells.iter().all(|&cell| cell <= 9).then_some(Self(cells))
     }
 
+    /// `cells` must be those of a 9×9 grid.
+    #[inline]
+    pub(crate) fn of(cells: &[u8]) -> Self {
+        Self(cells.as_chunks().0[0])
+    }
+
     /// The grids in `cells`, 81 bytes each from 0 to 9. They are checked, and not copied.
     ///
     /// ```

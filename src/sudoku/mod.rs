@@ -34,7 +34,7 @@ mod verdict;
 
 pub use enumerate::{count, list};
 pub use grid::Grid;
-pub use jobs::canon::{canon, write_canon};
+pub use jobs::canon::{canon, canon_puzzles, write_canon};
 pub use jobs::check::{Audit, Checker};
 pub use jobs::count::{CountFormat, Counter};
 pub use jobs::dedupe::{Deduper, Fate, Likeness, Sifted};
@@ -42,7 +42,7 @@ pub use jobs::euler::{CornerSum, euler};
 pub use jobs::explain::{Explainer, Explanation, ExplanationFormat};
 pub use jobs::generate::{Effort, Generated, Generator, Needs, PuzzleFormat, Symmetry};
 pub use jobs::list::{Listed, list_puzzle, write_list};
-pub use jobs::minimize::{minimize, write_minimal};
+pub use jobs::minimize::{minimize, minimize_puzzles, write_minimal};
 pub use jobs::rate::{Rated, RatingFormat, rate, write_ratings};
 pub use jobs::read::{Record, for_each_puzzle, for_each_record};
 pub use jobs::show::{Printer, ShowFormat};

@@ -51,3 +51,19 @@ fn every_format_gives_the_same_forms_and_the_same_classes() {
         assert_eq!(pipe("sudoku canon", distinct.bytes).stdout, forms, "{name}");
     }
 }
+
+#[test]
+fn small_sizes_have_forms_and_classes_and_other_sizes_are_faults() {
+    for (size, classes) in [(4, 2), (6, 49)] {
+        let full = lines(generated(&format!("--seed 1 --count 3 --size {size}")));
+        let copies = pipe("sudoku shuffle --copies 9 --seed 1", &full).stdout;
+        let forms = pipe("sudoku canon", &full).stdout;
+        let expected = lines(forms.lines().flat_map(|form| [form; 9]));
+        assert_eq!(pipe("sudoku canon", &copies).stdout, expected);
+        let many = lines(generated(&format!("--seed 1 --count 100 --size {size}")));
+        let kept = |by| pipe(&format!("sudoku dedupe --by {by}"), &many).stdout.lines().count();
+        assert!((2..=classes).contains(&kept("solution")) && kept("puzzle") > classes);
+    }
+    let ran = pipe("sudoku canon", ".".repeat(256));
+    assert!(ran.code == 1 && ran.stdout.starts_with("unreadable: line 1 is 16×16"), "{ran:?}");
+}

@@ -69,3 +69,27 @@ fn mixing_gives_what_it_always_gave() {
         "6.3.1..4.......91374......8....78....6.......2..3..7..8..2...9...6.......1...4..2";
     assert_eq!(grids[2].to_string(), released);
 }
+
+#[test]
+fn every_classic_size_keeps_its_boxes_and_its_solutions() {
+    for kind in ["--size 4", "--size 6", "--box 3x2", "--size 12 --symbols 1-12 "] {
+        let clues = if kind.contains("12") { "--clues 100" } else { "" };
+        let table = lines(generated(&format!("--seed 1 --count 2 --format csv {clues} {kind}")));
+        let copies = pipe(&format!("sudoku shuffle --copies 20 --seed 1 {kind}"), table).stdout;
+        assert!(copies.lines().collect::<HashSet<_>>().len() > 35, "{kind}");
+        let copies = format!("puzzle,solution\n{copies}");
+        let audit = pipe(&format!("sudoku check {kind}"), copies).stderr;
+        assert!(audit.contains("40 unique; 0 of 40 solutions wrong"), "{kind}: {audit}");
+    }
+}
+
+#[test]
+fn puzzles_get_the_copies_that_their_lines_do() {
+    for size in [6, 9] {
+        let texts = generated(&format!("--seed 1 --count 3 --size {size}"));
+        let puzzles = Vec::from_iter(texts.iter().map(|text| text.parse().unwrap()));
+        let copies = Shuffler::new(2).with_copies(400).shuffle_puzzles(&Runner::new(), &puzzles);
+        let printed = pipe("sudoku shuffle --copies 400 --seed 2", lines(texts)).stdout;
+        assert!(printed == lines(copies.unwrap()), "{size}");
+    }
+}

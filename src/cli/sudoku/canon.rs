@@ -10,12 +10,13 @@ use gridmill::sudoku::write_canon;
 #[derive(clap::Args)]
 #[command(after_help = "\
 It is the smallest string, blanks lowest, that comes of reordering bands, stacks, and the rows
-and columns in them, of transposing, and of relabelling the digits.
+and columns in them, of transposing, and of relabelling the digits. It takes classic 4×4, 6×6
+and 9×9 puzzles.
 
 Examples:
   gridmill sudoku canon puzzles.txt
   gridmill sudoku canon train.csv | sort | uniq -d")]
-#[command(mut_args = super::kind::hide_other_kinds)]
+#[command(mut_args = super::kind::hide_rules)]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     columns: Columns,

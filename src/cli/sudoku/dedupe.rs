@@ -20,7 +20,7 @@ Examples:
   gridmill sudoku dedupe puzzles.txt -o distinct.txt
   gridmill sudoku dedupe test.csv --against train.csv -o clean-test.csv
   gridmill sudoku dedupe test.csv --against train.csv --by solution")]
-#[command(mut_args = super::kind::hide_other_kinds)]
+#[command(mut_args = super::kind::hide_rules)]
 pub(in crate::cli) struct Args {
     /// Also drop what is equivalent to a puzzle in FILE; may be repeated
     #[arg(long, value_name = "FILE")]

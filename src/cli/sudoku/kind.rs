@@ -39,6 +39,12 @@ pub(super) fn hide_other_kinds(option: Arg) -> Arg {
     if is_other { option.hide(true) } else { option }
 }
 
+/// For the commands that take only classic puzzles, of several sizes.
+pub(super) fn hide_rules(option: Arg) -> Arg {
+    let is_rule = ["variant", "regions"].contains(&option.get_id().as_str());
+    if is_rule { option.hide(true) } else { option }
+}
+
 fn boxes(text: &str) -> anyhow::Result<Size> {
     let numbers =
         text.split_once(['x', 'X', '×']).map(|(rows, columns)| (rows.parse(), columns.parse()));

@@ -9,11 +9,11 @@ use gridmill::sudoku::write_minimal;
 #[derive(clap::Args)]
 #[command(after_help = "\
 The solution stays the same, and the only one. A record without exactly one gets its verdict.
+Only clues go; cages, lines and other rules stay. Past 16×16, one puzzle can take hours.
 
 Examples:
   gridmill sudoku minimize puzzles.txt
   gridmill sudoku minimize easy.csv -o minimal.txt")]
-#[command(mut_args = super::kind::hide_other_kinds)]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     columns: Columns,

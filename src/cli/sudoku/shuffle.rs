@@ -12,12 +12,13 @@ use gridmill::sudoku::Shuffler;
 #[derive(clap::Args)]
 #[command(after_help = "\
 A line is `puzzle`, or `puzzle,solution` if the record has one. Bands, stacks and the lines in
-them are reordered, the grid is transposed or not, and the digits are relabelled.
+them are reordered, a grid with square boxes is transposed or not, and the digits are relabelled.
+It takes classic puzzles of every size.
 
 Examples:
   gridmill sudoku shuffle puzzles.txt
   gridmill sudoku shuffle train.csv --copies 1000 --seed 1 -o augmented.parquet")]
-#[command(mut_args = super::kind::hide_other_kinds)]
+#[command(mut_args = super::kind::hide_rules)]
 pub(in crate::cli) struct Args {
     /// How many copies of each record
     #[arg(long, value_name = "K", default_value = "1", value_parser = parse_count::<u64>)]

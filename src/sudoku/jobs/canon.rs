@@ -1,69 +1,61 @@
 //! Canonical forms.
 
-use crate::sudoku::minlex::Minlex;
-use crate::sudoku::pipeline::write;
-use crate::sudoku::pipeline::{Content, Page, RecordJob, Reply, Slot, collect, stream_to};
+use super::equivalence::{Need, admit};
+use crate::sudoku::minlex::{Form, Minlex};
+use crate::sudoku::pipeline::{
+    Page, RecordJob, Reply, Speller, Takes, collect, collect_puzzles, stream_to, write,
+};
 use crate::sudoku::read::Input;
-use crate::sudoku::{Grid, Tally, Verdict};
+use crate::sudoku::{Grid, Puzzle, Tally};
 use crate::{Isa, Output, Result, Runner};
 
 /// The minlex form of each grid, which equivalent grids share: the smallest, blanks lowest, that
 /// comes of reordering bands, stacks and the lines in them, transposing, and relabelling digits.
 pub fn canon(runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Grid>> {
-    collect(runner, puzzles, &Canon { writes: false })
+    collect(runner, puzzles, &Canon(Some(|_, form| Grid::of(form.cells()))))
+}
+
+/// Like [`canon`], for classic 4×4, 6×6 and 9×9 puzzles. Any other is refused.
+pub fn canon_puzzles(runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<Puzzle>> {
+    Need::Form.check_all(puzzles)?;
+    collect_puzzles(runner, puzzles, &Canon(Some(|page, form| page.kind().puzzle(form.cells()))))
 }
 
 /// Writes what `gridmill sudoku canon` prints. Of the tally's verdicts, only `unreadable` is counted.
 pub fn write_canon(runner: &Runner, input: Input, output: &mut Output) -> Result<Tally> {
-    stream_to(runner, input, &Canon { writes: true }, output, drop)
-}
-
-/// Tallies a record, and gives its minlex form, or else reports and gives its verdict.
-pub(super) fn form_of<X: Default>(
-    minlex: &mut Minlex,
-    page: &Page<'_>,
-    slot: Slot,
-    reply: &mut Reply<'_, '_, X>,
-) -> Result<Result<Grid, Verdict>> {
-    reply.cancel().check()?;
-    Ok(match slot.content {
-        Content::Puzzle(at) => {
-            reply.note.tally.records += 1;
-            Ok(minlex.of(&page.puzzles[at]))
-        }
-        Content::Unreadable(cause) => {
-            let verdict = Verdict::Unreadable(cause.to_owned());
-            reply.note.tally.count(&verdict);
-            reply.note.faults.push(page.fault(slot, verdict.cause()));
-            Err(verdict)
-        }
-    })
+    Need::Form.check(&input)?;
+    stream_to(runner, input, &Canon::<()>(None), output, drop)
 }
 
 /// The fewest forms that outweigh waking a worker.
 pub(super) const FORMS_WORTH_A_TASK: usize = 64;
 
-struct Canon {
-    /// Whether the forms go into the output, or come back as grids.
-    writes: bool,
-}
+/// It has what the forms come back as, unless they go into the output.
+struct Canon<G>(Option<fn(&Page, &Form) -> G>);
 
-impl RecordJob for Canon {
+impl<G: Send> RecordJob for Canon<G> {
     type Worker = Minlex;
-    type Extra = Vec<Grid>;
+    type Extra = Vec<G>;
 
+    const TAKES: Takes = Takes::All;
     const LEAST_SHARE: usize = FORMS_WORTH_A_TASK;
 
     fn worker(&self, _: Isa) -> Minlex {
         Minlex::default()
     }
 
-    fn work(&self, minlex: &mut Minlex, page: &Page, reply: &mut Reply<Vec<Grid>>) -> Result<()> {
+    fn work(&self, minlex: &mut Minlex, page: &Page, reply: &mut Reply<Vec<G>>) -> Result<()> {
+        let (obstacle, speller) = (Need::Form.obstacle(page), Speller::new(page.kind()));
         for slot in page.slots() {
-            match form_of(minlex, page, slot, reply)? {
-                Ok(form) if self.writes => form.push_to(reply.out(), b'\n'),
-                Ok(form) => reply.note.extra.push(form),
-                Err(unreadable) => write::line(&unreadable, reply.out()),
+            reply.cancel().check()?;
+            let cells = admit(page, slot, obstacle.as_deref(), reply);
+            match (cells.map(|cells| minlex.form(page.kind().size, cells)), self.0) {
+                (Ok(form), Some(hand_over)) => reply.note.extra.push(hand_over(page, &form)),
+                (Ok(form), None) => {
+                    speller.line(form.cells(), reply.out());
+                    reply.out().push(b"\n");
+                }
+                (Err(unreadable), _) => write::line(&unreadable, reply.out()),
             }
         }
         Ok(())

@@ -2,20 +2,16 @@
 
 use std::fmt::Write;
 
-use super::generate::Symmetry;
+use super::reduce::Reduction;
 use crate::io::Buffer;
 use crate::io::text::printable;
 use crate::sudoku::grid::count_clues;
-use crate::sudoku::pipeline::{
-    AnyBench, Content, Goal, Judged, Page, RecordJob, Reply, Slot, Takes, over_slice, stream,
-};
+use crate::sudoku::pipeline::{AnyBench, Page, RecordJob, Reply, Slot, Takes, over_slice, stream};
 use crate::sudoku::puzzle::{Kind, marks_of};
 use crate::sudoku::read::{Input, Request};
-use crate::sudoku::search::remove_clues::{ClueRemover, Thinning};
-use crate::sudoku::search::units::UnitSolver;
 use crate::sudoku::verdict::Ruling;
 use crate::sudoku::{Grid, Tally, VerdictKind};
-use crate::{Cancel, Error, Fault, Flow, Isa, Notice, Output, Result, Runner};
+use crate::{Error, Fault, Flow, Isa, Notice, Output, Result, Runner};
 
 /// Audits a data set. A record is at fault if it is unreadable, if its givens clash, if it has no
 /// solution or several, or if the solution beside it does not complete it.
@@ -179,7 +175,6 @@ struct Auditing<'a> {
 }
 
 struct Desk {
-    remover: ClueRemover,
     bench: AnyBench,
     peers: Peers,
 }
@@ -196,58 +191,17 @@ impl RecordJob for Auditing<'_> {
     }
 
     fn worker(&self, isa: Isa) -> Desk {
-        Desk { remover: ClueRemover::new(isa), bench: AnyBench::new(isa), peers: Peers::default() }
+        Desk { bench: AnyBench::new(isa), peers: Peers::default() }
     }
 
     fn work(&self, desk: &mut Desk, page: &Page, reply: &mut Reply<Audit>) -> Result<()> {
-        let Desk { remover, bench, peers } = desk;
         let file = printable(&page.file()).into_owned();
-        let mut auditor = Auditor { page, file: self.writes.then_some(&file), peers };
-        if !page.is_plain() {
-            return self.work_any(bench, &mut auditor, reply);
-        }
-        let found = &mut bench.plain.found;
-        remover.searcher.count(page.puzzles, 2, found, reply.cancel())?;
-        if self.checker.minimal {
-            remove_one_clue(remover, page.puzzles, &found.counts, reply.cancel())?;
-        }
-        reply.note.tally.nodes += remover.searcher.take_nodes();
-        let mut thinnings = remover.thinnings.iter();
-        for slot in page.slots() {
-            let spare = match slot.content {
-                Content::Puzzle(at) if found.counts[at] == 1 => thinnings
-                    .next()
-                    .and_then(|thinning| first_difference(&page.puzzles[at].0, &thinning.puzzle.0)),
-                _ => None,
-            };
-            auditor.audit(slot, &page.ruling(slot, found, false), spare, reply);
-        }
-        Ok(())
-    }
-}
-
-impl Auditing<'_> {
-    fn work_any(
-        &self,
-        bench: &mut AnyBench,
-        auditor: &mut Auditor,
-        reply: &mut Reply<Audit>,
-    ) -> Result<()> {
-        let page = auditor.page;
-        if self.checker.minimal && page.has_marks() {
-            return Err(Error::input(
-                page.file(),
-                "pencil marks have no clues to spare; drop `minimal`",
-            ));
-        }
-        bench.judge(page, Goal::Count(2), reply, |Judged { slot, count, ruling, solver }, reply| {
-            let spare = match (page.cells(slot), ruling.solution) {
-                (Some(clues), Some(solution)) if self.checker.minimal && count == 1 => {
-                    spare_clue(solver, page.kind(), clues, solution, reply.cancel())?
-                }
-                _ => None,
-            };
-            auditor.audit(slot, &ruling, spare, reply);
+        let mut auditor =
+            Auditor { page, file: self.writes.then_some(&file), peers: &mut desk.peers };
+        let reduction = if self.checker.minimal { Reduction::First } else { Reduction::None };
+        reduction.judge(&mut desk.bench, page, reply, |slot, ruling, reduced, reply| {
+            let spare = reduced.and_then(|left| first_difference(page.cells(slot)?, left.cells));
+            auditor.audit(slot, ruling, spare, reply);
             Ok(())
         })
     }
@@ -366,39 +320,6 @@ impl Peers {
         self.0.take_if(|(known, _)| known != kind);
         &self.0.get_or_insert_with(|| (kind.clone(), kind.rules.peers(kind.size))).1
     }
-}
-
-/// The first clue of a unique puzzle without which it is still unique.
-fn spare_clue(
-    solver: &mut UnitSolver,
-    kind: &Kind,
-    clues: &[u8],
-    solution: &[u8],
-    cancel: &Cancel,
-) -> Result<Option<usize>> {
-    let mut puzzle = kind.puzzle(clues).candidates();
-    for cell in (0..clues.len()).filter(|&cell| clues[cell] != 0) {
-        let clue = std::mem::replace(&mut puzzle[cell], kind.size.all_marks());
-        if !solver.can_differ(&puzzle, &[cell], solution, cancel)? {
-            return Ok(Some(cell));
-        }
-        puzzle[cell] = clue;
-    }
-    Ok(None)
-}
-
-/// Leaves a thinning for each unique puzzle, without its first clue to spare if it has one.
-fn remove_one_clue(
-    remover: &mut ClueRemover,
-    puzzles: &[Grid],
-    counts: &[u64],
-    cancel: &Cancel,
-) -> Result<()> {
-    let order = std::array::from_fn(|cell| cell as u8);
-    let unique = puzzles.iter().zip(counts).filter(|(_, count)| **count == 1);
-    remover.thinnings.clear();
-    remover.thinnings.extend(unique.map(|(puzzle, _)| Thinning::new(*puzzle, order, 1)));
-    remover.remove_clues(&Symmetry::None.orbits(), cancel)
 }
 
 #[inline]

@@ -5,7 +5,8 @@ use std::hash::Hash;
 use super::lines::{Lines, band_of, ones};
 use super::row::{NEW, Row, Ties, sort_tied};
 
-const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+pub(super) const ORDERS: [[usize; 3]; 6] =
+    [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// `WORTH_TRYING[tied][clues]` has a bit for each of `ORDERS` that moves only the first `tied`
 /// columns of a stack, and puts the blank ones among them first, as they stood. `clues` has a bit
@@ -69,16 +70,6 @@ impl Candidate {
 
     const fn start(unused: u32) -> Self {
         Self { columns: [[0, 1, 2], [3, 4, 5], [6, 7, 8]], labels: Labels::NONE, unused, last: 0 }
-    }
-
-    /// The candidate with these first two lines, of which the first has every digit.
-    pub fn with_two_lines(lines: &Lines, [first, last]: [u8; 2], columns: [u8; 9]) -> Self {
-        let mut labels = Labels::NONE;
-        for column in columns {
-            labels.get_or_give(lines.digit(first, column));
-        }
-        let unused = Self::STARTS[usize::from(first / 9)].unused ^ 1 << first ^ 1 << last;
-        Self { columns: bytemuck::cast(columns), labels, unused, last }
     }
 
     pub fn next_lines(&self, lines: &Lines, starts_band: bool) -> impl Iterator<Item = u8> {

@@ -10,7 +10,6 @@ pub(super) struct Lines {
     twins: [u32; 18],
     /// Whether some line holds a digit twice.
     pub repeat: bool,
-    full: bool,
 }
 
 impl Lines {
@@ -33,12 +32,7 @@ impl Lines {
                 twins[line] |= u32::from(cells[before] == cells[line]) << before;
             }
         }
-        Self { cells, twins, repeat: twice > 1, full: grid.clues() == 81 }
-    }
-
-    /// Whether every line holds every digit.
-    pub fn is_latin(&self) -> bool {
-        self.full && !self.repeat
+        Self { cells, twins, repeat: twice > 1 }
     }
 
     #[inline(always)]

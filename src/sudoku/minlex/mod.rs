@@ -3,7 +3,7 @@
 //!
 //! The form is built a row at a time. A *candidate* is a partial arrangement that gives the smallest
 //! rows so far. Each is tried with each line that may come next, and only those that give the smallest
-//! next row live on. Nothing is guessed, so nothing is undone. Five things keep the work small:
+//! next row live on. Nothing is guessed, so nothing is undone. Four things keep the work small:
 //!
 //! - Columns and stacks that are blank so far are *tied*: one candidate stands for all their orders,
 //!   until a clue tells them apart. Only digits that would read the same in either order split it.
@@ -11,24 +11,43 @@
 //!   labels would. Only the winners are worked out. If some line repeats a digit, sketches would
 //!   mislead, and all rows are worked out.
 //! - Of equal lines in a band, only the first is tried.
-//! - In a full grid, all 23,328 first rows read `123456789`, so [`latin`] finds two rows at once.
 //! - In a very symmetric grid, candidates that would go on alike are merged.
+//!
+//! In a solution all 23,328 first rows read `123456789`, so it has a method of its own in [`solution`].
+//! So have the [`small`] sizes.
 
 mod candidate;
-mod latin;
 mod lines;
 mod row;
+mod small;
+mod solution;
 
 use std::collections::HashSet;
 
-use super::Grid;
+use super::{Grid, Size};
 use candidate::{Candidate, Leaders};
 use lines::Lines;
 use row::{Row, Ties};
+use small::SmallForms;
+use solution::{Solution, Start};
 
 /// More candidates than this are merged. With a lower bound, merging would slow down ordinary grids;
 /// with none, a grid such as 111111111222222222… would have over a million.
 const CROWD: usize = 2048;
+
+/// The minlex form of a grid, which stands for its class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Form {
+    pub size: Size,
+    /// The cells, and blanks after them.
+    pub padded: [u8; 81],
+}
+
+impl Form {
+    pub fn cells(&self) -> &[u8] {
+        &self.padded[..self.size.cells()]
+    }
+}
 
 /// Finds minlex forms. It holds only buffers, so that a worker need not allocate for each grid.
 #[derive(Default)]
@@ -37,24 +56,45 @@ pub(crate) struct Minlex {
     /// Each way to go on: its sketch, its candidate's index and its line.
     trials: Vec<(Row, u32, u8)>,
     leaders: Leaders,
+    starts: Vec<Start>,
+    /// For each small size that was met.
+    small: Vec<SmallForms>,
 }
 
 impl Minlex {
+    /// Whether grids of this size have forms: 4×4, 6×6 and 9×9.
+    pub fn takes(size: Size) -> bool {
+        matches!(size.side(), 4 | 6 | 9)
+    }
+
+    /// The form of the `cells` of a size that it [takes](Self::takes).
+    pub fn form(&mut self, size: Size, cells: &[u8]) -> Form {
+        if let Ok(cells) = cells.try_into() {
+            return Form { size, padded: self.of(&Grid(cells)).0 };
+        }
+        let known = self.small.iter().position(|forms| forms.size == size).unwrap_or_else(|| {
+            self.small.push(SmallForms::new(size));
+            self.small.len() - 1
+        });
+        let mut padded = [0; 81];
+        self.small[known].write(cells, &mut padded[..cells.len()]);
+        Form { size, padded }
+    }
+
     /// The minlex form of any grid, even one whose clues clash.
-    pub fn of(&mut self, grid: &Grid) -> Grid {
+    fn of(&mut self, grid: &Grid) -> Grid {
+        match Solution::new(grid) {
+            Some(solution) => solution.form(&mut self.starts),
+            None => self.row_by_row(grid),
+        }
+    }
+
+    fn row_by_row(&mut self, grid: &Grid) -> Grid {
         let lines = Lines::new(grid);
-        let mut rows = [Row::BLANK; 9];
+        let (mut rows, mut clues) = ([Row::BLANK; 9], Row::BLANK);
         self.candidates.clear();
-        let known = if lines.is_latin() {
-            latin::find_two_rows(&lines, &mut self.leaders);
-            rows[..2].copy_from_slice(&[Row::IN_ORDER, self.leaders.take(&mut self.candidates)]);
-            2
-        } else {
-            self.candidates.extend(Candidate::STARTS);
-            0
-        };
-        let mut clues = rows[0];
-        for (at, row) in rows.iter_mut().enumerate().skip(known) {
+        self.candidates.extend(Candidate::STARTS);
+        for (at, row) in rows.iter_mut().enumerate() {
             *row = self.add_row(&lines, at % 3 == 0, Ties::under(clues));
             clues = clues.overlaid(*row);
         }

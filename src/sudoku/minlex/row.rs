@@ -9,7 +9,6 @@ pub(super) struct Row(pub u64);
 
 impl Row {
     pub const BLANK: Self = Self(0);
-    pub const IN_ORDER: Self = Self(0x1_2345_6789);
     pub const ABOVE_ALL: Self = Self(0xf_ffff_ffff);
 
     /// The first `cells` labels.

@@ -161,3 +161,95 @@ fn symmetric_grids_match_brute_force_with_few_candidates() {
     }
     assert!(minlex.trials.capacity() <= 1 << 15, "{}", minlex.trials.capacity());
 }
+
+/// The method for solutions, against the one for any grid.
+#[test]
+fn solutions_get_the_form_that_the_general_method_finds() {
+    let (mut minlex, runner) = (Minlex::default(), crate::Runner::new());
+    let made = crate::sudoku::Generator::new(3).with_clues(81..=81).generate(&runner, 150).unwrap();
+    let mut second_rows = HashSet::new();
+    for solution in made.iter().map(|new| new.solution) {
+        let form = minlex.of(&solution);
+        assert_eq!(form, minlex.row_by_row(&solution), "{solution}");
+        second_rows.insert(form.0[9..13].to_vec());
+    }
+    assert!(second_rows.contains(&vec![4, 5, 6, 7]) && second_rows.contains(&vec![4, 5, 7, 1]));
+}
+
+/// Every solution of a small size whose first row is in order.
+fn small_solutions(size: Size) -> Vec<Vec<u8>> {
+    let side = size.side();
+    let mut grids = vec![Vec::from_iter(1..=side as u8)];
+    for cell in side..size.cells() {
+        let sees = |other: usize| {
+            other / side == cell / side
+                || other % side == cell % side
+                || size.box_of(other) == size.box_of(cell)
+        };
+        let peers = Vec::from_iter((0..cell).filter(|&other| sees(other)));
+        let longer = grids.iter().flat_map(|grid| {
+            let fits = |digit: &u8| peers.iter().all(|&peer| grid[peer] != *digit);
+            (1..=side as u8).filter(fits).map(|digit| [&grid[..], &[digit]].concat())
+        });
+        grids = longer.collect();
+    }
+    grids
+}
+
+/// Russell and Jarvis counted the classes of 6×6, among 28,200,960 grids.
+#[test]
+fn full_grids_fall_into_2_classes_at_4x4_and_49_at_6x6() {
+    let mut minlex = Minlex::default();
+    for (side, grids, classes) in [(4, 288 / 24, 2), (6, 28_200_960 / 720, 49)] {
+        let size = Size::new(side).unwrap();
+        let solutions = small_solutions(size);
+        assert_eq!(solutions.len(), grids);
+        let forms: HashSet<_> = solutions.iter().map(|grid| minlex.form(size, grid)).collect();
+        assert_eq!(forms.len(), classes);
+    }
+}
+
+/// Of all orders of `side` lines, those that keep each `group` together.
+fn small_orders(side: usize, group: usize) -> Vec<Vec<usize>> {
+    let digits =
+        |code: usize| Vec::from_iter((0..side).map(|at| code / side.pow(at as u32) % side));
+    let is_order = |lines: &Vec<usize>| {
+        (0..side).all(|line| lines.contains(&line))
+            && lines
+                .chunks(group)
+                .all(|some| some.iter().all(|line| line / group == some[0] / group))
+    };
+    (0..side.pow(side as u32)).map(digits).filter(is_order).collect()
+}
+
+#[test]
+fn small_grids_match_brute_force() {
+    let (mut minlex, mut random) = (Minlex::default(), Random::new(12));
+    for (high, wide) in [(2, 2), (2, 3), (3, 2)] {
+        let (size, side) = (Size::with_boxes(high, wide).unwrap(), high * wide);
+        let (row_orders, column_orders) = (small_orders(side, high), small_orders(side, wide));
+        for _ in 0..20 {
+            let clues = random.below(side * side + 1);
+            let digit =
+                |_| u8::from(random.below(side * side) < clues) * (1 + random.below(side) as u8);
+            let (grid, mut best) = (Vec::from_iter((0..side * side).map(digit)), vec![9]);
+            for (down, across) in
+                [(side, 1), (1, side)].into_iter().take(1 + usize::from(high == wide))
+            {
+                for (rows, columns) in row_orders
+                    .iter()
+                    .flat_map(|rows| column_orders.iter().map(move |columns| (rows, columns)))
+                {
+                    let mut seen = vec![0];
+                    let label = |cell: usize| {
+                        let digit = grid[rows[cell / side] * down + columns[cell % side] * across];
+                        seen.extend(Some(digit).filter(|digit| !seen.contains(digit)));
+                        seen.iter().position(|&known| known == digit).unwrap() as u8
+                    };
+                    best = best.min((0..side * side).map(label).collect());
+                }
+            }
+            assert_eq!(minlex.form(size, &grid).cells(), best, "{grid:?}");
+        }
+    }
+}

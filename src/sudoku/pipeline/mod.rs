@@ -15,7 +15,7 @@ pub(super) use any::{AnyBench, Goal, Judged};
 pub(super) use job::{Note, RecordJob, Reply};
 pub(super) use page::{Content, Page, Slot, Takes};
 pub(super) use selection::Selection;
-pub(super) use slice::{collect, over_puzzles, over_slice, task_size};
+pub(super) use slice::{collect, collect_puzzles, over_puzzles, over_slice, task_size};
 pub(super) use spell::Speller;
 pub(super) use spool::Spool;
 pub(super) use stream::{stream, stream_to};

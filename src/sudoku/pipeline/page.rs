@@ -7,7 +7,7 @@ use crate::sudoku::puzzle::{Kind, PLAIN, Puzzle};
 use crate::sudoku::read::{Batch, Records, Solution};
 use crate::sudoku::search::Solutions;
 use crate::sudoku::verdict::Ruling;
-use crate::sudoku::{Grid, Size, Verdict};
+use crate::sudoku::{Grid, Size};
 use crate::{Error, Fault, Result};
 
 #[derive(Clone)]
@@ -210,12 +210,6 @@ impl<'a> Page<'a> {
     }
 
     /// The record's verdict, from what a search of [`puzzles`](Self::puzzles) found; see [`Ruling::of`].
-    #[inline]
-    pub fn verdict(&self, slot: Slot, found: &Solutions, first: bool) -> Verdict {
-        self.ruling(slot, found, first).of_grid(self.puzzle(slot))
-    }
-
-    /// The same as a ruling, whose solution is not copied.
     #[inline(always)]
     pub fn ruling<'f>(&self, slot: Slot<'f>, found: &'f Solutions, first: bool) -> Ruling<'f> {
         match slot.content {

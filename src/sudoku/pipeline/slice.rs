@@ -88,6 +88,20 @@ pub(crate) fn collect<T, J: RecordJob<Extra = Vec<T>>>(
     Ok(all)
 }
 
+/// Like [`collect`], for puzzles of any kinds.
+pub(crate) fn collect_puzzles<T, J: RecordJob<Extra = Vec<T>>>(
+    runner: &Runner,
+    puzzles: &[Puzzle],
+    job: &J,
+) -> Result<Vec<T>> {
+    let mut all = Vec::with_capacity(puzzles.len());
+    over_puzzles(runner, puzzles, job, |note, _| {
+        all.extend(note.extra);
+        Ok(Flow::More)
+    })?;
+    Ok(all)
+}
+
 /// A [`RecordJob`] over a slice, as the engine sees it.
 struct Slicing<'a, J> {
     job: &'a J,

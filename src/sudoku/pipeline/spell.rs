@@ -86,7 +86,7 @@ impl<'a> Speller<'a> {
     }
 
     /// Pencil marks take a place for each symbol in each cell.
-    fn marks(&self, marks: &[u32], out: &mut Buffer) {
+    pub fn marks(&self, marks: &[u32], out: &mut Buffer) {
         let places =
             |&marks: &u32| self.values().map(move |value| value * is_marked(marks, value) as u8);
         self.any_line(&marks.iter().flat_map(places).collect::<Vec<_>>(), out);

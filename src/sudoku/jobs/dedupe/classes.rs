@@ -8,25 +8,26 @@ use std::hash::BuildHasher;
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::sudoku::Grid;
+use crate::sudoku::minlex::Form;
 
 /// Forms are kept in chunks of this many, since one growing array would be held twice as it moved.
 const CHUNK_FORMS: usize = 1 << 14;
 
-/// A minlex form, two cells to a byte.
+/// A minlex form, two cells to a byte. The four bits left over tell the shapes of boxes apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Form([u8; 41]);
+pub(super) struct Packed([u8; 41]);
 
-impl Form {
-    pub fn pack(Grid(cells): &Grid) -> Self {
-        Self(std::array::from_fn(|i| cells[i] | cells.get(41 + i).map_or(0, |cell| cell << 4)))
+impl Packed {
+    pub fn of(Form { size, padded }: &Form) -> Self {
+        let shape = size.boxes().map_or(0, |(high, wide)| 2 * high + wide) as u8;
+        Self(std::array::from_fn(|i| padded[i] | padded.get(41 + i).unwrap_or(&shape) << 4))
     }
 }
 
 /// Numbers the classes as they are first met. The hash only finds the forms to compare.
 #[derive(Default)]
 pub(super) struct Classes<H = DefaultHashBuilder> {
-    chunks: Vec<Vec<Form>>,
+    chunks: Vec<Vec<Packed>>,
     numbers: HashTable<usize>,
     hasher: H,
 }
@@ -37,7 +38,7 @@ impl<H: BuildHasher> Classes<H> {
     }
 
     /// Adds the class of `form`, or gives its number if it was met before.
-    pub fn add(&mut self, form: Form) -> Option<usize> {
+    pub fn add(&mut self, form: Packed) -> Option<usize> {
         let (next, Self { chunks, numbers, hasher }) = (self.len(), self);
         let stored = |&number: &usize| &chunks[number / CHUNK_FORMS][number % CHUNK_FORMS];
         let rehash = |number: &usize| hasher.hash_one(stored(number));
@@ -73,9 +74,9 @@ mod tests {
     #[test]
     fn forms_that_differ_in_one_cell_stay_apart_even_with_equal_hashes() {
         let forms = (0..81 * 9).map(|clue| {
-            let mut grid = Grid::EMPTY;
-            grid.0[clue / 9] = (clue % 9) as u8 + 1;
-            Form::pack(&grid)
+            let mut padded = [0; 81];
+            padded[clue / 9] = (clue % 9) as u8 + 1;
+            Packed::of(&Form { size: crate::sudoku::Size::NINE, padded })
         });
         let mut classes = Classes::<BuildHasherDefault<AllCollide>>::default();
         assert!(forms.clone().all(|form| classes.add(form).is_none()));
@@ -85,7 +86,7 @@ mod tests {
     #[test]
     fn a_class_never_takes_more_than_100_bytes() {
         let form = |number: usize| {
-            Form(std::array::from_fn(|i| number.to_le_bytes().get(i).copied().unwrap_or(0)))
+            Packed(std::array::from_fn(|i| number.to_le_bytes().get(i).copied().unwrap_or(0)))
         };
         let (mut classes, count) = (<Classes>::default(), 16 * CHUNK_FORMS);
         for number in 0..count {
@@ -93,7 +94,8 @@ mod tests {
             assert_eq!(classes.add(form(number)), None);
             let after = classes.numbers.allocation_size();
             let index = if after == before { after } else { before + after };
-            let forms = classes.chunks.iter().map(Vec::capacity).sum::<usize>() * size_of::<Form>();
+            let forms =
+                classes.chunks.iter().map(Vec::capacity).sum::<usize>() * size_of::<Packed>();
             assert!(number < 2 * CHUNK_FORMS || index + forms <= 100 * number, "at {number}");
         }
         assert!((0..count).all(|number| classes.add(form(number)) == Some(number)));

@@ -3,12 +3,11 @@
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::names::names;
-use crate::sudoku::grid::Grid;
-use crate::sudoku::jobs::canon::form_of;
-use crate::sudoku::minlex::Minlex;
-use crate::sudoku::pipeline::{Content, Page, Reply, Slot};
-use crate::sudoku::search::Workbench;
-use crate::sudoku::verdict::Verdict;
+use crate::sudoku::jobs::equivalence::{Need, admit};
+use crate::sudoku::jobs::reduce::Reduction;
+use crate::sudoku::minlex::{Form, Minlex};
+use crate::sudoku::pipeline::{AnyBench, Page, Reply, Slot};
+use crate::sudoku::verdict::{Ruling, Verdict, VerdictKind};
 use crate::{Isa, Result};
 
 /// What must be equivalent for two records to be alike.
@@ -26,45 +25,48 @@ pub enum Likeness {
 
 names!(Likeness, "likeness");
 
+/// What a record is compared by.
+pub(in crate::sudoku::jobs) struct Class {
+    pub form: Form,
+}
+
 /// One worker's means to find forms.
-pub(super) struct Classifier {
+pub(in crate::sudoku::jobs) struct Classifier {
     minlex: Minlex,
-    /// Only if solutions are compared.
-    solver: Option<Workbench>,
+    bench: AnyBench,
 }
 
 impl Classifier {
-    pub fn new(likeness: Likeness, isa: Isa) -> Self {
-        let solver = (likeness == Likeness::Solution).then(|| Workbench::new(isa));
-        Self { minlex: Minlex::default(), solver }
+    pub fn new(isa: Isa) -> Self {
+        Self { minlex: Minlex::default(), bench: AnyBench::new(isa) }
     }
 
-    /// Must come before [`form_of`](Self::form_of) is asked about the page's records.
-    pub fn prepare<X: Default>(&mut self, page: &Page, reply: &mut Reply<X>) -> Result<()> {
-        if let Some(Workbench { searcher, found }) = &mut self.solver {
-            searcher.count(page.puzzles, 2, found, reply.cancel())?;
-            reply.note.tally.nodes += searcher.take_nodes();
-        }
-        Ok(())
-    }
-
-    /// Tallies a record, and gives the form of its class, or else reports and gives its verdict.
-    pub fn form_of<X: Default>(
+    /// Tallies each record, reports its fault if it has one, and gives `take` its class or its verdict.
+    pub fn classify<X: Default>(
         &mut self,
+        likeness: Likeness,
         page: &Page,
-        slot: Slot,
         reply: &mut Reply<X>,
-    ) -> Result<Result<Grid, Verdict>> {
-        if let (Some(solver), Content::Puzzle(_)) = (&self.solver, slot.content) {
-            match page.verdict(slot, &solver.found, false) {
-                Verdict::Unique(solution) => {
-                    reply.cancel().check()?;
-                    reply.note.tally.records += 1;
-                    return Ok(Ok(self.minlex.of(&solution)));
-                }
-                other => reply.note.faults.push(page.fault(slot, other.cause())),
-            }
+        mut take: impl FnMut(Slot, Result<Class, Verdict>, &mut Reply<X>),
+    ) -> Result<()> {
+        let (obstacle, size) = (Need::Form.obstacle(page), page.kind().size);
+        let mut classify = |slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<X>| {
+            reply.cancel().check()?;
+            let class = admit(page, slot, obstacle.as_deref(), reply).map(|puzzle| {
+                let unsolved = ruling.filter(|ruling| ruling.kind != VerdictKind::Unique);
+                reply.note.faults.extend(unsolved.map(|ruling| page.fault(slot, ruling.cause())));
+                let solution =
+                    ruling.filter(|_| unsolved.is_none()).and_then(|ruling| ruling.solution);
+                Class { form: self.minlex.form(size, solution.unwrap_or(puzzle)) }
+            });
+            take(slot, class, reply);
+            Ok(())
+        };
+        if likeness == Likeness::Puzzle || obstacle.is_some() {
+            return page.slots().try_for_each(|slot| classify(slot, None, reply));
         }
-        form_of(&mut self.minlex, page, slot, reply)
+        Reduction::None.judge(&mut self.bench, page, reply, |slot, ruling, _, reply| {
+            classify(slot, Some(ruling), reply)
+        })
     }
 }

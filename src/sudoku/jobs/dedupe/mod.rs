@@ -10,14 +10,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::canon::FORMS_WORTH_A_TASK;
+use super::equivalence::Need;
 use crate::io::Buffer;
 use crate::io::source::decode;
 use crate::io::text::{json_string, printable};
-use crate::sudoku::pipeline::{Page, RecordJob, Reply, over_slice, stream};
+use crate::sudoku::pipeline::{
+    Page, RecordJob, Reply, Speller, Takes, over_puzzles, over_slice, stream,
+};
 use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Request};
-use crate::sudoku::{Grid, Tally};
+use crate::sudoku::{Grid, Puzzle, Tally};
 use crate::{Error, Fault, Flow, Isa, Output, Result, Runner};
-use classes::{Classes, Form};
+use classes::{Classes, Packed};
 use likeness::Classifier;
 pub use likeness::Likeness;
 
@@ -96,6 +99,12 @@ impl Deduper {
         over_slice(runner, puzzles, None, &job, |note, _| self.bar(&note.extra)).map(drop)
     }
 
+    /// Like [`exclude`](Self::exclude), for classic 4×4, 6×6 and 9×9 puzzles. Any other is refused.
+    pub fn exclude_puzzles(&mut self, runner: &Runner, puzzles: &[Puzzle]) -> Result<()> {
+        Need::Form.check_all(puzzles)?;
+        over_puzzles(runner, puzzles, &self.forms(false), |note, _| self.bar(&note.extra)).map(drop)
+    }
+
     /// Bars the classes of these records. `on_fault` is told of those that are unreadable or, by
     /// [`Likeness::Solution`], have not exactly one.
     pub fn exclude_input(
@@ -104,6 +113,7 @@ impl Deduper {
         input: Input,
         mut on_fault: impl FnMut(&Fault) -> Result<()>,
     ) -> Result<Tally> {
+        Need::Form.check(&input)?;
         stream(runner, input, &self.forms(false), None, |_, note, _| {
             note.faults.iter().try_for_each(&mut on_fault)?;
             self.bar(&note.extra)
@@ -114,6 +124,17 @@ impl Deduper {
     pub fn sift(&mut self, runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Fate>> {
         let mut fates = Vec::with_capacity(puzzles.len());
         over_slice(runner, puzzles, None, &self.forms(false), |note, _| {
+            fates.extend(note.extra.forms().map(|form| self.meet(form)));
+            Ok(Flow::More)
+        })?;
+        Ok(fates)
+    }
+
+    /// Like [`sift`](Self::sift), for classic 4×4, 6×6 and 9×9 puzzles. Any other is refused.
+    pub fn sift_puzzles(&mut self, runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<Fate>> {
+        Need::Form.check_all(puzzles)?;
+        let mut fates = Vec::with_capacity(puzzles.len());
+        over_puzzles(runner, puzzles, &self.forms(false), |note, _| {
             fates.extend(note.extra.forms().map(|form| self.meet(form)));
             Ok(Flow::More)
         })?;
@@ -144,6 +165,7 @@ impl Deduper {
         input: Input,
         output: &mut Output,
     ) -> Result<Sifted> {
+        Need::Form.check(&input)?;
         if self.pattern.is_none() {
             self.preview(runner, &input)?;
         }
@@ -182,6 +204,7 @@ impl Deduper {
         input: Input,
         output: &mut Output,
     ) -> Result<Sifted> {
+        Need::Form.check(&input)?;
         let (mut sifted, job) = (Sifted::default(), self.forms(false));
         let tally = stream(runner, input, &job, None, |_, note, _| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
@@ -219,7 +242,7 @@ impl Deduper {
         Ok(Flow::More)
     }
 
-    fn meet(&mut self, form: Form) -> Fate {
+    fn meet(&mut self, form: Packed) -> Fate {
         match self.classes.add(form) {
             Some(class) if class < self.excluded => Fate::Leaked,
             Some(_) => Fate::Duplicate,
@@ -294,14 +317,14 @@ struct Sightings {
 }
 
 impl Sightings {
-    fn forms(&self) -> impl Iterator<Item = Form> {
+    fn forms(&self) -> impl Iterator<Item = Packed> {
         self.sightings.iter().filter_map(|sighting| sighting.form)
     }
 }
 
 struct Sighting {
     /// `None` if the record is unreadable.
-    form: Option<Form>,
+    form: Option<Packed>,
     length: usize,
     /// The text of a record in JSON Lines is the record, this long, and then its plain line.
     json_length: usize,
@@ -316,6 +339,7 @@ impl RecordJob for Forms {
     type Worker = Classifier;
     type Extra = Sightings;
 
+    const TAKES: Takes = Takes::All;
     const LEAST_SHARE: usize = FORMS_WORTH_A_TASK;
 
     fn request(&self) -> Request {
@@ -323,7 +347,7 @@ impl RecordJob for Forms {
     }
 
     fn worker(&self, isa: Isa) -> Classifier {
-        Classifier::new(self.likeness, isa)
+        Classifier::new(isa)
     }
 
     fn work(
@@ -335,15 +359,18 @@ impl RecordJob for Forms {
         reply.note.extra.pattern = page.batch().map(Pattern::of);
         let is_json =
             page.batch().is_some_and(|batch| batch.layout().kind == LayoutKind::JsonLines);
-        classifier.prepare(page, reply)?;
-        for slot in page.slots() {
-            let form = classifier.form_of(page, slot, reply)?;
+        let speller = Speller::new(page.kind());
+        classifier.classify(self.likeness, page, reply, |slot, class, reply| {
             let out = reply.out();
             let start = out.len();
             let raw = page.records().and_then(|records| records.raw(slot.index));
-            let line = || match &form {
-                Ok(_) => page.puzzle(slot).map(Grid::to_string).unwrap_or_default(),
-                Err(unreadable) => unreadable.to_string(),
+            let line = || {
+                let mut line = Buffer::default();
+                match &class {
+                    Ok(_) => speller.record(page, slot, &mut line),
+                    Err(unreadable) => line.push(unreadable.to_string().as_bytes()),
+                }
+                String::from_utf8_lossy(line.as_slice()).into_owned()
             };
             if is_json && self.with_rows {
                 // A line of several puzzles cannot stand for one of them.
@@ -355,10 +382,10 @@ impl RecordJob for Forms {
                 Some(row) => out.push(row),
                 None => out.push(line().as_bytes()),
             }
-            let (form, length) = (form.ok().as_ref().map(Form::pack), out.len() - start);
+            let (form, length) =
+                (class.ok().map(|class| Packed::of(&class.form)), out.len() - start);
             let sighting = Sighting { form, length, json_length };
             reply.note.extra.sightings.push(sighting);
-        }
-        Ok(())
+        })
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Generated, Hit, Tried};
+use super::{Generated, Hit, Tried, random_removal};
 use crate::dice::Dice;
 use crate::run::{Job, Outlet};
-use crate::sudoku::puzzle::{Kind, Puzzle, clue_of, marks_of};
+use crate::sudoku::puzzle::{Kind, Puzzle, marks_of};
+use crate::sudoku::search::remove_clues::{AnyClues, Orbit, Proof};
 use crate::sudoku::search::units::UnitSolver;
 use crate::{Cancel, Error, Result, Runner};
 
@@ -20,7 +21,7 @@ pub(super) struct Tries<'a> {
     pub runner: &'a Runner,
     pub kind: &'a Kind,
     pub seed: u64,
-    pub orbits: Vec<Vec<usize>>,
+    pub orbits: Vec<Orbit>,
     pub clues: RangeInclusive<usize>,
 }
 
@@ -38,30 +39,12 @@ impl Tries<'_> {
     ) -> Result<Generated<Puzzle>> {
         let (size, mut dice) = (self.kind.size, Dice::new(self.seed, number));
         let solution = self.full_grid(solver, &mut dice, cancel)?;
-        let mut order: Vec<_> = self.orbits.iter().collect();
-        dice.shuffle(&mut order);
-        let floor = match (*self.clues.start(), *self.clues.end()) {
-            (0, _) => 0,
-            (least, most) => least + dice.below(most - least + 1),
-        };
-        let full: Vec<_> = solution.iter().map(|&value| marks_of(size, value)).collect();
-        let (mut puzzle, mut clues) = (full.clone(), size.cells());
-        for orbit in order {
-            if clues < floor + orbit.len() {
-                continue;
-            }
-            orbit.iter().for_each(|&cell| puzzle[cell] = size.all_marks());
-            let can_go = match size.side() {
-                ..=MAX_MINIMAL_SIDE => !solver.can_differ(&puzzle, orbit, &solution, cancel)?,
-                _ => solver.is_solved_by_deduction(&puzzle, cancel)?,
-            };
-            if can_go {
-                clues -= orbit.len();
-            } else {
-                orbit.iter().for_each(|&cell| puzzle[cell] = full[cell]);
-            }
-        }
-        let cells: Vec<_> = puzzle.into_iter().map(clue_of).collect();
+        let full = solution.iter().map(|&value| marks_of(size, value)).collect();
+        let clues = AnyClues::new(size, full, &solution);
+        let mut removal = random_removal(clues, &self.orbits, &self.clues, 0, &mut dice);
+        let proof = if size.side() <= MAX_MINIMAL_SIDE { Proof::Search } else { Proof::Deduction };
+        removal.finish(&self.orbits, proof, solver, cancel)?;
+        let cells = removal.clues.cells();
         Ok(Generated { puzzle: self.kind.puzzle(&cells), solution: self.kind.puzzle(&solution) })
     }
 

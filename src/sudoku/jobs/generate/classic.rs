@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::{FEWEST_CLUES, Generated, Generator, Hit, Tried, solution};
+use super::{FEWEST_CLUES, Generated, Generator, Hit, Tried, random_removal, solution};
 use crate::dice::Dice;
 use crate::run::{Job, Outlet};
-use crate::sudoku::search::remove_clues::{ClueRemover, Thinning};
+use crate::sudoku::search::Searcher;
+use crate::sudoku::search::remove_clues::{GridClues, Orbit, Removal};
 use crate::{Cancel, Isa, Result};
 
 /// The tries of the first task. Fewer leave the lanes empty; more delay the first puzzle.
@@ -25,26 +26,20 @@ pub(super) fn tasks() -> impl Iterator<Item = Range<u64>> {
 
 pub(super) struct Tries<'a> {
     pub request: &'a Generator,
-    pub orbits: Vec<u128>,
+    pub orbits: Vec<Orbit>,
     pub isa: Isa,
 }
 
 impl Tries<'_> {
-    fn start(&self, number: u64) -> Thinning {
+    fn start(&self, number: u64) -> Removal<GridClues> {
         let mut dice = Dice::new(self.request.seed, number);
-        let solution = solution::draw(&mut dice);
-        let mut order = std::array::from_fn(|orbit| orbit as u8);
-        dice.shuffle(&mut order[..self.orbits.len()]);
-        let floor = match (*self.request.clues.start(), *self.request.clues.end()) {
-            (..=FEWEST_CLUES, _) => 0,
-            (least, most) => least + dice.below(most - least + 1),
-        };
-        Thinning::new(solution, order, 81 - floor as u32)
+        let clues = GridClues::new(solution::draw(&mut dice));
+        random_removal(clues, &self.orbits, &self.request.clues, FEWEST_CLUES, &mut dice)
     }
 
     fn is_wanted(
         &self,
-        Thinning { puzzle, original, .. }: &Thinning,
+        GridClues { puzzle, original, .. }: &GridClues,
         cancel: &Cancel,
     ) -> Result<bool> {
         let Generator { clues, needs, ratings, .. } = self.request;
@@ -57,28 +52,27 @@ impl Tries<'_> {
 impl Job for Tries<'_> {
     type Task = Range<u64>;
     type Note = Tried;
-    type Worker = ClueRemover;
+    type Worker = Searcher;
 
-    fn worker(&self) -> ClueRemover {
-        ClueRemover::new(self.isa)
+    fn worker(&self) -> Searcher {
+        Searcher::new(self.isa)
     }
 
     fn work(
         &self,
-        remover: &mut ClueRemover,
+        searcher: &mut Searcher,
         numbers: Range<u64>,
         outlet: &mut Outlet<'_, Tried>,
     ) -> Result<()> {
-        remover.thinnings.clear();
-        remover.thinnings.extend(numbers.clone().map(|number| self.start(number)));
-        remover.remove_clues(&self.orbits, outlet.cancel())?;
+        let mut removals = Vec::from_iter(numbers.clone().map(|number| self.start(number)));
+        Removal::finish_all(&mut removals, &self.orbits, searcher, outlet.cancel())?;
         let (end, mut hits) = (numbers.end, Vec::new());
-        for (number, thinning) in numbers.zip(&remover.thinnings) {
-            if self.is_wanted(thinning, outlet.cancel())? {
-                let new = Generated { puzzle: thinning.puzzle, solution: thinning.original };
+        for (number, Removal { clues, .. }) in numbers.zip(&removals) {
+            if self.is_wanted(clues, outlet.cancel())? {
+                let new = Generated { puzzle: clues.puzzle, solution: clues.original };
                 hits.push(Hit { number, new });
             }
         }
-        outlet.send(Tried { hits, end, nodes: remover.searcher.take_nodes() })
+        outlet.send(Tried { hits, end, nodes: searcher.take_nodes() })
     }
 }

@@ -1,6 +1,6 @@
 //! Makes new puzzles.
 //!
-//! A seed stands for an endless row of *tries*. Each is a full grid, thinned in a random order, and
+//! A seed stands for an endless row of *tries*. Each is a full grid, less clues in a random order, and
 //! depends only on the seed, its number and the options. The output is the tries that meet the
 //! request, in order, so a rare request fills all lanes and workers just as a common one does.
 //!
@@ -10,6 +10,7 @@
 
 mod any;
 mod classic;
+mod fewest;
 mod format;
 mod needs;
 mod ratings;
@@ -18,10 +19,12 @@ mod symmetry;
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::dice::Dice;
 use crate::io::Buffer;
 use crate::io::figures::grouped;
 use crate::run::Job;
 use crate::sudoku::puzzle::Kind;
+use crate::sudoku::search::remove_clues::{Clues, Orbit, Removal};
 use crate::sudoku::{Grid, Puzzle, Rules, Size, Symbols};
 use crate::{Error, Flow, Notice, Output, Result, Runner};
 pub use format::PuzzleFormat;
@@ -271,7 +274,7 @@ impl Generator {
                 take(&Vec::from_iter(some.iter().map(|new| [&new.puzzle.0[..], &new.solution.0])))
             });
         }
-        let (orbits, clues) = (self.symmetry.orbits_at(kind.size), self.clues());
+        let (orbits, clues) = (self.symmetry.orbits(kind.size), self.clues());
         let job = any::Tries { runner, kind, seed: self.seed, orbits, clues };
         let notice =
             if kind.size.side() > 9 { LARGE_MISSES_BEFORE_NOTICE } else { MISSES_BEFORE_NOTICE };
@@ -286,8 +289,11 @@ impl Generator {
         count: u64,
         take: impl FnMut(&[Generated]) -> Result<Flow>,
     ) -> Result<Effort> {
-        let job =
-            classic::Tries { request: self, orbits: self.symmetry.orbits(), isa: runner.isa() };
+        let job = classic::Tries {
+            request: self,
+            orbits: self.symmetry.orbits(Size::NINE),
+            isa: runner.isa(),
+        };
         self.run(runner, &job, classic::tasks(), count, MISSES_BEFORE_NOTICE, take)
     }
 
@@ -354,8 +360,6 @@ impl Generator {
 
     fn refuse_impossible(&self, kind: &Kind) -> Result<()> {
         let (least, most, cells) = (*self.clues.start(), *self.clues.end(), kind.size.cells());
-        // Two symbols that are in no clue could change places.
-        let fewest = if kind.is_classic_nine() { FEWEST_CLUES } else { kind.size.side() - 1 };
         Err(Error::refused(if self.patience == 0 {
             "`patience` 0 allows no try; give 1 or more, or `none`".to_owned()
         } else if self.needs.is_some() && !kind.is_classic_nine() {
@@ -364,8 +368,8 @@ impl Generator {
             "only classic 9×9 sudoku is rated; drop `rating`".to_owned()
         } else if let Some(obstacle) = self.ratings.and_then(|range| range.obstacle(self.needs)) {
             obstacle
-        } else if most < fewest {
-            format!("no puzzle with one solution has under {fewest} clues; raise `clues`")
+        } else if let Some(obstacle) = fewest::obstacle(kind, most) {
+            obstacle
         } else if least > cells || most > cells {
             format!("a grid has {cells} cells; lower `clues`")
         } else if least > most {
@@ -390,6 +394,22 @@ impl Generator {
             if self.ratings.is_some() { " or `rating`" } else { "" }
         ))
     }
+}
+
+/// Draws the order in which the clues of a full grid go, and the number at which they stop. If the
+/// `wanted` numbers start at `unbounded` or lower, they go on until the puzzle is minimal.
+fn random_removal<C: Clues>(
+    full: C,
+    orbits: &[Orbit],
+    wanted: &RangeInclusive<usize>,
+    unbounded: usize,
+    dice: &mut Dice,
+) -> Removal<C> {
+    let mut order = Vec::from_iter(0..orbits.len() as u16);
+    dice.shuffle(&mut order);
+    let (least, most) = (*wanted.start(), *wanted.end());
+    let floor = if least <= unbounded { 0 } else { least + dice.below(most - least + 1) };
+    Removal::new(full, order, orbits.iter().map(Vec::len).sum::<usize>() - floor)
 }
 
 /// A try that meets the request.

@@ -6,6 +6,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use crate::names::names;
 use crate::sudoku::Size;
+use crate::sudoku::search::remove_clues::Orbit;
 
 /// A move of the grid that takes every clue's cell to a clue's cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
@@ -41,7 +42,7 @@ impl Symmetry {
     }
 
     /// The sets of cells that are clues together or not at all, by first cell.
-    pub(super) fn orbits_at(self, size: Size) -> Vec<Vec<usize>> {
+    pub(super) fn orbits(self, size: Size) -> Vec<Orbit> {
         let orbit = |first| {
             let next =
                 |&cell: &usize| Some(self.image(size.side(), cell)).filter(|&cell| cell != first);
@@ -51,17 +52,11 @@ impl Symmetry {
         (0..size.cells()).map(orbit).filter(starts_lowest).collect()
     }
 
-    /// Those of a 9×9 grid, a bit per cell.
-    pub(in crate::sudoku) fn orbits(self) -> Vec<u128> {
-        let set = |orbit: Vec<usize>| orbit.into_iter().map(|cell| 1 << cell).sum();
-        self.orbits_at(Size::NINE).into_iter().map(set).collect()
-    }
-
     /// Whether whole orbits can add up to a number of cells in `clues`.
     pub(super) fn allows(self, size: Size, clues: RangeInclusive<usize>) -> bool {
         let mut sums = vec![false; size.cells() + 1];
         sums[0] = true;
-        for orbit in self.orbits_at(size) {
+        for orbit in self.orbits(size) {
             (orbit.len()..sums.len()).rev().for_each(|sum| sums[sum] |= sums[sum - orbit.len()]);
         }
         sums[clues].contains(&true)

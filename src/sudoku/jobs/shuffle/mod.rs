@@ -8,11 +8,14 @@ mod disguise;
 
 use std::ops::Range;
 
+use super::equivalence::{Need, admit};
+use crate::io::Buffer;
 use crate::run::{Job, Outlet};
-use crate::sudoku::grid::Grid;
-use crate::sudoku::pipeline::{Content, Page, RecordJob, Reply, stream, write};
+use crate::sudoku::pipeline::{Page, RecordJob, Reply, Speller, Takes, stream, write};
+use crate::sudoku::puzzle::Kind;
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::verdict::{Tally, Verdict};
+use crate::sudoku::{Grid, Puzzle, Size};
 use crate::{Error, Flow, Isa, Output, Result, Runner};
 use disguise::Disguises;
 
@@ -22,7 +25,7 @@ const COPIES_PER_TASK: usize = 1024;
 const MAX_COPIES: u64 = 1_000_000_000;
 
 /// Makes random equivalents of grids: it reorders bands, stacks and the lines in them, transposes
-/// or not, and relabels the digits, each way as likely as any other.
+/// or not if the boxes are square, and relabels the digits, each way as likely as any other.
 ///
 /// A copy's moves depend only on the seed and its place in the result. So the same shuffler keeps
 /// solutions in step with their puzzles:
@@ -67,12 +70,27 @@ impl Shuffler {
 
     /// The copies of the first grid, then those of the second, and so on.
     pub fn shuffle(&self, runner: &Runner, grids: &[Grid]) -> Result<Vec<Grid>> {
-        let (length, mut copies) = (self.copies_of(grids.len())?, Vec::new());
-        copies.try_reserve_exact(length).map_err(|_| {
-            Error::refused(format!("{length} grids do not fit in memory; lower `copies`"))
-        })?;
+        let (length, mut copies) = self.room_for(grids.len())?;
         copies.resize(length, Grid::EMPTY);
         self.shuffle_into(runner, grids, &mut copies).map(|()| copies)
+    }
+
+    /// Like [`shuffle`](Self::shuffle), for classic puzzles of any size. Any other is refused.
+    pub fn shuffle_puzzles(&self, runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<Puzzle>> {
+        Need::Equivalents.check_all(puzzles)?;
+        let (length, mut copies) = self.room_for(puzzles.len())?;
+        runner.progress.begin("copies", Some(length as u128));
+        for run in puzzles.chunk_by(|one, next| one.size() == next.size()) {
+            let mut disguises = Disguises::new(self.seed, run[0].size(), copies.len() as u64);
+            for original in self.originals(0..self.copies_of(run.len())?) {
+                runner.cancel.check()?;
+                let mut copy = run[original].clone();
+                disguises.draw().write(&run[original].cells, &mut copy.cells);
+                copies.push(copy);
+                runner.progress.advance(1);
+            }
+        }
+        Ok(copies)
     }
 
     /// Like [`shuffle`](Self::shuffle), into a buffer with room for just that many `copies`.
@@ -95,7 +113,7 @@ impl Shuffler {
     /// then profit from the order of cells, digits or puzzles.
     #[doc(hidden)]
     pub fn mix(&self, grids: &mut [Grid]) {
-        let mut disguises = Disguises::new(self.seed, 0);
+        let mut disguises = Disguises::new(self.seed, Size::NINE, 0);
         disguises.permute(grids);
         grids.iter_mut().for_each(|grid| *grid = disguises.draw().of(grid));
     }
@@ -104,11 +122,13 @@ impl Shuffler {
     /// if the record has one. Of the tally's verdicts, only `unreadable` is counted.
     pub fn write_to(&self, runner: &Runner, input: Input, output: &mut Output) -> Result<Tally> {
         self.copies_of(0)?;
+        Need::Equivalents.check(&input)?;
         let mut first = 0;
         stream(runner, input, &Reading, None, |_, note, _| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
-            let job = Lines { shuffler: self, originals: &note.extra, first };
-            let length = self.copies_of(note.extra.len())?;
+            let Some(originals) = &note.extra else { return Ok(Flow::More) };
+            let job = Lines { shuffler: self, originals, first };
+            let length = self.copies_of(originals.records.len())?;
             first = first.wrapping_add(length as u64);
             let starts = (0..length).step_by(COPIES_PER_TASK);
             let tasks = starts.map(|start| Ok(start..length.min(start + COPIES_PER_TASK)));
@@ -117,6 +137,15 @@ impl Shuffler {
             })?;
             Ok(Flow::More)
         })
+    }
+
+    /// The number of copies of so many `grids`, and room for them.
+    fn room_for<G>(&self, grids: usize) -> Result<(usize, Vec<G>)> {
+        let (length, mut copies) = (self.copies_of(grids)?, Vec::new());
+        copies.try_reserve_exact(length).map_err(|_| {
+            Error::refused(format!("{length} grids do not fit in memory; lower `copies`"))
+        })?;
+        Ok((length, copies))
     }
 
     fn copies_of(&self, grids: usize) -> Result<usize> {
@@ -149,7 +178,7 @@ impl<'a> Job for InPlace<'a> {
 
     fn work(&self, (): &mut (), task: Self::Task, outlet: &mut Outlet<'_, usize>) -> Result<()> {
         let (first, room) = task;
-        let mut disguises = Disguises::new(self.shuffler.seed, first as u64);
+        let mut disguises = Disguises::new(self.shuffler.seed, Size::NINE, first as u64);
         for (original, copy) in self.shuffler.originals(first..first + room.len()).zip(&mut *room) {
             *copy = disguises.draw().of(&self.grids[original]);
         }
@@ -157,14 +186,21 @@ impl<'a> Job for InPlace<'a> {
     }
 }
 
-/// A record: its puzzle and perhaps its solution, or else its verdict.
-type Original = Result<(Grid, Option<Grid>), Verdict>;
+/// The records of a page.
+struct Originals {
+    kind: Kind,
+    /// For each, where its puzzle and then perhaps its solution are in `cells`; or else its verdict.
+    records: Vec<Result<Range<usize>, Box<Verdict>>>,
+    cells: Vec<u8>,
+}
 
 struct Reading;
 
 impl RecordJob for Reading {
     type Worker = ();
-    type Extra = Vec<Original>;
+    type Extra = Option<Originals>;
+
+    const TAKES: Takes = Takes::All;
 
     fn request(&self) -> Request {
         Request { details: true, solutions: true, ..Request::default() }
@@ -172,28 +208,24 @@ impl RecordJob for Reading {
 
     fn worker(&self, _: Isa) {}
 
-    fn work(&self, (): &mut (), page: &Page, reply: &mut Reply<Vec<Original>>) -> Result<()> {
-        let note = &mut reply.note;
-        note.extra.reserve(page.puzzles.len());
-        for slot in page.slots() {
-            let original = match (slot.content, page.given_grid(slot)) {
-                (Content::Unreadable(cause), _) => Err(Verdict::Unreadable(cause.to_owned())),
-                (Content::Puzzle(at), Some(Ok(solution))) => Ok((page.puzzles[at], Some(solution))),
-                (Content::Puzzle(at), Some(Err(cause))) => {
-                    note.faults.push(page.fault(slot, format!("{cause}; its copies have none")));
-                    Ok((page.puzzles[at], None))
+    fn work(&self, (): &mut (), page: &Page, reply: &mut Reply<Self::Extra>) -> Result<()> {
+        let obstacle = Need::Equivalents.obstacle(page);
+        let mut cells = Vec::with_capacity(81 * page.puzzles.len());
+        let records = page.slots().map(|slot| {
+            let start = cells.len();
+            cells.extend_from_slice(admit(page, slot, obstacle.as_deref(), reply)?);
+            match page.given_solution(slot) {
+                Some(Ok(solution)) => cells.extend_from_slice(solution),
+                Some(Err(cause)) => {
+                    let cause = format!("{cause}; its copies have none");
+                    reply.note.faults.push(page.fault(slot, cause));
                 }
-                (Content::Puzzle(at), _) => Ok((page.puzzles[at], None)),
-            };
-            match &original {
-                Ok(_) => note.tally.records += 1,
-                Err(unreadable) => {
-                    note.tally.count(unreadable);
-                    note.faults.push(page.fault(slot, unreadable.cause()));
-                }
+                None => {}
             }
-            note.extra.push(original);
-        }
+            Ok(start..cells.len())
+        });
+        let records = records.collect();
+        reply.note.extra = Some(Originals { kind: page.kind().clone(), records, cells });
         Ok(())
     }
 }
@@ -201,7 +233,7 @@ impl RecordJob for Reading {
 /// The copies of a page, as text.
 struct Lines<'a> {
     shuffler: &'a Shuffler,
-    originals: &'a [Original],
+    originals: &'a Originals,
     /// The number of the page's first copy.
     first: u64,
 }
@@ -215,14 +247,22 @@ impl Job for Lines<'_> {
 
     fn work(&self, (): &mut (), copies: Range<usize>, outlet: &mut Outlet<'_, ()>) -> Result<()> {
         let first = self.first.wrapping_add(copies.start as u64);
-        let (mut disguises, out) = (Disguises::new(self.shuffler.seed, first), outlet.buffer());
+        let Originals { kind, records, cells } = self.originals;
+        let mut disguises = Disguises::new(self.shuffler.seed, kind.size, first);
+        let (mut copy, out) = (vec![0; kind.size.cells()], outlet.buffer());
+        let (alone, paired) = (Speller::new(kind), Speller::new(kind).for_csv());
         for original in self.shuffler.originals(copies) {
-            let disguise = disguises.draw();
-            match &self.originals[original] {
-                Ok((puzzle, None)) => disguise.of(puzzle).push_to(out, b'\n'),
-                Ok((puzzle, Some(solution))) => {
-                    disguise.of(puzzle).push_to(out, b',');
-                    disguise.of(solution).push_to(out, b'\n');
+            let (disguise, length) = (disguises.draw(), copy.len());
+            let mut push = |speller: &Speller, cells, end: &[u8; 1], out: &mut Buffer| {
+                disguise.write(cells, &mut copy);
+                speller.line(&copy, out);
+                out.push(end);
+            };
+            match records[original].as_ref().map(|place| cells[place.clone()].split_at(length)) {
+                Ok((puzzle, [])) => push(&alone, puzzle, b"\n", out),
+                Ok((puzzle, solution)) => {
+                    push(&paired, puzzle, b",", out);
+                    push(&paired, solution, b"\n", out);
                 }
                 Err(unreadable) => write::line(unreadable, out),
             }
