@@ -27,5 +27,6 @@ pub(crate) use output::Rehearsal;
 pub(crate) use pace::Pace;
 pub(crate) use part::Part;
 pub use part::Shard;
+pub(crate) use pool::is_on_a_pool;
 pub use progress::{Progress, Status};
 pub use runner::Runner;

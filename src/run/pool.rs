@@ -5,6 +5,7 @@
 //! the first, its *host*, serve it before their next task and whenever they would sleep. Only jobs
 //! that run side by side from several threads need a pool each.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Thread, ThreadId};
@@ -16,6 +17,14 @@ use crate::Result;
 
 /// What is left under a limit on processes for the threads that read input and save checkpoints.
 const SPARE_THREADS: usize = 2;
+
+thread_local!(static IS_ON_A_POOL: Cell<bool> = const { Cell::new(false) });
+
+/// Whether this thread is a runner's worker. What it spawns through rayon is then done by the
+/// workers that have run out of tasks.
+pub(crate) fn is_on_a_pool() -> bool {
+    IS_ON_A_POOL.get()
+}
 
 #[derive(Default)]
 pub(super) struct Pools {
@@ -161,7 +170,11 @@ impl Pool {
     fn start(count: usize) -> Result<Self, usize> {
         let mut started = Vec::with_capacity(count);
         let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
-            thread::Builder::new().spawn(|| worker.run()).map(|thread| started.push(thread))
+            let run = || {
+                IS_ON_A_POOL.set(true);
+                worker.run();
+            };
+            thread::Builder::new().spawn(run).map(|thread| started.push(thread))
         });
         let Ok(rayon) = builder.build() else {
             return Err(started.into_iter().filter_map(|thread| thread.join().ok()).count());

@@ -59,6 +59,12 @@ impl Vector256<true> {
 impl Vectors for Avx2 {
     type Vector = Vector256;
     type Narrow = Vector256;
+    type Fixed = Vector256;
+
+    #[inline(always)]
+    fn fixed_zero(self) -> Vector256 {
+        self.narrow_zero()
+    }
 
     #[inline(always)]
     fn narrow_zero(self) -> Vector256 {

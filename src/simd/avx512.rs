@@ -58,6 +58,12 @@ pub(super) struct Vector512(__m512i);
 impl Vectors for Avx512 {
     type Vector = Vector512;
     type Narrow = Vector256<true>;
+    type Fixed = Vector256<true>;
+
+    #[inline(always)]
+    fn fixed_zero(self) -> Vector256<true> {
+        self.narrow_zero()
+    }
 
     #[inline(always)]
     fn narrow_zero(self) -> Vector256<true> {

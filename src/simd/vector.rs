@@ -66,9 +66,12 @@ pub(crate) trait Vectors: Copy {
     type Vector: Vector;
     /// A vector of at most 32 bytes, for code that keeps a thousand of them in the nearest cache.
     type Narrow: Vector;
+    /// A vector of exactly 32 bytes, for a search whose course must be the same on every CPU.
+    type Fixed: Vector;
 
     fn splat(self, byte: u8) -> Self::Vector;
     fn narrow_zero(self) -> Self::Narrow;
+    fn fixed_zero(self) -> Self::Fixed;
 }
 
 /// Implements `Vector` for a wrapper of an x86 register. Each body is given the listed names, bound

@@ -4,18 +4,21 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use super::grid::{Grid, count_clues};
-use super::rules::Rules;
+use super::rules::{Rules, Unit, iss};
 use super::size::Size;
 use super::symbols::Symbols;
 use crate::io::Buffer;
 use crate::{Error, Result};
 
-/// What the puzzles of one file share.
+/// What the puzzles of one page share.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Kind {
     pub size: Size,
     pub symbols: Symbols,
+    /// All that hold.
     pub rules: Rules,
+    /// Those of them that the record itself states, and that are written back with it.
+    pub stated: Rules,
 }
 
 /// What a [`Grid`] is.
@@ -31,12 +34,41 @@ impl Kind {
                 "`symbols` has {count}; a {size} grid needs {side}"
             )));
         }
-        Ok(Self { size, symbols, rules })
+        Ok(Self { size, symbols, rules, stated: Rules::new() })
+    }
+
+    /// This kind, for a record that states rules of its `own` as well.
+    #[allow(dead_code)]
+    pub fn stating(&self, own: &Rules) -> Result<Self> {
+        let rules = self.rules.and(own)?;
+        rules.check(self.size)?;
+        Ok(Self { rules, stated: self.stated.and(own)?, ..*self })
+    }
+
+    /// This kind of a record, under the rules of some `flags` as well.
+    #[allow(dead_code)]
+    pub fn with_flags(&self, flags: &Rules) -> Result<Self> {
+        let rules = flags.and(&self.rules)?;
+        rules.check(self.size).map(|()| Self { rules, ..self.clone() })
+    }
+
+    /// How a puzzle of this kind is written on a line, if it has rules of its own: as an ISS string,
+    /// unless that has no words for them.
+    pub fn iss_string(
+        &self,
+        cells: &[u8],
+        marks: Option<&[u32]>,
+    ) -> Option<Result<String, String>> {
+        let of_clues = || cells.iter().map(|&value| marks_of(self.size, value)).collect();
+        let write =
+            || iss::write(self.size, &self.stated, &marks.map_or_else(of_clues, <[u32]>::to_vec));
+        (!self.stated.is_classic()).then(write)
     }
 
     /// What a [`Grid`] is.
     pub fn plain() -> Self {
-        Self { size: Size::NINE, symbols: Symbols::usual(Size::NINE), rules: Rules::new() }
+        let (size, symbols) = (Size::NINE, Symbols::usual(Size::NINE));
+        Self { size, symbols, rules: Rules::new(), stated: Rules::new() }
     }
 
     /// `cells` must fit the size.
@@ -53,7 +85,9 @@ impl Kind {
 /// A puzzle or a solution of any [`Size`], under any [`Rules`], with pencil marks if it has them.
 ///
 /// A cell holds a value from 1 to the side, or 0 for a blank. It parses from any text that holds
-/// one puzzle, and its clues print as one line in its [`Symbols`]. For classic 9×9 puzzles, [`Grid`] is smaller and faster.
+/// one puzzle, and its clues print as one line in its [`Symbols`]. If that text stated rules, such as
+/// cages, it prints [with them](Self::to_iss) until it is full. For classic 9×9 puzzles, [`Grid`] is
+/// smaller and faster.
 ///
 /// ```
 /// use gridmill::sudoku::{Puzzle, Rules, Size};
@@ -88,7 +122,8 @@ impl Puzzle {
 
     /// Sets how it prints.
     pub fn with_symbols(self, symbols: Symbols) -> Result<Self> {
-        Ok(Self { kind: Kind::new(self.kind.size, symbols, self.kind.rules)?, ..self })
+        let Kind { size, rules, stated, .. } = self.kind;
+        Ok(Self { kind: Kind { stated, ..Kind::new(size, symbols, rules)? }, ..self })
     }
 
     /// Its size.
@@ -119,6 +154,30 @@ impl Puzzle {
     /// The pencil marks of each cell, as [`from_marks`](Self::from_marks) takes them.
     pub fn marks(&self) -> Option<&[u32]> {
         self.marks.as_deref()
+    }
+
+    /// The puzzle with all its rules, as a constraint string of Interactive Sudoku Solver. It refuses
+    /// the few rules that those have no words for.
+    ///
+    /// ```
+    /// use gridmill::sudoku::{Puzzle, Rules, Size, Variant};
+    ///
+    /// let rules = Rules::new().with_variant(Variant::AntiKing);
+    /// assert_eq!(Puzzle::new(Size::new(6)?, rules, vec![0; 36])?.to_iss()?, ".Shape~6x6.AntiKing");
+    /// # Ok::<(), gridmill::Error>(())
+    /// ```
+    pub fn to_iss(&self) -> Result<String> {
+        iss::write(self.size(), self.rules(), &self.candidates()).map_err(Error::Refused)
+    }
+
+    /// Whether it is a full grid that keeps all its rules. This takes no search, and trusts none.
+    pub fn is_solved(&self) -> bool {
+        let (size, rules) = (self.size(), self.rules());
+        let is_full = |unit: &Unit| {
+            (1..=size.side() as u8)
+                .all(|value| unit.cells.iter().any(|&cell| self.cells[cell] == value))
+        };
+        rules.units(size).iter().all(is_full) && rules.breach(size, &self.cells).is_none()
     }
 
     /// What each cell may hold.
@@ -167,6 +226,12 @@ impl From<Grid> for Puzzle {
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let has_blanks = self.cells.contains(&0);
+        if let Some(Ok(text)) =
+            has_blanks.then(|| self.kind.iss_string(&self.cells, self.marks())).flatten()
+        {
+            return f.pad(&text);
+        }
         let mut line = Buffer::default();
         self.kind.symbols.spell(&self.cells, b'.', &mut line);
         f.pad(&String::from_utf8_lossy(line.as_slice()))

@@ -1,13 +1,14 @@
 //! The options that give a puzzle's size, symbols and rules.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 
-use crate::cli::options::one_of;
 use gridmill::sudoku::{Input, Regions, Rules, Size, Symbols, Variant};
 
 /// Far more than a map of 25×25 regions takes in any layout.
@@ -25,12 +26,35 @@ struct Typed {
     /// The symbols in order, as in 0-9A-F, A-P or WXYZ; or numbers, as in 1-16
     #[arg(long, value_name = "LIST")]
     symbols: Option<Symbols>,
-    /// Further units: the two diagonals, or windoku's windows
-    #[arg(long, value_name = "KIND", default_value = "classic", value_parser = one_of(Variant::ALL))]
-    variant: Variant,
+    /// Further rules for the whole grid; give a list, or repeat it. Killer and jigsaw are for generate
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Variants)]
+    variant: Vec<Variant>,
     /// Jigsaw regions in place of the boxes: a string or a file, with a symbol for each cell's region
     #[arg(long, value_name = "MAP", value_parser = regions)]
     regions: Option<Regions>,
+}
+
+/// Takes every spelling of a variant, and has the help list the usual ones.
+#[derive(Clone)]
+struct Variants;
+
+impl TypedValueParser for Variants {
+    type Value = Variant;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        name: &OsStr,
+    ) -> Result<Variant, clap::Error> {
+        StringValueParser::new()
+            .try_map(|name| name.parse::<Variant>())
+            .parse_ref(command, arg, name)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Variant::ALL.iter().map(|variant| variant.name().into())))
+    }
 }
 
 /// For the commands that take only classic 9×9 puzzles, and refuse others with the reason.
@@ -93,8 +117,8 @@ impl clap::FromArgMatches for Kind {
                 format!("{one} is for {a}×{a}, but {other} is for {b}×{b}; make them agree");
             return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
         }
-        let rules =
-            regions.into_iter().fold(Rules::new().with_variant(variant), Rules::with_regions);
+        let rules = variant.into_iter().fold(Rules::new(), Rules::with_variant);
+        let rules = regions.into_iter().fold(rules, Rules::with_regions);
         Ok(Self { size: boxes.or(size), symbols, rules })
     }
 

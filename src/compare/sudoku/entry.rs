@@ -1,7 +1,6 @@
 //! What a race needs of a puzzle: a classic 9×9 grid, or one of any size and rules.
 
 use std::fmt::Display;
-use std::sync::LazyLock;
 
 use gridmill::sudoku::{self, Grid, Input, Puzzle, PuzzleVerdict, Record, Solver, Verdict};
 use gridmill::{Fault, Flow, Result, Runner};
@@ -96,10 +95,7 @@ impl Entry for Puzzle {
     }
 
     fn keeps_the_rules(&self) -> bool {
-        // A full grid needs no search, so all that is asked here is whether its givens clash.
-        static RUNNER: LazyLock<Runner> = LazyLock::new(Runner::new);
-        let verdicts = Solver::new().solve_puzzles(&RUNNER, std::slice::from_ref(self));
-        verdicts.is_ok_and(|verdicts| verdicts[0].solution().is_some())
+        self.is_solved()
     }
 
     fn allows(&self, cell: usize, value: u8) -> bool {
@@ -125,7 +121,9 @@ impl Entry for Puzzle {
         let regions = rules.regions().map(|regions| format!(" --regions {regions}"));
         let symbols = self.symbols().to_string().replace('\'', r"'\''");
         let units = regions.or(boxes).unwrap_or_default();
-        format!(" --symbols='{symbols}' --variant {}{units}", rules.variant())
+        let variants: String =
+            rules.variants().map(|variant| format!(" --variant {variant}")).collect();
+        format!(" --symbols='{symbols}'{variants}{units}")
     }
 
     fn read_alike(&self, input: Input, visit: Visit<Self>) -> Result<()> {

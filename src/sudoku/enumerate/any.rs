@@ -1,9 +1,12 @@
 //! Counts or lists the solutions of one puzzle of any size and rules, on all workers.
 
 use super::counted::{Counted, Increment, Reached, Through};
+use super::estimated::{self, SortPieces};
+use super::piece::{Lines, Piece};
 use crate::io::{Block, Codec};
 use crate::run::{Job, Outlet, Route};
 use crate::sudoku::puzzle::Puzzle;
+use crate::sudoku::search::AnySolver;
 use crate::sudoku::search::units::{Admit, UnitSolver, Walk};
 use crate::{Error, Flow, Result, Runner};
 
@@ -27,7 +30,7 @@ pub(crate) fn count_from(
         return Ok(counted);
     }
     let twins = Twins::of(puzzle);
-    let cut = || pieces(runner, puzzle, GUESSES_TO_COUNT, |prefix| twins.admit(prefix));
+    let cut = || pieces(runner, puzzle, false, |prefix| twins.admit(prefix));
     let ((mut pieces, mut route), mut trail) = (cut(), Trail::default());
     if let Some(through) = counted.through {
         let done = if let Through::Trail { pieces, .. } = through { pieces } else { 0 };
@@ -60,25 +63,20 @@ pub(crate) fn list_blocks(
 ) -> Result<u64> {
     let mut all_nodes = 0;
     runner.progress.begin("solutions", None);
-    let (pieces, route) = pieces(runner, puzzle, GUESSES_TO_LIST, |_| Admit::InOrder);
-    runner.run_along(
-        &ListPieces { runner, puzzle },
-        pieces,
-        Route { codec, ..route },
-        |block, Lines { count, nodes, reach }| {
-            all_nodes += nodes;
-            runner.progress.advance(count.into());
-            runner.progress.update(|status| status.fraction = Some(reach));
-            deliver(block, count)
-        },
-    )?;
+    let (pieces, route) = pieces(runner, puzzle, true, |_| Admit::InOrder);
+    let route = Route { codec, ..route };
+    let take = |block: &Block, Lines { count, nodes, reach }| {
+        all_nodes += nodes;
+        runner.progress.advance(count.into());
+        runner.progress.update(|status| status.fraction = Some(reach));
+        deliver(block, count)
+    };
+    if puzzle.rules().has_only_units() {
+        runner.run_along(&ListPieces { runner, puzzle }, pieces, route, take)?;
+    } else {
+        runner.run_along(&SortPieces { runner, puzzle }, pieces, route, take)?;
+    }
     Ok(all_nodes)
-}
-
-struct Piece {
-    candidates: Vec<u32>,
-    /// See [`Walk::reach`].
-    reach: f64,
 }
 
 fn solver(runner: &Runner, puzzle: &Puzzle) -> UnitSolver {
@@ -86,21 +84,26 @@ fn solver(runner: &Runner, puzzle: &Puzzle) -> UnitSolver {
 }
 
 /// The tasks, and a route that ends a long search for the next once the run has enough.
-fn pieces<F: Fn(&[u8]) -> Admit>(
+fn pieces<'a>(
     runner: &Runner,
     puzzle: &Puzzle,
-    guesses: usize,
-    admit: F,
-) -> (impl Iterator<Item = Result<Piece>> + use<F>, Route) {
-    let (mut walk, cancel) = (Walk::new(solver(runner, puzzle)), runner.cancel.child());
+    to_list: bool,
+    admit: impl Fn(&[u8]) -> Admit + Send + 'a,
+) -> (Box<dyn Iterator<Item = Result<Piece>> + Send + 'a>, Route) {
+    let cancel = runner.cancel.child();
     let route = Route { reading: Some(cancel.clone()), ..Route::default() };
+    if !puzzle.rules().has_only_units() {
+        return (Box::new(estimated::pieces(runner, puzzle, to_list, cancel)), route);
+    }
+    let mut walk = Walk::new(solver(runner, puzzle));
+    let guesses = if to_list { GUESSES_TO_LIST } else { GUESSES_TO_COUNT };
     walk.begin(&puzzle.candidates());
     let pieces = std::iter::from_fn(move || {
         let found = walk.advance(guesses, &admit, &cancel);
         let piece = || Piece { candidates: walk.piece(), reach: walk.reach() };
         found.map(|found| found.then(piece)).transpose()
     });
-    (pieces, route)
+    (Box::new(pieces), route)
 }
 
 /// The pieces that were counted, as a checkpoint holds them: their number and their checksum.
@@ -129,8 +132,10 @@ struct Twins(Vec<u8>);
 impl Twins {
     fn of(puzzle: &Puzzle) -> Self {
         let (candidates, all) = (puzzle.candidates(), puzzle.size().all_marks());
+        // A cage or a line tells values apart, and only the walk through units can admit by rows.
         let is_free = |value: &u8| {
-            candidates.iter().all(|&marks| marks == all || marks >> (value - 1) & 1 == 0)
+            puzzle.rules().has_only_units()
+                && candidates.iter().all(|&marks| marks == all || marks >> (value - 1) & 1 == 0)
         };
         Self((1..=puzzle.size().side() as u8).filter(is_free).collect())
     }
@@ -171,18 +176,19 @@ struct PieceCount {
 impl Job for CountPieces<'_> {
     type Task = Piece;
     type Note = PieceCount;
-    type Worker = UnitSolver;
+    type Worker = AnySolver;
 
     /// Pieces are uneven, and a waiting count takes little memory.
     const TASKS_AHEAD: usize = 64;
 
-    fn worker(&self) -> UnitSolver {
-        solver(self.runner, self.puzzle)
+    fn worker(&self) -> AnySolver {
+        let Self { runner, puzzle, .. } = self;
+        AnySolver::new(puzzle.size(), puzzle.rules(), runner.isa(), &runner.progress)
     }
 
     fn work(
         &self,
-        solver: &mut UnitSolver,
+        solver: &mut AnySolver,
         piece: Piece,
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {
@@ -194,13 +200,6 @@ impl Job for CountPieces<'_> {
 struct ListPieces<'a> {
     runner: &'a Runner,
     puzzle: &'a Puzzle,
-}
-
-struct Lines {
-    count: u64,
-    nodes: u64,
-    /// That of the piece.
-    reach: f64,
 }
 
 impl Job for ListPieces<'_> {

@@ -3,6 +3,8 @@
 pub(super) mod any;
 mod bands;
 mod counted;
+mod estimated;
+mod piece;
 pub(super) mod pieces;
 
 use std::ops::ControlFlow;

@@ -1,12 +1,14 @@
 //! Searches a page of any size, under any rules, with or without pencil marks.
 
+use std::cell::OnceCell;
+
 use super::job::Reply;
 use super::page::{Content, Page, Slot};
 use crate::sudoku::VerdictKind;
 use crate::sudoku::puzzle::{Kind, marks_of};
 use crate::sudoku::rules::Unit;
-use crate::sudoku::search::Workbench;
-use crate::sudoku::search::units::{PUZZLES_AT_ONCE, UnitSolver};
+use crate::sudoku::search::units::PUZZLES_AT_ONCE;
+use crate::sudoku::search::{AnySolver, Workbench};
 use crate::sudoku::verdict::Ruling;
 use crate::{Isa, Result};
 
@@ -31,7 +33,7 @@ pub(crate) struct Judged<'a> {
     pub count: u64,
     pub ruling: Ruling<'a>,
     /// For further questions.
-    pub solver: &'a mut UnitSolver,
+    pub solver: &'a mut AnySolver,
 }
 
 /// One worker's solvers, for a job that takes every kind of puzzle.
@@ -45,8 +47,9 @@ pub(crate) struct AnyBench {
 
 struct Tools {
     kind: Kind,
-    solver: UnitSolver,
-    units: Vec<Unit>,
+    solver: AnySolver,
+    /// They are needed only to name a clash.
+    units: OnceCell<Vec<Unit>>,
 }
 
 impl AnyBench {
@@ -66,8 +69,8 @@ impl AnyBench {
         self.tools.take_if(|tools| tools.kind != *kind);
         let Tools { solver, units, .. } = self.tools.get_or_insert_with(|| Tools {
             kind: kind.clone(),
-            solver: UnitSolver::new(kind.size, &kind.rules, self.isa, reply.progress),
-            units: kind.rules.units(kind.size),
+            solver: AnySolver::new(kind.size, &kind.rules, self.isa, reply.progress),
+            units: OnceCell::new(),
         });
         let (slots, cells): (Vec<_>, _) = (page.slots().collect(), kind.size.cells());
         let (mut puzzles, mut solution) = (Vec::new(), vec![0; cells]);
@@ -139,7 +142,7 @@ fn candidates(page: &Page, slots: &[Slot], all: &mut Vec<u32>) {
 fn rule<'a>(
     page: &Page,
     slot: Slot<'a>,
-    units: &[Unit],
+    units: &OnceCell<Vec<Unit>>,
     goal: Goal,
     count: u64,
     solution: &'a [u8],
@@ -148,7 +151,10 @@ fn rule<'a>(
     match (slot.content, count, goal) {
         (Content::Unreadable(cause), ..) => Ruling::unreadable(cause),
         (_, 0, _) => {
-            Ruling::unsolved(page.cells(slot).and_then(|cells| clash(page.kind(), units, cells)))
+            let kind @ Kind { size, rules, .. } = page.kind();
+            let units = units.get_or_init(|| rules.units(*size));
+            let fault = |cells| clash(kind, units, cells).or_else(|| rules.breach(*size, cells));
+            Ruling::unsolved(page.cells(slot).and_then(fault))
         }
         (_, 1, Goal::Count(1)) => solved(VerdictKind::Solved),
         (_, 1, _) => solved(VerdictKind::Unique),

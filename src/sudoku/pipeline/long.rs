@@ -5,7 +5,7 @@ use super::selection::Selection;
 use crate::run::long::{Join, Work};
 use crate::run::{Outcome, Part};
 use crate::sudoku::read::Input;
-use crate::sudoku::{Size, Tally, Variant, VerdictKind};
+use crate::sudoku::{Size, Tally, VerdictKind};
 use crate::{Output, Result, Runner, Totals};
 
 /// A long run of `command` that reads `input` in this way. The job adds its own options.
@@ -18,10 +18,7 @@ pub(crate) fn work(command: &str, input: &Input) -> Work {
         .with_some("--size", size.map(Size::side))
         .with_some("--box", boxes)
         .with_some("--symbols", input.symbols())
-        .with_some(
-            "--variant",
-            Some(rules.variant()).filter(|&variant| variant != Variant::Classic),
-        )
+        .with_some("--variant", rules.variant_list())
         .with_some("--regions", rules.regions())
 }
 

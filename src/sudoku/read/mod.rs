@@ -29,6 +29,8 @@ mod lines;
 mod table;
 mod text;
 mod value;
+#[allow(dead_code, unused_imports)]
+mod variants;
 mod xml;
 
 // What every family shares.

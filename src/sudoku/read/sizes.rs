@@ -99,7 +99,7 @@ pub(super) fn choose<T>(
     if let Some(cause) = error.filter(|_| best_merit.1 == 0) {
         return Err(cause);
     }
-    if let Some(Kind { size, symbols, rules }) =
+    if let Some(Kind { size, symbols, rules, .. }) =
         best.as_ref().map(|best| best.notation.kind.clone())
     {
         Kind::new(size, symbols, rules).map_err(|error| error.to_string())?;
@@ -129,7 +129,8 @@ fn notations<'a>(
     let habits = LazyCell::new(|| Habits::of(text));
     given.into_iter().chain(all).flat_map(move |size| {
         spellings(size, settings, &|| *habits).into_iter().map(move |(symbols, zero, has_marks)| {
-            let kind = Kind { size, symbols, rules: settings.rules.clone() };
+            let kind =
+                Kind { size, symbols, rules: settings.rules.clone(), stated: Default::default() };
             (kind, zero, has_marks)
         })
     })

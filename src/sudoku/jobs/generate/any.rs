@@ -6,8 +6,8 @@ use super::{Generated, Hit, Tried, random_removal};
 use crate::dice::Dice;
 use crate::run::{Job, Outlet};
 use crate::sudoku::puzzle::{Kind, Puzzle, marks_of};
+use crate::sudoku::search::AnySolver;
 use crate::sudoku::search::remove_clues::{AnyClues, Orbit, Proof};
-use crate::sudoku::search::units::UnitSolver;
 use crate::{Cancel, Error, Result, Runner};
 
 /// Past this side, proving that a clue is needed can take hours. A clue then goes only if singles
@@ -33,7 +33,7 @@ impl Tries<'_> {
 
     fn attempt(
         &self,
-        solver: &mut UnitSolver,
+        solver: &mut AnySolver,
         number: u64,
         cancel: &Cancel,
     ) -> Result<Generated<Puzzle>> {
@@ -50,15 +50,17 @@ impl Tries<'_> {
 
     fn full_grid(
         &self,
-        solver: &mut UnitSolver,
+        solver: &mut AnySolver,
         dice: &mut Dice,
         cancel: &Cancel,
     ) -> Result<Vec<u8>> {
         let size = self.kind.size;
-        // A row may be any row, which also spares a hopeless search every relabelling.
         let mut start = vec![size.all_marks(); size.cells()];
-        (0..size.side()).for_each(|cell| start[cell] = 1 << cell);
-        dice.shuffle(&mut start[..size.side()]);
+        // A row may then be any row, which also spares a hopeless search every relabelling.
+        if self.kind.rules.treats_digits_alike() {
+            (0..size.side()).for_each(|cell| start[cell] = 1 << cell);
+            dice.shuffle(&mut start[..size.side()]);
+        }
         if !solver.solve_at_random(&start, (dice.below(1 << 31) as u32) << 1, cancel)? {
             return Err(Error::refused(
                 "no grid follows these rules; change `regions` or `variant`",
@@ -71,15 +73,15 @@ impl Tries<'_> {
 impl Job for Tries<'_> {
     type Task = Range<u64>;
     type Note = Tried<Puzzle>;
-    type Worker = UnitSolver;
+    type Worker = AnySolver;
 
-    fn worker(&self) -> UnitSolver {
-        UnitSolver::new(self.kind.size, &self.kind.rules, self.runner.isa(), &self.runner.progress)
+    fn worker(&self) -> AnySolver {
+        AnySolver::new(self.kind.size, &self.kind.rules, self.runner.isa(), &self.runner.progress)
     }
 
     fn work(
         &self,
-        solver: &mut UnitSolver,
+        solver: &mut AnySolver,
         numbers: Range<u64>,
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {

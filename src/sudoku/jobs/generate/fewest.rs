@@ -13,7 +13,8 @@ pub(super) fn obstacle(kind: &Kind, most: usize) -> Option<String> {
     let (size, is_classic) = (kind.size, kind.rules.is_classic());
     let published = FEWEST.iter().find(|(side, _)| is_classic && *side == size.side());
     // Two symbols that are in no clue could change places.
-    let fewest = published.map_or(size.side() - 1, |&(_, fewest)| fewest);
+    let by_symbols = if kind.rules.treats_digits_alike() { size.side() - 1 } else { 0 };
+    let fewest = published.map_or(by_symbols, |&(_, fewest)| fewest);
     if most < fewest {
         Some(format!(
             "no puzzle with one solution has under {fewest} clues at {size}; raise `clues`"

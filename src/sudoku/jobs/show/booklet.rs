@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::sudoku::{Rules, Variant};
+use crate::sudoku::Rules;
 
 /// Pages fit both A4 and Letter, within the margins.
 const STYLE: &str = "\
@@ -54,8 +54,8 @@ pub(super) fn solutions_per_page(side: usize) -> usize {
 }
 
 /// What tells a player why some cells are shaded.
-pub(super) fn rules_note(rules: &Rules) -> &'static str {
-    if rules.variant() == Variant::Classic { "" } else { rules.variant().name() }
+pub(super) fn rules_note(rules: &Rules) -> String {
+    rules.variant_list().unwrap_or_default()
 }
 
 /// One puzzle or solution, with what stands above it.

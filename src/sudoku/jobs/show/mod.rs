@@ -255,7 +255,7 @@ impl Showing<'_> {
         let note = match ruling.map(|ruling| ruling.kind) {
             Some(VerdictKind::Several) => "several solutions".to_owned(),
             Some(VerdictKind::NoSolution | VerdictKind::Invalid) => "no solution".to_owned(),
-            _ => [rating, booklet::rules_note(&page.kind().rules)].join(" ").trim().to_owned(),
+            _ => [rating, &booklet::rules_note(&page.kind().rules)].join(" ").trim().to_owned(),
         };
         let entry = |figure: Option<Figure>, per_page| {
             let cause =

@@ -112,7 +112,7 @@ impl<'a> Painter<'a> {
 fn frame(Kind { size, rules, .. }: &Kind) -> String {
     let (side, length) = (size.side(), size.side() * CELL);
     let [mut shades, mut thin, mut thick] = [const { String::new() }; 3];
-    for unit in &rules.units(*size)[COMMON_UNITS * side..] {
+    for unit in rules.units(*size).iter().skip(COMMON_UNITS * side) {
         for cell in &unit.cells {
             _ = write!(
                 shades,

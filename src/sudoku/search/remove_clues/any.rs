@@ -3,7 +3,7 @@
 use super::{Clues, Orbit, Removal, remove_clues};
 use crate::sudoku::Size;
 use crate::sudoku::puzzle::clue_of;
-use crate::sudoku::search::units::UnitSolver;
+use crate::sudoku::search::any::AnySolver;
 use crate::{Cancel, Result};
 
 /// What shows that a clue can go.
@@ -57,7 +57,7 @@ impl Removal<AnyClues<'_>> {
         &mut self,
         orbits: &[Orbit],
         proof: Proof,
-        solver: &mut UnitSolver,
+        solver: &mut AnySolver,
         cancel: &Cancel,
     ) -> Result<()> {
         remove_clues(std::slice::from_mut(self), orbits, |asking, is_needed| {

@@ -7,12 +7,12 @@
 use crate::sudoku::rules::Rules;
 use crate::sudoku::size::Size;
 
-/// A power of two above any number of demands: 625 cells, and 100 units of 25 digits in windoku.
+/// A power of two above any number of demands: 625 cells, and 127 units of 25 digits with all variants.
 pub(super) const DEMANDS: usize = 4096;
 /// A power of two above any number of cells.
 const CELLS: usize = 1024;
-/// The centre of a diagonal sudoku lies in five units.
-const MOST_UNITS: usize = 5;
+/// The centre of a grid with diagonals, windows and disjoint groups lies in seven units.
+const MOST_UNITS: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Choice {

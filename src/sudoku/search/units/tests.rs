@@ -24,12 +24,15 @@ fn see_each_other(size: Size, rules: &Rules, a: usize, b: usize) -> bool {
     let k = n.isqrt();
     let same_window =
         |x, y| (1..n - k).step_by(k + 1).any(|s| [x, y].iter().all(|z| (s..s + k).contains(z)));
-    let extra = match rules.variant() {
-        Variant::Classic => false,
+    let extra = |variant| match variant {
         Variant::Diagonal => (ra == ca && rb == cb) || (ra + ca == n - 1 && rb + cb == n - 1),
         Variant::Windoku => same_window(ra, rb) && same_window(ca, cb),
+        Variant::Disjoint => {
+            size.boxes().is_some_and(|(h, w)| (ra % h, ca % w) == (rb % h, cb % w))
+        }
+        other => unreachable!("{other} is not made of units"),
     };
-    a != b && (ra == rb || ca == cb || together || extra)
+    a != b && (ra == rb || ca == cb || together || rules.variants().any(extra))
 }
 
 struct Plain {

@@ -1,0 +1,366 @@
+//! What a solution must satisfy. Nothing here searches, or parses a puzzle.
+//!
+//! A new rule gets a value in `constraint`, its meaning in `plain`, and its terms for the search in
+//! `parts`. The tests hold the last two against each other.
+
+mod automata;
+mod constraint;
+pub(crate) mod iss;
+mod parts;
+mod plain;
+mod regions;
+#[cfg(test)]
+pub(crate) mod samples;
+mod variant;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub(crate) use self::automata::{Automaton, State};
+pub(crate) use self::constraint::{
+    Cells, Constraint, MAX_SIDE, Relation, Rule, SIDE_BY_SIDE, pairs_apart,
+};
+pub(crate) use self::parts::Part;
+pub use self::regions::Regions;
+pub use self::variant::Variant;
+use super::size::Size;
+use crate::{Error, Result};
+
+/// Where there are only units, every cell lies in a row, a column, and a box or a region.
+pub(crate) const COMMON_UNITS: usize = 3;
+
+/// The most cells that the constraints of one puzzle may name in all. It bounds the search's memory,
+/// and is twenty times what a crowded puzzle has.
+pub(crate) const MOST_BULK: usize = 20_000;
+
+/// What a solution must satisfy. The default is classic sudoku.
+///
+/// Cages, lines and other rules for single cells come with a [`Puzzle`](super::Puzzle) that is
+/// parsed from a format which states them.
+///
+/// ```
+/// use gridmill::sudoku::{Rules, Variant};
+///
+/// let sudoku_x = Rules::new().with_variant(Variant::Diagonal);
+/// let jigsaw = Rules::new().with_regions("AAAB CABB CCDB CDDD".parse()?);
+/// assert!(sudoku_x.and(&jigsaw)?.variants().eq([Variant::Diagonal]));
+/// # Ok::<(), gridmill::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rules {
+    /// A bit for each [`Variant`] but the classic.
+    variants: u16,
+    regions: Option<Regions>,
+    /// Whether the boxes are dropped even without regions.
+    is_latin: bool,
+    /// The side that they are for, and at least one.
+    constraints: Option<Arc<(usize, Vec<Constraint>)>>,
+}
+
+/// What a record's `variant` key says.
+#[allow(dead_code)]
+pub(crate) struct Named {
+    pub rules: Rules,
+    pub needs_cages: bool,
+    pub needs_regions: bool,
+}
+
+/// A group of cells that must hold every symbol once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Unit {
+    /// Such as `row` or `window`.
+    pub kind: &'static str,
+    /// Among those of its kind, from 1.
+    pub number: usize,
+    /// In rising order.
+    pub cells: Vec<usize>,
+}
+
+impl Rules {
+    /// Rows, columns and boxes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a variant.
+    pub fn with_variant(self, variant: Variant) -> Self {
+        Self { variants: self.variants | variant.bit(), ..self }
+    }
+
+    pub(crate) fn without(self, variant: Variant) -> Self {
+        Self { variants: self.variants & !variant.bit(), ..self }
+    }
+
+    /// Puts these regions in the place of the boxes.
+    pub fn with_regions(self, regions: Regions) -> Self {
+        Self { regions: Some(regions), is_latin: false, ..self }
+    }
+
+    /// Drops the boxes. Regions stay.
+    pub(crate) fn without_boxes(self) -> Self {
+        Self { is_latin: self.regions.is_none(), ..self }
+    }
+
+    /// Adds `constraints`, which are for a grid of this `side`.
+    pub(crate) fn with_constraints(
+        self,
+        side: usize,
+        mut constraints: Vec<Constraint>,
+    ) -> Result<Self> {
+        if constraints.is_empty() {
+            return Ok(self);
+        }
+        if let Some(own) = self.constraints.as_ref().map(|own| own.0).filter(|&own| own != side) {
+            return Err(Error::refused(format!(
+                "some rules are for {own}×{own}, and some for {side}×{side}"
+            )));
+        }
+        constraints.splice(..0, self.constraints().iter().cloned());
+        if constraints.iter().map(Constraint::bulk).sum::<usize>() > MOST_BULK {
+            return Err(Error::refused(format!(
+                "its rules name more than {MOST_BULK} cells or pairs"
+            )));
+        }
+        Ok(Self { constraints: Some(Arc::new((side, constraints))), ..self })
+    }
+
+    /// The rules that a list of [`Variant`]s names, as a record has it.
+    #[allow(dead_code)]
+    pub(crate) fn of_names(text: &str) -> Result<Named, String> {
+        let variants = Variant::list(text).map_err(|error| error.to_string())?;
+        let all = variants.into_iter().fold(Self::new(), Self::with_variant);
+        let (needs_cages, needs_regions) = (all.has(Variant::Killer), all.has(Variant::Jigsaw));
+        Ok(Named {
+            rules: all.without(Variant::Killer).without(Variant::Jigsaw),
+            needs_cages,
+            needs_regions,
+        })
+    }
+
+    /// These rules and the `other` ones at once. It refuses two different maps of regions.
+    pub fn and(&self, other: &Self) -> Result<Self> {
+        if self.regions.as_ref().zip(other.regions.as_ref()).is_some_and(|(a, b)| a != b) {
+            return Err(Error::refused("it has other regions than those in `regions`; drop one"));
+        }
+        let regions = self.regions.clone().or_else(|| other.regions.clone());
+        let both = Self {
+            variants: self.variants | other.variants,
+            is_latin: (self.is_latin || other.is_latin) && regions.is_none(),
+            constraints: self.constraints.clone().or_else(|| other.constraints.clone()),
+            regions,
+        };
+        match other.constraints.as_deref() {
+            Some((side, more)) if both.constraints != other.constraints => {
+                both.with_constraints(*side, more.clone())
+            }
+            _ => Ok(both),
+        }
+    }
+
+    /// The variants that hold, in the order of [`Variant::ALL`]. Classic sudoku has none.
+    pub fn variants(&self) -> impl Iterator<Item = Variant> + use<> {
+        let variants = self.variants;
+        Variant::ALL.iter().copied().filter(move |variant| variants & variant.bit() != 0)
+    }
+
+    pub(crate) fn has(&self, variant: Variant) -> bool {
+        self.variants & variant.bit() != 0
+    }
+
+    /// The variants as `--variant` takes them, unless there is none.
+    pub(crate) fn variant_list(&self) -> Option<String> {
+        let names: Vec<_> = self.variants().map(Variant::name).collect();
+        (!names.is_empty()).then(|| names.join(","))
+    }
+
+    /// The regions, if they take the place of the boxes.
+    pub fn regions(&self) -> Option<&Regions> {
+        self.regions.as_ref()
+    }
+
+    pub(crate) fn constraints(&self) -> &[Constraint] {
+        self.constraints.as_deref().map_or(&[], |(_, constraints)| constraints)
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn has_cages(&self) -> bool {
+        self.constraints().iter().any(|constraint| matches!(constraint.rule, Rule::Cage(_)))
+    }
+
+    /// Whether there are neither boxes nor regions.
+    pub(crate) fn is_latin(&self) -> bool {
+        self.is_latin
+    }
+
+    /// Whether they are rows, columns and boxes, and nothing else.
+    pub fn is_classic(&self) -> bool {
+        self.variants == 0 && self.regions.is_none() && !self.is_latin && self.constraints.is_none()
+    }
+
+    /// Whether the [`units`](Self::units) say all there is to say, and boxes or regions are among them.
+    pub(crate) fn has_only_units(&self) -> bool {
+        let of_units = Variant::Diagonal.bit() | Variant::Windoku.bit() | Variant::Disjoint.bit();
+        self.variants & !of_units == 0 && !self.is_latin && self.constraints.is_none()
+    }
+
+    /// Whether a solution stays one if its digits are relabelled.
+    pub(crate) fn treats_digits_alike(&self) -> bool {
+        self.constraints.is_none() && !self.has(Variant::NonConsecutive)
+    }
+
+    /// Refuses a size at which these rules make no sense.
+    pub(crate) fn check(&self, size: Size) -> Result<()> {
+        let square_boxes = size.boxes().is_some_and(|(rows, columns)| rows == columns);
+        let other_side =
+            self.constraints.as_ref().map(|own| own.0).filter(|&side| side != size.side());
+        Err(Error::refused(match (&self.regions, other_side) {
+            (Some(regions), _) if regions.size().side() != size.side() => {
+                format!("the map in `regions` is {}, but the puzzle is {size}", regions.size())
+            }
+            (_, Some(side)) => format!("the rules are for {side}×{side}, but the puzzle is {size}"),
+            _ if self.has(Variant::Killer) || self.has(Variant::Jigsaw) => {
+                "`variant` killer and jigsaw are only for generate; drop them, since a puzzle brings its \
+                 own cages, and its regions come with it or from `regions`".to_owned()
+            }
+            (None, _) if size.boxes().is_none() && !self.is_latin => {
+                format!("a {size} grid has no boxes; give its `regions`")
+            }
+            _ if self.has(Variant::Windoku) && !square_boxes => {
+                format!("windoku needs square boxes, as in 4×4, 9×9, 16×16 or 25×25, not {size}")
+            }
+            _ if self.has(Variant::Disjoint) && size.boxes().is_none() => {
+                format!("the variant disjoint needs boxes, which a {size} grid cannot have")
+            }
+            _ if size.side() > MAX_SIDE && !self.has_only_units() => {
+                format!("a {size} grid is too large for these rules, which go up to 16×16")
+            }
+            _ => return Ok(()),
+        }))
+    }
+
+    /// The box or the region that holds `cell`, from 0. Without either, its row.
+    pub(crate) fn region_of(&self, size: Size, cell: usize) -> usize {
+        match &self.regions {
+            Some(map) => map.of(cell),
+            None if self.is_latin => cell / size.side(),
+            None => size.box_of(cell),
+        }
+    }
+
+    /// The rows, the columns, the boxes or regions if there are any, and then the variants' own
+    /// units. `size` must have passed [`check`](Self::check).
+    pub(crate) fn units(&self, size: Size) -> Vec<Unit> {
+        let (side, mut units) = (size.side(), Vec::with_capacity(COMMON_UNITS * size.side()));
+        // Adds the units with these numbers. `number_at` a row and a column may be none of them.
+        let mut add = |kind,
+                       numbers: std::ops::Range<usize>,
+                       number_at: &dyn Fn(usize, usize) -> usize| {
+            let first = units.len();
+            let empty = |index| Unit { kind, number: index + 1, cells: Vec::with_capacity(side) };
+            units.extend(numbers.map(empty));
+            for (row, column) in
+                (0..side).flat_map(|row| (0..side).map(move |column| (row, column)))
+            {
+                if let Some(unit) = units[first..].get_mut(number_at(row, column)) {
+                    unit.cells.push(row * side + column);
+                }
+            }
+        };
+        add("row", 0..side, &|row, _| row);
+        add("column", 0..side, &|_, column| column);
+        if !self.is_latin {
+            let kind = if self.regions.is_some() { "region" } else { "box" };
+            add(kind, 0..side, &|row, column| self.region_of(size, row * side + column));
+        }
+        if self.has(Variant::Diagonal) {
+            add("diagonal", 0..1, &|row, column| row.abs_diff(column));
+            add("diagonal", 1..2, &|row, column| (row + column).abs_diff(side - 1));
+        }
+        if self.has(Variant::Windoku) {
+            let across = side.isqrt() - 1;
+            add("window", 0..across * across, &|row, column| match window_of(side, column) {
+                window if window < across => window_of(side, row) * across + window,
+                _ => side,
+            });
+        }
+        if let Some((high, wide)) = size.boxes().filter(|_| self.has(Variant::Disjoint)) {
+            add("disjoint group", 0..side, &|row, column| row % high * wide + column % wide);
+        }
+        units
+    }
+
+    /// For each cell, the others that share a unit with it, in rising order.
+    pub(crate) fn peers(&self, size: Size) -> Vec<Vec<usize>> {
+        let mut peers = vec![BTreeSet::new(); size.cells()];
+        for Unit { cells, .. } in self.units(size) {
+            for &cell in &cells {
+                peers[cell].extend(cells.iter().copied().filter(|&other| other != cell));
+            }
+        }
+        peers.into_iter().map(Vec::from_iter).collect()
+    }
+
+    /// Further groups that must hold every symbol once, though no rule names them. In windoku, a
+    /// row of windows leaves one of each symbol for the cells between them, and so on.
+    pub(crate) fn implied_units(&self, size: Size) -> Vec<Unit> {
+        let (side, root) = (size.side(), size.side().isqrt());
+        let between = (0..side).filter(|index| (index / root).max(index % root) == root - 1);
+        let unit = |index| {
+            let of = |cell| window_of(side, cell / side) * root + window_of(side, cell % side);
+            let cells = (0..size.cells()).filter(|&cell| of(cell) == index).collect();
+            Unit { kind: "gap", number: index + 1, cells }
+        };
+        between.filter(|_| self.has(Variant::Windoku)).map(unit).collect()
+    }
+
+    /// Gives `take` all that the rules demand beyond their units.
+    pub(crate) fn parts(&self, size: Size, take: parts::Take) {
+        self.variants().for_each(|variant| variant.parts(size.side(), take));
+        self.constraints().iter().for_each(|constraint| constraint.parts(size.side(), take));
+    }
+
+    /// In words, a rule beyond the units that these `cells` break. A constraint is not tested while
+    /// one of its cells is blank.
+    pub(crate) fn breach(&self, size: Size, cells: &[u8]) -> Option<String> {
+        let side = size.side();
+        // No variant reaches further than two rows and a column.
+        let near = |b: usize| (b.saturating_sub(2 * side + 1)..b).map(move |a| (a, b));
+        let of_variant = self.variants().find_map(|variant| {
+            let (a, b) = (0..cells.len()).flat_map(near).find(|&(a, b)| {
+                let (rows, columns) = (b / side - a / side, (a % side).abs_diff(b % side));
+                cells[a].min(cells[b]) > 0 && variant.forbids(rows, columns, cells[a], cells[b])
+            })?;
+            Some(format!(
+                "{} and {} break the {variant} rule",
+                size.cell_name(a),
+                size.cell_name(b)
+            ))
+        });
+        let is_broken = |constraint: &Constraint| {
+            constraint.cells.iter().all(|&cell| cells[usize::from(cell)] != 0)
+                && !constraint.holds(side, cells)
+        };
+        let of_constraint = |constraint: &Constraint| {
+            let Constraint { rule, cells } = constraint;
+            let broken = match rule {
+                Rule::Unmarked(_) => cells.chunks(2).find(|&pair| {
+                    is_broken(&Constraint { rule: rule.clone(), cells: pair.into() })
+                }),
+                _ => is_broken(constraint).then_some(&cells[..]),
+            };
+            Some(format!(
+                "the {} at {} does not hold",
+                rule.name(),
+                size.cell_name(broken?[0].into())
+            ))
+        };
+        of_variant.or_else(|| self.constraints().iter().find_map(of_constraint))
+    }
+}
+
+/// Which row of windows a row runs through, or one past the last if it runs between them.
+/// Columns go likewise.
+fn window_of(side: usize, line: usize) -> usize {
+    let pitch = side.isqrt() + 1;
+    if line.is_multiple_of(pitch) { pitch - 2 } else { line / pitch }
+}

@@ -1,0 +1,80 @@
+//! Picks the solver for a size and its rules.
+
+use super::diagrams::DiagramSolver;
+use super::units::UnitSolver;
+use crate::sudoku::rules::Rules;
+use crate::sudoku::size::Size;
+use crate::{Cancel, Isa, Progress, Result};
+
+/// One worker's solver for one size and set of rules. A puzzle is each cell's candidates.
+pub(crate) enum AnySolver {
+    /// It knows nothing but units, and its shortcuts would be wrong under any other rule.
+    Units(Box<UnitSolver>),
+    Diagrams(Box<DiagramSolver>),
+}
+
+macro_rules! either {
+    ($self:ident.$($call:tt)*) => {
+        match $self {
+            Self::Units(solver) => solver.$($call)*,
+            Self::Diagrams(solver) => solver.$($call)*,
+        }
+    };
+}
+
+impl AnySolver {
+    /// `rules` must fit `size`. A long search shows its nodes in `progress`.
+    pub fn new(size: Size, rules: &Rules, isa: Isa, progress: &Progress) -> Self {
+        if rules.has_only_units() {
+            Self::Units(Box::new(UnitSolver::new(size, rules, isa, progress)))
+        } else {
+            Self::Diagrams(Box::new(DiagramSolver::new(size, rules, isa, progress)))
+        }
+    }
+
+    /// The search nodes since the last call.
+    pub fn take_nodes(&mut self) -> u64 {
+        either!(self.take_nodes())
+    }
+
+    /// What the last search found. It means nothing if that found none.
+    pub fn solution(&self) -> &[u8] {
+        either!(self.solution())
+    }
+
+    /// See [`UnitSolver::place_singles`]. Under other rules, singles alone prove nothing.
+    pub fn place_singles(&mut self, puzzles: &mut [u32]) -> u32 {
+        if let Self::Units(solver) = self { solver.place_singles(puzzles) } else { 0 }
+    }
+
+    /// The number of solutions, up to `limit`, which is at least 1.
+    pub fn count(&mut self, puzzle: &[u32], limit: u64, cancel: &Cancel) -> Result<u64> {
+        either!(self.count(puzzle, limit, cancel))
+    }
+
+    /// Counts up to 2, and leaves the smallest solution.
+    pub fn solve(&mut self, puzzle: &[u32], cancel: &Cancel) -> Result<u64> {
+        either!(self.solve(puzzle, cancel))
+    }
+
+    /// Whether some solution differs from `known`, which is one, in one of `cells`.
+    pub fn can_differ(
+        &mut self,
+        puzzle: &[u32],
+        cells: &[usize],
+        known: &[u8],
+        cancel: &Cancel,
+    ) -> Result<bool> {
+        either!(self.can_differ(puzzle, cells, known, cancel))
+    }
+
+    /// Whether there is a solution. `seed` decides which one is found.
+    pub fn solve_at_random(&mut self, puzzle: &[u32], seed: u32, cancel: &Cancel) -> Result<bool> {
+        either!(self.solve_at_random(puzzle, seed, cancel))
+    }
+
+    /// Whether it is solved without a guess.
+    pub fn is_solved_by_deduction(&mut self, puzzle: &[u32], cancel: &Cancel) -> Result<bool> {
+        either!(self.is_solved_by_deduction(puzzle, cancel))
+    }
+}

@@ -1,0 +1,182 @@
+//! Where to guess: at the demands that had most to do with recent conflicts, for their size.
+
+use super::program::Program;
+use super::stack::{LANES, lanes_of};
+use crate::simd::Vector;
+
+/// What is left of old blame after each round.
+const DECAY: f32 = 0.98; // knob
+/// How much more a digit's places in a unit count than a cell. Cells alone stall on thermometers
+/// and renban lines; places alone stall on killers.
+const PLACES: f32 = 3.0; // knob
+/// The blame of a digit in a unit at the start.
+const FIRST_OF_PLACES: f32 = 0.0; // knob
+const POWER: f32 = 2.0; // knob
+/// Scores this close count as equal, which saves sorting them.
+const NEAR: f32 = 0.85; // knob
+/// The sizes that are told apart: from 2 to 8 or more.
+const SIZES: usize = 7;
+/// The most demands that one node is cut by at once.
+const MOST_GUESSES: usize = 8;
+
+#[derive(Clone)]
+pub(super) struct Blame {
+    /// By demand.
+    weights: Vec<f32>,
+    /// The demands that can be guessed, by falling weight as of the last choice.
+    order: Vec<u16>,
+    cells: usize,
+    /// What a conflict adds now. It grows, in place of all weights decaying.
+    unit: f32,
+}
+
+/// The demands that each lane is to be cut by.
+pub(super) struct Guesses<V> {
+    of_lane: [[u16; MOST_GUESSES]; LANES],
+    counts: [u8; LANES],
+    /// Into how many parts they cut it at most.
+    widths: [usize; LANES],
+    /// For the first demands in order, the number of their planes that each lane has, in binary.
+    sizes: Vec<[V; 4]>,
+}
+
+impl Blame {
+    /// From the blame of each cell of the grid.
+    pub fn new(program: &Program, of_cells: &[f32]) -> Self {
+        let mut weights: Vec<_> =
+            program.cells.iter().map(|&cell| of_cells[usize::from(cell)]).collect();
+        let cells = weights.len();
+        for planes in &program.demands[cells..] {
+            let total: f32 =
+                planes.iter().map(|&plane| weights[usize::from(plane) / program.digits]).sum();
+            weights.push(FIRST_OF_PLACES * total / planes.len().max(1) as f32);
+        }
+        let mut order: Vec<_> = (0..weights.len() as u16)
+            .filter(|&demand| program.demands[usize::from(demand)].len() > 1)
+            .collect();
+        order.sort_by(|&a, &b| weights[usize::from(b)].total_cmp(&weights[usize::from(a)]));
+        Self { weights, order, cells, unit: 1.0 }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, demand: usize, conflicts: f32) {
+        self.weights[demand] +=
+            conflicts * self.unit * if demand < self.cells { 1.0 } else { PLACES };
+    }
+
+    /// Lets the blame so far fade, and sorts the demands, which have changed places only a little.
+    pub fn end_round(&mut self) {
+        self.unit /= DECAY;
+        if self.unit > 1e12 {
+            self.weights.iter_mut().for_each(|weight| *weight = (*weight / self.unit).max(1e-9));
+            self.unit = 1.0;
+        }
+        for sorted in 1..self.order.len() {
+            let (demand, mut at) = (self.order[sorted], sorted);
+            while at > 0
+                && self.weights[usize::from(self.order[at - 1])] < self.weights[usize::from(demand)]
+            {
+                self.order[at] = self.order[at - 1];
+                at -= 1;
+            }
+            self.order[at] = demand;
+        }
+    }
+}
+
+impl<V: Vector> Guesses<V> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            of_lane: [[0; MOST_GUESSES]; LANES],
+            counts: [0; LANES],
+            widths: [0; LANES],
+            sizes: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, lane: u8) -> &[u16] {
+        &self.of_lane[usize::from(lane)][..self.counts[usize::from(lane)].into()]
+    }
+
+    /// Gives each of these `lanes` its best demands, until they would cut it into more than half of
+    /// `room` parts. A lane with one candidate in each cell gets none.
+    #[inline(always)]
+    pub fn choose(
+        &mut self,
+        program: &Program,
+        planes: &[V],
+        blame: &Blame,
+        mut lanes: V,
+        room: usize,
+    ) {
+        (self.counts, self.widths) = ([0; LANES], [1; LANES]);
+        self.sizes.clear();
+        let (none, mut next) = (lanes.splat(0), [0; SIZES]);
+        let costs: [f32; SIZES] = std::array::from_fn(|size| (size as f32 + 2.0).powf(-POWER));
+        let score = |size: usize, at: usize| {
+            blame
+                .order
+                .get(at)
+                .map_or(-1.0, |&demand| blame.weights[usize::from(demand)] * costs[size])
+        };
+        // For each size, the demands are in order of their scores. These lists are merged.
+        while lanes.any() {
+            let best = (0..SIZES).map(|size| score(size, next[size])).fold(-1.0, f32::max);
+            if best < 0.0 {
+                return;
+            }
+            for size in 0..SIZES {
+                let bit = |place: usize| {
+                    none.splat(if (size + 2) >> place & 1 == 1 { 0 } else { u8::MAX })
+                };
+                let pattern = [bit(0), bit(1), bit(2)];
+                while score(size, next[size]) >= best * NEAR && lanes.any() {
+                    let demand = blame.order[next[size]];
+                    if next[size] == self.sizes.len() {
+                        self.sizes.push(count(planes, &program.demands[usize::from(demand)], none));
+                    }
+                    let [ones, twos, fours, more] = self.sizes[next[size]];
+                    let exactly =
+                        ((ones ^ pattern[0]) & (twos ^ pattern[1]) & (fours ^ pattern[2]))
+                            .without(more);
+                    let here = lanes & if size + 1 == SIZES { more } else { exactly };
+                    next[size] += 1;
+                    if here.any() {
+                        lanes = lanes.without(self.give(here, demand, size + 2, room));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Gives a demand of this `size` to these `lanes`. Returns those that now have enough.
+    #[inline(always)]
+    fn give(&mut self, lanes: V, demand: u16, size: usize, room: usize) -> V {
+        let mut done = lanes_of(lanes);
+        for lane in done.iter() {
+            let (count, width) =
+                (&mut self.counts[usize::from(lane)], &mut self.widths[usize::from(lane)]);
+            self.of_lane[usize::from(lane)][usize::from(*count)] = demand;
+            (*count, *width) = (*count + 1, *width * size);
+            if 2 * *width <= room && usize::from(*count) < MOST_GUESSES {
+                done.remove(lane);
+            }
+        }
+        lanes.load(bytemuck::bytes_of(&done.0))
+    }
+}
+
+/// How many of `some` planes each lane has: three binary digits, and whether it is 8 or more.
+#[inline(always)]
+fn count<V: Vector>(planes: &[V], some: &[u16], none: V) -> [V; 4] {
+    let [mut ones, mut twos, mut fours, mut more] = [none; 4];
+    for &plane in some {
+        let there = planes[usize::from(plane)];
+        let carry = ones & there;
+        (ones, twos, fours, more) =
+            (ones ^ there, twos ^ carry, fours ^ twos & carry, more | fours & twos & carry);
+    }
+    [ones, twos, fours, more]
+}

@@ -1,0 +1,392 @@
+//! The checks as the lanes run them, cut down to what is still open in one puzzle.
+//!
+//! Placed cells are dropped and the others numbered anew. A *plane* is one candidate of one such
+//! cell, and a *demand* is some planes of which exactly one is true in any solution: those of a
+//! cell, or those of a digit in a unit.
+
+use smallvec::SmallVec;
+
+use super::super::board::{Board, is_single};
+use super::super::cells::{CellSet, MAX_CELLS};
+use super::super::diagram::{Diagram, END};
+use super::super::family::Sets;
+use super::super::model::{Group, Model, Test};
+use crate::bits::bits;
+use crate::sudoku::rules::{Cells, MAX_SIDE, Relation};
+
+/// With more edges than this in all, the lanes are no faster than one node at a time.
+const MOST_EDGES: usize = 400_000;
+/// A group with no more sets than this also looks at the units that it crosses.
+const MOST_SETS_TO_CROSS: usize = 30; // knob
+/// Up to this size, a group works out for each cell which digits its sets leave it.
+const MOST_CELLS_TO_MATCH: usize = 3; // knob
+/// Singles are placed again after steps that cost about so many cycles.
+const COST_BETWEEN_SINGLES: usize = 12000; // knob
+const UNIT_CROSS: usize = 1; // knob
+
+pub(in super::super) struct Program {
+    /// The candidates of every cell of the grid.
+    pub(super) root: Vec<u16>,
+    /// The grid's cell behind each of its own.
+    pub(super) cells: Vec<u8>,
+    /// Planes for each cell: 9 or 16.
+    pub(super) digits: usize,
+    pub(super) units: Vec<Unit>,
+    /// Each cell's units in threes, filled up with one past the last.
+    pub(super) memberships: Vec<(u8, [u16; 3])>,
+    /// For the cells that have any, the peers that share no unit with them.
+    pub(super) far_peers: Vec<(u8, Cells)>,
+    /// Each with the cells that it looks at.
+    pub(super) steps: Vec<(CellSet, Step)>,
+    /// Those of each cell, and then of each unit and digit. Some are empty.
+    pub(super) demands: Vec<SmallVec<[u16; MAX_SIDE]>>,
+}
+
+pub(super) struct Unit {
+    pub cells: Cells,
+    pub set: CellSet,
+    /// Those that its cells must hold.
+    pub digits: u16,
+}
+
+pub(super) enum Step {
+    Singles,
+    /// What two units have beside their common cells, and the digits that both need. Such a digit
+    /// is in both rests or in neither.
+    Rests([Cells; 2], u16),
+    Chain(Cells, [Relation; 2]),
+    Sets(Choice),
+    /// The labels of the paths are the amounts of the groups, one group after another.
+    Sum(Cells, Vec<Choice>, Paths),
+    /// The labels are the planes of these cells.
+    Path(Cells, Paths),
+}
+
+/// Cells that hold one of some sets of digits.
+pub(super) struct Choice {
+    pub cells: Cells,
+    /// For each set, its label; and the digits that any set has, with its own first.
+    pub sets: Vec<(u16, [u8; MAX_SIDE])>,
+    /// How many digits that is.
+    pub digits: usize,
+    pub is_matched: bool,
+    pub crossings: Vec<Crossing>,
+}
+
+/// A unit with which a choice shares cells.
+pub(super) struct Crossing {
+    /// The choice's cells outside the unit, and the unit's outside the choice.
+    pub away: Cells,
+    pub rest: Cells,
+    /// Those that the unit needs.
+    pub digits: u16,
+}
+
+/// A diagram whose edges are sorted by their labels. It starts at state 0 and ends at state 1.
+#[derive(Default)]
+pub(super) struct Paths {
+    pub edges: Vec<[u16; 2]>,
+    /// Each label in turn, and where its edges end.
+    pub runs: Vec<(u16, u32)>,
+    pub states: usize,
+    pub labels: usize,
+}
+
+/// What is known of the grid's cells while a program is made.
+struct Maker<'a> {
+    model: &'a Model,
+    /// A cell's new number, if it is kept.
+    numbers: [Option<u8>; MAX_CELLS],
+    edges: usize,
+    program: Program,
+}
+
+impl Program {
+    /// For the node of the `board`, from which no check strikes more. It is none if the lanes would
+    /// not pay.
+    pub fn new(model: &Model, board: &mut Board) -> Option<Self> {
+        let root = board.masks[..model.size.cells()].to_vec();
+        let is_open = |cell: &u8| !is_single(root[usize::from(*cell)]);
+        let mut kept: CellSet = (0..root.len()).map(|cell| cell as u8).filter(is_open).collect();
+        let live = || model.checks.iter().filter(|check| check.cells.iter().any(is_open));
+        // A diagram reads all its cells.
+        live()
+            .filter(|check| matches!(check.test, Test::Path(_)))
+            .for_each(|check| kept = kept | CellSet::of(&check.cells));
+        let cells: Vec<_> = kept.iter().collect();
+        let mut numbers = [None; MAX_CELLS];
+        cells
+            .iter()
+            .enumerate()
+            .for_each(|(number, &cell)| numbers[usize::from(cell)] = Some(number as u8));
+        let program = Self {
+            root: root.clone(),
+            digits: if model.side() <= 9 { 9 } else { MAX_SIDE },
+            units: Vec::new(),
+            memberships: Vec::new(),
+            far_peers: Vec::new(),
+            steps: Vec::with_capacity(2 * model.checks.len()),
+            demands: Vec::new(),
+            cells: Some(cells).filter(|cells| !cells.is_empty())?,
+        };
+        let mut maker = Maker { model, numbers, edges: 0, program };
+        maker.add_units();
+        for check in live() {
+            match &check.test {
+                Test::Unit => {}
+                Test::Chain(number) => {
+                    for piece in
+                        check.cells.split(|cell| !kept.has(*cell)).filter(|piece| piece.len() > 1)
+                    {
+                        let cells = maker.renumber(piece);
+                        maker.program.steps.push((
+                            CellSet::of(&cells),
+                            Step::Chain(cells, model.relations[*number]),
+                        ));
+                    }
+                }
+                Test::Sum { groups, target } => maker.add_sum(
+                    &check.cells,
+                    groups,
+                    &board.viable(&check.cells, groups, *target).ok()?,
+                    *target,
+                )?,
+                Test::Path(diagram) => maker.add_path(&check.cells, diagram, board)?,
+            }
+        }
+        maker.add_rests();
+        maker.program.space_singles();
+        Some(maker.program)
+    }
+
+    /// Puts singles at the start, and then between the other steps.
+    fn space_singles(&mut self) {
+        let of_choice = |choice: &Choice| {
+            60 * choice.crossings.len()
+                + choice.cells.len() * (20 + choice.sets.len() * choice.cells.len())
+        };
+        let (others, mut cost) = (std::mem::take(&mut self.steps), COST_BETWEEN_SINGLES);
+        for (cells, step) in others {
+            if cost >= COST_BETWEEN_SINGLES {
+                self.steps.push((CellSet::ALL, Step::Singles));
+                cost = 0;
+            }
+            cost += match &step {
+                Step::Singles | Step::Rests(..) => 60,
+                Step::Chain(cells, _) => 100 * cells.len(),
+                Step::Sets(choice) => of_choice(choice),
+                Step::Sum(_, choices, paths) => {
+                    choices.iter().map(of_choice).sum::<usize>() + 4 * paths.edges.len()
+                }
+                Step::Path(_, paths) => 4 * paths.edges.len(),
+            };
+            self.steps.push((cells, step));
+        }
+        if self.steps.is_empty() {
+            self.steps.push((CellSet::ALL, Step::Singles));
+        }
+    }
+}
+
+impl Maker<'_> {
+    /// Those of the grid's `cells` that are kept.
+    fn renumber(&self, cells: &[u8]) -> Cells {
+        cells.iter().filter_map(|&cell| self.numbers[usize::from(cell)]).collect()
+    }
+
+    /// The digits of those that are not.
+    fn dropped_digits(&self, cells: &[u8]) -> u16 {
+        let dropped = cells.iter().filter(|&&cell| self.numbers[usize::from(cell)].is_none());
+        dropped.fold(0, |digits, &cell| digits | self.program.root[usize::from(cell)])
+    }
+
+    fn add_units(&mut self) {
+        let (model, digits) = (self.model, self.program.digits);
+        let masks: Vec<_> =
+            self.program.cells.iter().map(|&cell| self.program.root[usize::from(cell)]).collect();
+        let plane = |cell: u8, digit: usize| (usize::from(cell) * digits + digit) as u16;
+        let mut demands = Vec::with_capacity(masks.len() + model.units.len() * digits);
+        demands.extend(masks.iter().enumerate().map(|(cell, &mask)| {
+            bits(mask).map(|digit| plane(cell as u8, digit)).collect::<SmallVec<_>>()
+        }));
+        // For each cell, its units and the grid's cells that they cover.
+        let mut own = vec![(SmallVec::<[u16; 8]>::new(), CellSet::default()); masks.len()];
+        for (check, &covered) in model.checks.iter().zip(&model.units) {
+            let (cells, first) = (self.renumber(&check.cells), demands.len());
+            demands.resize(first + digits, SmallVec::new());
+            for &cell in &cells {
+                bits(masks[usize::from(cell)])
+                    .for_each(|digit| demands[first + digit].push(plane(cell, digit)));
+                let (units, near) = &mut own[usize::from(cell)];
+                units.push(self.program.units.len() as u16);
+                *near = *near | covered;
+            }
+            let digits = model.size.all_marks() as u16 & !self.dropped_digits(&check.cells);
+            self.program.units.push(Unit { set: CellSet::of(&cells), cells, digits });
+        }
+        for (cell, (units, near)) in own.iter().enumerate() {
+            let three = |units: &[u16]| {
+                std::array::from_fn(|at| units.get(at).copied().unwrap_or(model.units.len() as u16))
+            };
+            self.program
+                .memberships
+                .extend(units.chunks(3).map(|units| (cell as u8, three(units))));
+            let sees = model.sees[usize::from(self.program.cells[cell])];
+            let far =
+                (sees ^ (sees & *near)).iter().filter_map(|peer| self.numbers[usize::from(peer)]);
+            let far: Cells =
+                far.filter(|&peer| masks[usize::from(peer)] & masks[cell] != 0).collect();
+            self.program.far_peers.extend((!far.is_empty()).then_some((cell as u8, far)));
+        }
+        self.program.demands = demands;
+    }
+
+    fn add_rests(&mut self) {
+        let Program { units, steps, .. } = &mut self.program;
+        for (index, a) in units.iter().enumerate().filter(|_| UNIT_CROSS > 0) {
+            for b in units[..index].iter().filter(|b| (a.set & b.set).len() > 1 && a.set != b.set) {
+                let rests = [a, b].map(|unit| (unit.set ^ (a.set & b.set)).iter().collect());
+                steps.push((a.set ^ b.set, Step::Rests(rests, a.digits & b.digits)));
+            }
+        }
+    }
+
+    /// The `viable` sets of a group, whose amounts get labels from `first_label` on.
+    fn choice(&self, cells: &[u8], group: &Group, viable: Sets, first_label: usize) -> Choice {
+        let (dropped, cells) = (self.dropped_digits(cells), self.renumber(cells));
+        let any = group.family.digits(viable, MAX_SIDE).0 & !dropped;
+        let mut sets = Vec::with_capacity(viable.count_ones() as usize);
+        for amount in 0..group.family.by_total.len() {
+            let own = viable & group.sets_of(amount);
+            for index in bits(own as u64).chain(bits((own >> 64) as u64).map(|bit| bit + 64)) {
+                let (set, mut order) = (group.family.sets[index], [0; MAX_SIDE]);
+                order
+                    .iter_mut()
+                    .zip(bits(any & set).chain(bits(any & !set)))
+                    .for_each(|(place, digit)| *place = digit as u8);
+                sets.push(((first_label + amount) as u16, order));
+            }
+        }
+        let own = CellSet::of(&cells);
+        let crossing = |unit: &Unit| Crossing {
+            away: (own ^ (own & unit.set)).iter().collect(),
+            rest: (unit.set ^ (own & unit.set)).iter().collect(),
+            digits: unit.digits & any,
+        };
+        let crossed = self.program.units.iter().filter(|unit| {
+            sets.len() <= MOST_SETS_TO_CROSS
+                && (own & unit.set).len() > 1
+                && 2 * (own & unit.set).len() >= cells.len()
+        });
+        let crossings = crossed.map(crossing).collect();
+        Choice {
+            is_matched: (2..=MOST_CELLS_TO_MATCH).contains(&cells.len()),
+            cells,
+            sets,
+            digits: any.count_ones() as usize,
+            crossings,
+        }
+    }
+
+    fn add_sum(
+        &mut self,
+        mut cells: &[u8],
+        groups: &[Group],
+        viable: &[Sets],
+        mut target: i32,
+    ) -> Option<()> {
+        let (mut choices, mut layers, mut labels) = (Vec::new(), Vec::new(), 0);
+        let looks_at = |choice: &Choice| {
+            choice
+                .crossings
+                .iter()
+                .fold(CellSet::of(&choice.cells), |all, crossing| all | CellSet::of(&crossing.rest))
+        };
+        for (group, &viable) in groups.iter().zip(viable) {
+            let (own, step) = (cells.split_off(..group.size)?, group.weight.abs());
+            let amounts = (0..group.family.by_total.len())
+                .filter(|&amount| viable & group.sets_of(amount) != 0);
+            let rises: SmallVec<[_; 32]> =
+                amounts.map(|amount| ((labels + amount) as u16, amount as i32 * step)).collect();
+            let choice = self.choice(own, group, viable, labels);
+            // A group whose total is known has nothing more to do with the others.
+            if let [(_, rise)] = rises[..] {
+                target -= rise;
+                if choice.cells.len() > 1 {
+                    self.program.steps.push((looks_at(&choice), Step::Sets(choice)));
+                }
+            } else {
+                labels += group.family.by_total.len();
+                choices.push(choice);
+                layers.push(rises);
+            }
+        }
+        if !choices.is_empty() {
+            let paths = Paths { labels, ..self.add_up(&layers, target)? };
+            let own = choices.iter().flat_map(|choice| choice.cells.iter().copied()).collect();
+            let watched =
+                choices.iter().map(looks_at).fold(CellSet::default(), |all, own| all | own);
+            self.program.steps.push((watched, Step::Sum(own, choices, paths)));
+        }
+        Some(())
+    }
+
+    /// The ways to the `target` with one rise from each layer. A state is a sum so far.
+    fn add_up(&mut self, layers: &[SmallVec<[(u16, i32); 32]>], target: i32) -> Option<Paths> {
+        let bounds = |rises: &[(u16, i32)]| Some((rises.first()?.1, rises.last()?.1));
+        let (mut low, mut high) = layers
+            .iter()
+            .try_fold((0, 0), |(a, b), rises| bounds(rises).map(|(c, d)| (a + c, b + d)))?;
+        // The sums of the present layer, and the state that the sum 0 would be.
+        let (mut sums, mut zero, mut paths) = (0..=0, 0, Paths { states: 2, ..Paths::default() });
+        for (index, rises) in layers.iter().enumerate() {
+            let (least, most) = bounds(rises)?;
+            (low, high) = (low - least, high - most);
+            let next =
+                (sums.start() + least).max(target - high)..=(sums.end() + most).min(target - low);
+            let next_zero =
+                if index + 1 == layers.len() { 1 } else { paths.states as i32 } - next.start();
+            paths.states += (next.end() - next.start() + 1).max(0) as usize;
+            for &(label, rise) in rises {
+                let from =
+                    (*sums.start()).max(next.start() - rise)..=(*sums.end()).min(next.end() - rise);
+                self.edges += (from.end() - from.start() + 1).max(0) as usize;
+                if self.edges > MOST_EDGES || paths.states > u16::MAX.into() {
+                    return None;
+                }
+                paths
+                    .edges
+                    .extend(from.map(|sum| [(zero + sum) as u16, (next_zero + sum + rise) as u16]));
+                paths.runs.push((label, paths.edges.len() as u32));
+            }
+            (sums, zero) = (next, next_zero);
+        }
+        Some(paths)
+    }
+
+    fn add_path(&mut self, cells: &[u8], diagram: &Diagram, board: &mut Board) -> Option<()> {
+        diagram.follow(cells.iter().map(|&cell| board.masks[usize::from(cell)]), &mut board.trace);
+        let digits = self.program.digits;
+        let mut paths = Paths { states: 2, labels: cells.len() * digits, ..Paths::default() };
+        let mut numbers = vec![None; diagram.len()];
+        (numbers[usize::from(diagram.start)], numbers[usize::from(END)]) = (Some(0), Some(1));
+        let mut by_label = vec![Vec::new(); paths.labels];
+        for edge in board.trace.edges() {
+            let ends = [edge.from, edge.to].map(|state| {
+                *numbers[usize::from(state)].get_or_insert_with(|| {
+                    paths.states += 1;
+                    paths.states as u16 - 1
+                })
+            });
+            by_label[usize::from(edge.at) * digits + usize::from(edge.digit)].push(ends);
+        }
+        for (label, edges) in by_label.iter().enumerate().filter(|(_, edges)| !edges.is_empty()) {
+            paths.edges.extend(edges);
+            paths.runs.push((label as u16, paths.edges.len() as u32));
+        }
+        self.edges += paths.edges.len();
+        let cells = self.renumber(cells);
+        self.program.steps.push((CellSet::of(&cells), Step::Path(cells, paths)));
+        (self.edges <= MOST_EDGES).then_some(())
+    }
+}

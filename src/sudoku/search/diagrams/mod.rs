@@ -1,0 +1,280 @@
+//! The search under rules that are more than units, up to 16×16. It names no rule: it knows units,
+//! relations of two cells, sums, and the diagrams of automata.
+//!
+//! Each stage takes what the one before leaves:
+//!
+//! | stage | file |
+//! |---|---|
+//! | the checks strike candidates from one node | `model`, `board` |
+//! | sums that the rules imply join them | `derive` |
+//! | a few guesses, one at a time | `guess` |
+//! | 256 nodes at once, with restarts, on every idle worker | `lanes/` |
+//!
+//! A puzzle is given as each cell's candidates, a bit per digit. Every answer depends on the puzzle
+//! alone, and not on the CPU or on what the solver did before.
+
+mod board;
+mod cells;
+mod derive;
+mod diagram;
+mod family;
+mod found;
+mod guess;
+mod lanes;
+mod model;
+#[cfg(test)]
+mod tests;
+
+use self::board::{Board, is_single};
+use self::derive::{Areas, Known, derive};
+use self::found::Found;
+use self::lanes::{Hunt, Program};
+use self::model::Model;
+use crate::sudoku::rules::Rules;
+use crate::sudoku::size::Size;
+use crate::{Cancel, Isa, Progress, Result};
+
+/// Dead ends and solutions, one node at a time, before the lanes take over. Setting those up and
+/// filling them takes about as long.
+const ENDS_ALONE: u64 = 16; // knob
+const LOCKS: u64 = 1; // knob
+
+/// One worker's solver for one size and set of rules.
+pub(crate) struct DiagramSolver {
+    model: Model,
+    board: Board,
+    found: Found,
+    /// For each cell, how much it had to do with conflicts. Guesses go where that is high.
+    blame: Vec<f32>,
+    /// A solution that the first guesses follow where they can, or nothing.
+    guide: Vec<u8>,
+    /// A random number that picks the other guesses, or 0 for the lowest digit.
+    spin: u32,
+    solution: Vec<u8>,
+    isa: Isa,
+    nodes: u64,
+    progress: Progress,
+}
+
+/// How a search goes about it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    /// With all idle workers. Which solutions come first is then left to chance.
+    Shared,
+    Alone,
+    /// One node at a time, with guesses by this seed.
+    Random(u32),
+}
+
+impl DiagramSolver {
+    /// `rules` must fit `size`. A long search shows its nodes in `progress`.
+    pub fn new(size: Size, rules: &Rules, isa: Isa, progress: &Progress) -> Self {
+        let model = Model::new(size, rules);
+        Self {
+            board: Board::new(&model),
+            found: Found::default(),
+            blame: vec![0.0; size.cells()],
+            guide: Vec::new(),
+            spin: 0,
+            solution: vec![0; size.cells()],
+            isa,
+            nodes: 0,
+            progress: progress.clone(),
+            model,
+        }
+    }
+
+    /// The search nodes since the last call.
+    pub fn take_nodes(&mut self) -> u64 {
+        std::mem::take(&mut self.nodes)
+    }
+
+    /// What the last search found. It means nothing if that found none.
+    pub fn solution(&self) -> &[u8] {
+        &self.solution
+    }
+
+    /// The number of solutions, up to `limit`, which is at least 1.
+    pub fn count(&mut self, puzzle: &[u32], limit: u64, cancel: &Cancel) -> Result<u64> {
+        self.search(puzzle, limit, 1, if limit == 1 { Way::Alone } else { Way::Shared }, cancel)
+    }
+
+    /// Up to `most` solutions, one after another and in no order.
+    pub fn collect(&mut self, puzzle: &[u32], most: u64, cancel: &Cancel) -> Result<&[u8]> {
+        let count = self.search(puzzle, most, most, Way::Shared, cancel)?;
+        Ok(&self.found.solutions[..count as usize * puzzle.len()])
+    }
+
+    /// Counts up to 2, and leaves the smallest solution.
+    pub fn solve(&mut self, puzzle: &[u32], cancel: &Cancel) -> Result<u64> {
+        let count = self.count(puzzle, 2, cancel)?;
+        let mut puzzle = if count > 1 { puzzle.to_vec() } else { return Ok(count) };
+        for cell in 0..puzzle.len() {
+            loop {
+                puzzle[cell] &= (1 << (self.solution[cell] - 1)) - 1;
+                if !self.has_solution(&puzzle, &[], cancel)? {
+                    break;
+                }
+            }
+            puzzle[cell] = 1 << (self.solution[cell] - 1);
+        }
+        Ok(count)
+    }
+
+    /// Whether there is a solution. The search starts near the `guide`, unless that is empty.
+    pub fn has_solution(&mut self, puzzle: &[u32], guide: &[u8], cancel: &Cancel) -> Result<bool> {
+        self.guide.extend_from_slice(guide);
+        let count = self.search(puzzle, 1, 1, Way::Shared, cancel);
+        self.guide.clear();
+        Ok(count? > 0)
+    }
+
+    /// Whether some solution differs from `known`, which is one, in one of `cells`.
+    pub fn can_differ(
+        &mut self,
+        puzzle: &[u32],
+        cells: &[usize],
+        known: &[u8],
+        cancel: &Cancel,
+    ) -> Result<bool> {
+        let mut puzzle = puzzle.to_vec();
+        for &cell in cells {
+            let usual = 1 << (known[cell] - 1);
+            puzzle[cell] &= !usual;
+            if self.has_solution(&puzzle, known, cancel)? {
+                return Ok(true);
+            }
+            puzzle[cell] = usual;
+        }
+        Ok(false)
+    }
+
+    /// Whether there is a solution. `seed` decides which one is found.
+    pub fn solve_at_random(&mut self, puzzle: &[u32], seed: u32, cancel: &Cancel) -> Result<bool> {
+        Ok(self.search(puzzle, 1, 1, Way::Random(seed), cancel)? > 0)
+    }
+
+    /// Whether the checks solve it without a guess.
+    pub fn is_solved_by_deduction(&mut self, puzzle: &[u32], cancel: &Cancel) -> Result<bool> {
+        cancel.check().map(|()| self.deduce(puzzle) && self.is_solved())
+    }
+
+    /// Learns where to guess in `puzzle`, for [`estimate`](Self::estimate) and [`split`](Self::split).
+    pub fn prepare(&mut self, puzzle: &[u32], cancel: &Cancel) -> Result<()> {
+        self.found.begin(puzzle.len(), u64::MAX, 0);
+        if self.deduce(puzzle) {
+            self.reset_blame();
+            self.guess(256 * ENDS_ALONE, cancel)?;
+        }
+        Ok(())
+    }
+
+    fn is_solved(&self) -> bool {
+        self.masks().iter().all(|&mask| is_single(mask))
+    }
+
+    /// Forgets the last puzzle, and strikes all that it can from this one. Returns false on a conflict.
+    fn deduce(&mut self, puzzle: &[u32]) -> bool {
+        self.model.forget_derived();
+        (self.board.looks_for_locks, self.spin, self.nodes) = (false, 0, self.nodes + 1);
+        if self.board.load(&self.model, puzzle.iter().map(|&mask| mask as u16)).is_err() {
+            return false;
+        }
+        let mut known = Known::new();
+        for areas in Areas::ALL {
+            if self.is_solved() {
+                break;
+            }
+            let before = self.model.checks.len();
+            if !self.model.totals.is_empty() {
+                derive(&mut self.model, &self.board.masks[..puzzle.len()], areas, &mut known);
+            }
+            self.board.wake(before..self.model.checks.len());
+            if matches!(areas, Areas::Lines) {
+                self.board.looks_for_locks = true;
+                self.board.wake(0..self.model.units.len());
+            }
+            if self.board.propagate(&self.model).is_err() {
+                return false;
+            }
+        }
+        self.board.looks_for_locks = LOCKS > 0;
+        true
+    }
+
+    /// At first, cells in many short checks get the blame.
+    fn reset_blame(&mut self) {
+        self.blame.fill(0.0);
+        for cells in self.model.checks.iter().map(|check| &check.cells) {
+            cells
+                .iter()
+                .for_each(|&cell| self.blame[usize::from(cell)] += 1.0 / cells.len() as f32);
+        }
+    }
+
+    /// Counts up to `limit`, and `keeps` so many solutions.
+    fn search(
+        &mut self,
+        puzzle: &[u32],
+        limit: u64,
+        keeps: u64,
+        way: Way,
+        cancel: &Cancel,
+    ) -> Result<u64> {
+        cancel.check()?;
+        self.found.begin(puzzle.len(), limit, keeps);
+        if !self.deduce(puzzle) {
+            return Ok(0);
+        }
+        if self.is_solved() {
+            self.found.add(&self.board.masks[..puzzle.len()]);
+        } else {
+            self.reset_blame();
+            self.branch(way, cancel)?;
+        }
+        if let Some(first) = self.found.solutions.get(..puzzle.len()) {
+            self.solution.copy_from_slice(first);
+        }
+        Ok(self.found.count.min(limit))
+    }
+
+    /// Searches below the board's node.
+    fn branch(&mut self, way: Way, cancel: &Cancel) -> Result<()> {
+        let (cells, mut ends) = (self.blame.len(), ENDS_ALONE);
+        let mut has_lanes = !matches!(way, Way::Random(_));
+        self.spin = if let Way::Random(seed) = way { seed | 1 } else { 0 };
+        loop {
+            let mut left = self.guess(ends, cancel)?;
+            // What is left lies within the candidates that any of its nodes has.
+            let joined = (0..cells)
+                .map(|cell| left.iter().skip(cell).step_by(cells).fold(0, |all, mask| all | mask));
+            if left.is_empty() || self.board.load(&self.model, joined).is_err() {
+                return Ok(());
+            }
+            if self.found.may_restart() {
+                self.found.restart();
+                left = self.masks().to_vec();
+            }
+            if has_lanes && let Some(program) = Program::new(&self.model, &mut self.board) {
+                let hunt = Hunt {
+                    program: &program,
+                    isa: self.isa,
+                    is_shared: way == Way::Shared,
+                    cancel,
+                    progress: &self.progress,
+                };
+                self.nodes += hunt.run(&left, &self.blame, &mut self.found)?;
+                return Ok(());
+            }
+            self.progress.add_nodes(ends);
+            (has_lanes, ends) = (false, ends + ends / 2);
+            if !self.found.may_restart() {
+                return left.chunks(cells).try_for_each(|node| {
+                    let is_due = !self.found.has_enough()
+                        && self.board.load(&self.model, node.iter().copied()).is_ok();
+                    if is_due { self.guess(u64::MAX, cancel).map(drop) } else { Ok(()) }
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The search against brute force, which tests full grids by the rules' plain meaning.
+
+use super::*;
+use crate::dice::Dice;
+use crate::sudoku::rules::{Variant, samples};
+
+/// Every completion of `cells` under the units alone, in order.
+fn completions(size: Size, rules: &Rules, cells: &[u8]) -> Vec<Vec<u8>> {
+    fn fill(cells: &mut [u8], side: u8, peers: &[Vec<usize>], all: &mut Vec<Vec<u8>>) {
+        let Some(cell) = cells.iter().position(|&digit| digit == 0) else {
+            return all.push(cells.to_vec());
+        };
+        for digit in 1..=side {
+            if peers[cell].iter().all(|&peer| cells[peer] != digit) {
+                cells[cell] = digit;
+                fill(cells, side, peers, all);
+                cells[cell] = 0;
+            }
+        }
+    }
+    let mut all = Vec::new();
+    fill(&mut cells.to_vec(), size.side() as u8, &rules.peers(size), &mut all);
+    all
+}
+
+/// Clues, and all their completions.
+struct Base {
+    size: Size,
+    rules: Rules,
+    clues: Vec<u8>,
+    grids: Vec<Vec<u8>>,
+}
+
+impl Base {
+    fn new(side: usize, rules: Rules, clue: impl Fn(usize, usize) -> usize) -> Self {
+        let size = Size::new(side).unwrap();
+        let clues: Vec<_> =
+            (0..size.cells()).map(|cell| clue(cell / side, cell % side) as u8).collect();
+        Self { size, grids: completions(size, &rules, &clues), rules, clues }
+    }
+
+    /// A regular grid, in which the cells that `are_blank` have lost their digits.
+    fn regular(side: usize, are_blank: impl Fn(usize, usize, usize) -> bool) -> Self {
+        let (high, wide) = Size::new(side).unwrap().boxes().unwrap();
+        Self::new(side, Rules::new(), |row, column| {
+            let digit = (row % high * wide + row / high + column) % side + 1;
+            if are_blank(row, column, digit) { 0 } else { digit }
+        })
+    }
+
+    fn candidates(&self) -> Vec<u32> {
+        self.clues
+            .iter()
+            .map(|&digit| if digit == 0 { self.size.all_marks() } else { 1 << (digit - 1) })
+            .collect()
+    }
+
+    /// Holds the search against brute force under these further `rules`. Returns the count.
+    fn check(&self, rules: Rules, isa: Isa) -> usize {
+        let (rules, puzzle, cancel) =
+            (self.rules.and(&rules).unwrap(), self.candidates(), Cancel::default());
+        let expected: Vec<_> =
+            self.grids.iter().filter(|grid| rules.breach(self.size, grid).is_none()).collect();
+        let mut solver = DiagramSolver::new(self.size, &rules, isa, &Progress::default());
+        let mut found: Vec<_> =
+            solver.collect(&puzzle, u64::MAX, &cancel).unwrap().chunks(puzzle.len()).collect();
+        found.sort_unstable();
+        assert!(
+            found == expected,
+            "{} solutions, not {}, on {isa} under {rules:?}",
+            found.len(),
+            expected.len()
+        );
+        assert_eq!(solver.solve(&puzzle, &cancel).unwrap(), expected.len().min(2) as u64);
+        assert!(
+            expected.first().is_none_or(|smallest| solver.solution() == &smallest[..]),
+            "{rules:?}"
+        );
+        expected.len()
+    }
+
+    /// The same under random constraints of these `kinds`, which one of its grids keeps if they are to `suit`.
+    fn check_random(&self, kinds: &[usize], suit: bool, dice: &mut Dice, isa: Isa) -> usize {
+        let (grid, side) = (&self.grids[dice.below(self.grids.len())], self.size.side());
+        let one = |&kind: &usize| {
+            if suit {
+                samples::kept_by(grid, kind, dice)
+            } else {
+                samples::random(kind, side, dice)
+            }
+        };
+        let constraints: Vec<_> = kinds.iter().filter_map(one).collect();
+        if constraints.is_empty() {
+            0
+        } else {
+            self.check(Rules::new().with_constraints(side, constraints).unwrap(), isa)
+        }
+    }
+}
+
+fn four() -> Base {
+    Base::new(4, Rules::new(), |_, _| 0)
+}
+
+fn six() -> Base {
+    Base::regular(6, |row, column, _| row > 1 || row == 1 && column > 2)
+}
+
+#[test]
+fn each_rule_agrees_with_brute_force() {
+    let (bases, isas) = ([four(), six()], Vec::from_iter(Isa::available()));
+    assert_eq!(bases[0].grids.len(), 288);
+    for kind in 0..samples::KINDS {
+        let mut dice = Dice::new(1, kind as u64);
+        for (base, rounds) in bases.iter().zip([12, isas.len()]) {
+            let check = |round: usize| {
+                base.check_random(&[kind], round % 4 != 3, &mut dice, isas[round % isas.len()])
+            };
+            assert!(
+                (0..rounds).map(check).sum::<usize>() > 0 || kind == 3,
+                "rule {kind} had no solution"
+            );
+        }
+    }
+}
+
+#[test]
+fn mixes_of_rules_agree_with_brute_force() {
+    let bases = [
+        (four(), 60),
+        (Base::new(4, Rules::new().without_boxes(), |_, _| 0), 10),
+        (
+            Base::new(
+                4,
+                Rules::new().with_regions("AAAB CABB CCDB CDDD".parse().unwrap()),
+                |_, _| 0,
+            ),
+            10,
+        ),
+        (six(), 20),
+        (Base::regular(9, |row, _, digit| digit <= 3 || row < 2), 6),
+        (Base::regular(12, |row, column, _| row < 3 && column % 4 < 3), 3),
+        (
+            Base::regular(16, |row, column, _| {
+                row < 4 && column % 4 < 1 || row > 13 && column % 4 == 1
+            }),
+            3,
+        ),
+    ];
+    for (index, (base, rounds)) in bases.iter().enumerate() {
+        for isa in Isa::available() {
+            let mut dice = Dice::new(2, index as u64);
+            for _ in 0..*rounds {
+                let kinds: Vec<_> =
+                    (0..2 + dice.below(5)).map(|_| dice.below(samples::KINDS)).collect();
+                base.check_random(&kinds, true, &mut dice, isa);
+            }
+        }
+    }
+}
+
+#[test]
+fn derived_sums_lose_no_solution() {
+    let (six, mut dice) = (six(), Dice::new(3, 0));
+    for cages in (2..14).chain(2..14) {
+        assert!(
+            six.check_random(&vec![samples::KINDS - 1; cages], true, &mut dice, Isa::auto()) > 0
+        );
+    }
+}
+
+#[test]
+fn each_variant_agrees_with_brute_force() {
+    let open = Base::new(
+        6,
+        Rules::new(),
+        |row, column| if row == 0 { [1, 3, 5, 2, 4, 6][column] } else { 0 },
+    );
+    assert_eq!(open.grids.len(), 28_200_960 / 720);
+    for variant in [Variant::AntiKnight, Variant::AntiKing, Variant::NonConsecutive] {
+        four().check(Rules::new().with_variant(variant), Isa::auto());
+        assert!(
+            open.check(Rules::new().with_variant(variant), Isa::auto()) > 0
+                || variant == Variant::AntiKnight
+        );
+    }
+}
+
+/// These three rules together, known as the miracle sudoku, allow 72 grids.
+#[test]
+fn restarts_count_no_solution_twice() {
+    let rules = [Variant::AntiKnight, Variant::AntiKing, Variant::NonConsecutive]
+        .into_iter()
+        .fold(Rules::new(), Rules::with_variant);
+    let mut solver = DiagramSolver::new(Size::NINE, &rules, Isa::auto(), &Progress::default());
+    assert_eq!(solver.count(&[0x1ff; 81], u64::MAX, &Cancel::default()).unwrap(), 72);
+}
+
+#[test]
+fn the_first_solution_is_the_same_on_every_instruction_set() {
+    let rules =
+        Rules::new().with_variant(Variant::AntiKnight).with_variant(Variant::NonConsecutive);
+    let first = |isa| {
+        let mut solver = DiagramSolver::new(Size::NINE, &rules, isa, &Progress::default());
+        assert_eq!(solver.count(&[0x1ff; 81], 1, &Cancel::default()).unwrap(), 1);
+        assert_eq!(rules.breach(Size::NINE, solver.solution()), None);
+        (solver.solution().to_vec(), solver.take_nodes())
+    };
+    let all: Vec<_> = Isa::available().map(first).collect();
+    assert!(all.iter().all(|own| *own == all[0]));
+}
