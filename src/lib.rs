@@ -20,14 +20,16 @@
 //! A job that writes text takes an [`Output`]: a writer, a file that appears whole or not at all,
 //! or one shard of a long run with its checkpoints.
 //!
-//! The default feature `cli` builds the command. With `default-features = false`, the library needs
-//! neither clap nor indicatif. It never prints and never exits. Items that are hidden from these pages
-//! serve the command, and may change.
+//! The default feature `cli` builds the command, and `tables` reads Parquet, Arrow and NumPy's files
+//! and writes them. With `default-features = false`, the library needs neither clap nor Arrow. It
+//! never prints and never exits. Items that are hidden from these pages serve the command, and may
+//! change.
 
 mod bits;
 mod cancel;
 mod dice;
 mod error;
+mod format;
 mod io;
 mod names;
 pub mod prime;
@@ -37,7 +39,11 @@ pub mod sudoku;
 
 pub use cancel::Cancel;
 pub use error::{Error, ErrorKind, Result};
-pub use io::table::TableFormat;
+pub use format::Format;
+#[doc(hidden)]
+pub use format::Format as TableFormat;
+#[cfg(feature = "tables")]
+pub use io::table::stored::note_panic;
 pub use run::long::Totals;
 pub use run::{Fault, Flow, Merge, Notice, Output, Progress, Runner, Shard, Status};
 pub use simd::Isa;

@@ -90,7 +90,12 @@ fn forms_and_counts_of_a_slice_are_those_of_a_file() -> Result<()> {
         Ok(Flow::More)
     })?;
     let mut text = Vec::new();
-    sudoku::write_canon(runner, Input::paths([HARD]), &mut Output::writer(runner, "", &mut text))?;
+    sudoku::write_canon(
+        runner,
+        Input::paths([HARD]),
+        Format::Line,
+        &mut Output::writer(runner, "", &mut text),
+    )?;
     let forms: Vec<_> = sudoku::canon(runner, &puzzles)?.iter().map(Grid::to_string).collect();
     assert!(forms.len() == 1000 && str::from_utf8(&text).unwrap().lines().eq(forms));
 
@@ -140,7 +145,8 @@ fn shards_resume_and_merge_with_their_faults() -> Result<()> {
     assert_eq!(Merge::new(&parts[1..]).parts_to_redo().as_deref(), Some("1"));
 
     let mut output = Output::long_run(runner, folder.path().join("forms"), Shard::WHOLE, true);
-    let uncut = sudoku::write_canon(runner, Input::paths([HARD]), &mut output).unwrap_err();
+    let uncut =
+        sudoku::write_canon(runner, Input::paths([HARD]), Format::Line, &mut output).unwrap_err();
     assert!(uncut.to_string().contains("cannot be sharded"), "{uncut}");
     Ok(())
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use gridmill::prime::{self, Problem};
-use gridmill::sudoku::{CountFormat, Counter, Format, Input, Solver};
+use gridmill::sudoku::{Counter, Format, Input, Solver};
 use gridmill::{Merge, Output, Result, Runner, Shard};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/long-runs/v1");
@@ -25,7 +25,7 @@ const JOBS: [(&str, Job); 7] = [
     }),
     ("units.txt", |runner, output| {
         let input = Input::files(["six.txt"]);
-        Counter::new().write_to(runner, input, CountFormat::Line, output).map(drop)
+        Counter::new().write_to(runner, input, Format::Line, output).map(drop)
     }),
     ("formula.txt", |runner, output| {
         board("3x3", 700)?.counting().write_to(runner, output).map(drop)

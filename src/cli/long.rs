@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use gridmill::{Output, Result, Shard, TableFormat};
+use gridmill::{Format, Merge, Output, Result, Shard};
 
-use super::endings::refuse_misleading;
+use super::formats::is_telling;
 use super::merge;
-use super::paths::same_file;
+use super::paths::{files_of_options, same_file};
 use super::summary::Summary;
 use super::{Exit, Session};
 
@@ -30,9 +30,15 @@ impl Long {
         self.resume || self.shard.is_some() || !self.merge.is_empty()
     }
 
-    /// [`Session::claim_table`], but a long run writes only text.
-    pub fn claim_table(&self, session: &Session) -> Option<TableFormat> {
-        (!self.is_asked()).then(|| session.claim_table())?
+    /// The format of the shards to merge; or that of a run that has begun, if the name of its
+    /// output would now ask for another. It stands in for `--format`.
+    pub fn begun_format(&self, session: &Session) -> Option<Format> {
+        if !self.merge.is_empty() {
+            return Merge::new(&self.merge).format();
+        }
+        Output::begun_format(
+            session.output_path().filter(|path| self.is_asked() && is_telling(path))?,
+        )
     }
 
     /// [`Session::run`], for a job that can be sharded and resumed.
@@ -53,9 +59,8 @@ impl Long {
             .with_context(|| format!("{flag} keeps a record beside the output; add -o FILE"))?;
         refuse_side_files(session, path, inputs)?;
         // A run that has begun under some name may go on under it.
-        if !session.options.has_format && !Output::side_files(path).iter().any(|file| file.exists())
-        {
-            refuse_misleading(path)?;
+        if !Output::side_files(path).iter().any(|file| file.exists()) {
+            session.refuse_misleading(path)?;
         }
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         session.run_on(
@@ -68,7 +73,7 @@ impl Long {
 
 fn refuse_side_files(session: &Session, output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     let side_files = Output::side_files(output);
-    for other in inputs.iter().chain(&session.options.stats) {
+    for other in inputs.iter().chain(&session.options.stats).chain(&files_of_options()) {
         ensure!(
             !side_files.iter().any(|side_file| same_file(other, side_file)),
             "{} is a file that -o {} needs for itself; write to another file",

@@ -1,10 +1,11 @@
 //! `gridmill merge`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::formats::refuse_misleading;
 use super::summary::Summary;
 use super::{Exit, Session};
-use gridmill::{Error, Merge, Output, Result};
+use gridmill::{Error, Format, Merge, Output, Result};
 
 /// Join the shards of a run into what the unsharded command prints
 #[derive(clap::Args)]
@@ -32,16 +33,8 @@ impl Args {
         );
         let merge = Merge::new(&self.files);
         let inputs = [merge.files(), self.files].concat();
-        let job = |output: &mut Output| join(session, merge, self.check, output);
-        // Shards that have the output's ending got it with a --format, which counts here too.
-        let shares_ending = |path: &&Path| {
-            let ending = path.extension();
-            ending.is_some() && inputs.iter().any(|shard| shard.extension() == ending)
-        };
-        match session.output_path().filter(shares_ending) {
-            Some(path) => session.run_on(&inputs, || Ok(session.open_file(path)?), job),
-            None => session.run(&inputs, job),
-        }
+        refuse_misnamed(session, &merge)?;
+        session.run(&inputs, |output| join(session, merge, self.check, output))
     }
 }
 
@@ -53,9 +46,20 @@ pub(super) fn of_job(
     job: impl FnOnce(&mut Output) -> Result<Summary>,
 ) -> anyhow::Result<Exit> {
     let merge = Merge::new(files);
+    refuse_misnamed(session, &merge)?;
     session.run(&[&merge.files(), files, inputs].concat(), |output| {
         join(session, merge.with_job(&session.runner, job)?, false, output)
     })
+}
+
+/// The whole keeps the format of its shards, under any name for text, and under their own ending.
+fn refuse_misnamed(session: &Session, merge: &Merge) -> anyhow::Result<()> {
+    session.note_format();
+    let Some(path) = session.output_path() else { return Ok(()) };
+    if merge.files().iter().any(|shard| shard.extension() == path.extension()) {
+        return Ok(());
+    }
+    refuse_misleading(path, |format: Format| format.is_table() && !format.is_binary())
 }
 
 fn join(

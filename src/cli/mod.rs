@@ -3,8 +3,8 @@
 mod bar;
 mod compare;
 mod demo;
-mod endings;
 mod exit;
+mod formats;
 mod help;
 mod long;
 mod manual;
@@ -112,14 +112,13 @@ fn narrow_command(arguments: &[OsString]) -> Option<clap::Command> {
 /// Runs the command that `arguments` name, and gives its exit code.
 pub(crate) fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<_> = arguments.into_iter().collect();
-    panics::hide_those_of_damaged_files();
+    panics::report_those_of_damaged_files_once();
     let narrow = narrow_command(&arguments).and_then(|mut command| {
         command.try_get_matches_from_mut(&arguments).ok().map(|matches| (command, matches))
     });
     // Help and mistakes are told from the whole.
-    let (command, matches) = narrow.unwrap_or_else(|| help::parse_or_exit(command(), &arguments));
-    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    cli.common.note_formats(&command, &matches);
+    let (_, matches) = narrow.unwrap_or_else(|| help::parse_or_exit(command(), &arguments));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let exit = run(cli).unwrap_or_else(|error| {
         terminal::say(&spelling::with_flags(&format!("gridmill: {error:#}")));
         Exit::Failed

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, Command, ValueEnum};
+use clap::{Args, ValueEnum};
 
 use gridmill::{Isa, Result, Runner};
 
@@ -14,7 +13,7 @@ use super::numbers::parse_count;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Common {
-    /// Write to FILE, whole or not at all; .gz and .zst compress, .parquet and .npy are tables
+    /// Write to FILE, whole or not at all; its ending picks the format; .gz and .zst compress
     #[arg(short, long, value_name = "FILE", global = true)]
     pub output: Option<PathBuf>,
     /// Workers [default: the cores this process may use]
@@ -40,12 +39,6 @@ pub(super) struct Common {
     /// Write the summary as JSON; - is standard error
     #[arg(long, value_name = "FILE", global = true)]
     pub stats: Option<PathBuf>,
-    /// Whether a `--format` was typed, which then counts for more than the ending of `-o`.
-    #[arg(skip)]
-    pub has_format: bool,
-    /// The names that `--format` takes in this command.
-    #[arg(skip)]
-    pub formats: Vec<String>,
 }
 
 fn isa_parser() -> impl TypedValueParser<Value = Isa> {
@@ -53,17 +46,6 @@ fn isa_parser() -> impl TypedValueParser<Value = Isa> {
 }
 
 impl Common {
-    /// Learns of the `--format` of the chosen subcommand.
-    pub fn note_formats(&mut self, command: &Command, matches: &ArgMatches) {
-        if let Some(format) = command.get_arguments().find(|option| option.get_id() == "format") {
-            self.has_format = matches.value_source("format") == Some(ValueSource::CommandLine);
-            let names = format.get_possible_values().into_iter();
-            self.formats = names.map(|name| name.get_name().to_owned()).collect();
-        } else if let Some((name, inner)) = matches.subcommand() {
-            command.find_subcommand(name).inspect(|chosen| self.note_formats(chosen, inner));
-        }
-    }
-
     pub fn runner(&self) -> Result<Runner> {
         let runner = Runner::new().with_isa(self.isa.unwrap_or_else(Isa::auto))?;
         match self.threads {

@@ -2,12 +2,15 @@
 
 use std::panic;
 
-/// The Parquet library panics on some damaged files. Our reader catches that, and reports the file.
-pub(super) fn hide_those_of_damaged_files() {
+/// The decoders of binary tables panic on some damaged files. The library makes that the file's
+/// error, with the panic's message in it, so it is not printed twice.
+pub(super) fn report_those_of_damaged_files_once() {
     let show = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        let is_of = |name: &str| panic.location().is_some_and(|at| at.file().contains(name));
-        if !(is_of("parquet-") || is_of("bytes-")) {
+        let payload = panic.payload();
+        let message = payload.downcast_ref::<String>().map(String::as_str);
+        let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
+        if !gridmill::note_panic(message) {
             show(panic);
         }
     }));

@@ -2,9 +2,22 @@
 
 use std::io;
 use std::path::{self, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use gridmill::Output;
 use same_file::Handle;
+
+/// The files that options have been read from.
+static READ: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Protects a file that an option's value is read from, as the inputs are, from being written.
+pub(super) fn note_read(path: impl Into<PathBuf>) {
+    READ.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
+}
+
+pub(super) fn files_of_options() -> Vec<PathBuf> {
+    READ.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
 
 /// Whether `path` is `-`, which stands for standard input or output.
 pub(super) fn is_dash(path: &Path) -> bool {

@@ -2,24 +2,23 @@
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::time::Instant;
 
 use anyhow::bail;
-use gridmill::{Error, ErrorKind, Notice, Output, Result, Runner, TableFormat};
+use gridmill::{Error, ErrorKind, Notice, Output, Result, Runner};
 
 use super::bar::Bar;
-use super::endings::refuse_misleading;
+use super::formats::refuse_misleading;
 use super::options::{Common, When};
-use super::paths::{is_dash, is_replaced, is_stdin, is_stdout, same_file};
+use super::paths::{files_of_options, is_dash, is_replaced, is_stdin, is_stdout, same_file};
 use super::summary::{Summary, grouped};
 use super::{Exit, spelling, stop, terminal};
 
 pub(super) struct Session {
     pub runner: Runner,
     pub options: Common,
-    /// Whether the command writes the table that the name of the `-o` file asks for.
-    writes_table: Cell<bool>,
+    /// Whether the command has chosen its format.
+    has_format: Cell<bool>,
 }
 
 impl Session {
@@ -33,7 +32,7 @@ impl Session {
             _ => {}
         });
         stop::on_signal(runner.cancel_handle())?;
-        Ok(Self { runner, options, writes_table: false.into() })
+        Ok(Self { runner, options, has_format: false.into() })
     }
 
     /// Runs `job`, which reads `inputs` (`-` is standard input) and writes to the output.
@@ -71,7 +70,7 @@ impl Session {
         let mut output = open()?;
         let when = if self.options.quiet { When::Never } else { self.options.progress };
         let bar = Bar::show(self.runner.progress_handle(), when);
-        let outcome = job(&mut output);
+        let outcome = job(&mut output).and_then(|summary| output.end_table().map(|()| summary));
         drop(bar);
         if let unnamed @ 1.. = output.unnamed_faults() {
             terminal::say(&format!("and {} more faulty records", grouped(unnamed.into())));
@@ -82,8 +81,6 @@ impl Session {
             let remark = format!("{} was already finished, so nothing was done", path.display());
             summary.remark = Some(remark);
         }
-        summary.remark =
-            summary.remark.into_iter().chain(self.format_hint()).reduce(|a, b| a + "; " + &b);
         stop::see_it_through();
         let seconds = output.earlier_seconds() + started.elapsed().as_secs_f64();
         if !summary.withheld {
@@ -109,37 +106,15 @@ impl Session {
         self.options.output.as_deref().filter(|path| !is_dash(path))
     }
 
-    /// The format that the name of the `-o` file asks for, unless `--format` says otherwise. A
-    /// command that asks must write it; for any other, such a name is refused.
-    pub fn claim_table(&self) -> Option<TableFormat> {
-        let path = self.output_path().filter(|_| !self.options.has_format);
-        path.and_then(TableFormat::of_binary_file).inspect(|_| self.writes_table.set(true))
+    /// Tells that the command has chosen a format that suits the name of the `-o` file. For any
+    /// other, a name that asks for one is refused.
+    pub fn note_format(&self) {
+        self.has_format.set(true);
     }
 
-    /// Tells that the command writes a table of text, whatever the name of the `-o` file.
-    pub fn note_table(&self) {
-        self.writes_table.set(true);
-    }
-
-    /// The picture that the name of the `-o` file asks for, unless `--format` says otherwise.
-    pub fn picture<T: FromStr>(&self) -> Option<T> {
-        self.format_named_by_output().filter(|name| ["svg", "html"].contains(name))?.parse().ok()
-    }
-
-    /// Other endings choose no format, as scripts rely on the default.
-    fn format_hint(&self) -> Option<String> {
-        let name = self.format_named_by_output().filter(|name| ["csv", "jsonl"].contains(name))?;
-        (!self.writes_table.get())
-            .then(|| format!("the output is not {name}: that takes --format {name}"))
-    }
-
-    fn format_named_by_output(&self) -> Option<&str> {
-        let ending = self.output_path().filter(|_| !self.options.has_format)?.extension()?;
-        self.options
-            .formats
-            .iter()
-            .map(String::as_str)
-            .find(|name| ending.eq_ignore_ascii_case(name))
+    /// Refuses a name of the `-o` file that asks for a format, unless the command has chosen one.
+    pub fn refuse_misleading(&self, path: &Path) -> anyhow::Result<()> {
+        if self.has_format.get() { Ok(()) } else { refuse_misleading(path, |_| false) }
     }
 
     /// Opens a file that appears whole or not at all, even if the process is interrupted.
@@ -152,9 +127,7 @@ impl Session {
             stop::on_closed_pipe();
             return terminal::results(&self.runner);
         };
-        if !self.options.has_format && !self.writes_table.get() {
-            refuse_misleading(path)?;
-        }
+        self.refuse_misleading(path)?;
         Ok(self.open_file(path)?)
     }
 
@@ -172,6 +145,7 @@ impl Session {
         inputs: &[PathBuf],
         more_outputs: &[&Option<PathBuf>],
     ) -> anyhow::Result<()> {
+        let inputs = [inputs, &files_of_options()].concat();
         let own = [&self.options.output, &self.options.stats];
         let outputs = own.iter().chain(more_outputs).copied().flatten();
         let outputs: Vec<_> = outputs.filter(|path| !is_dash(path)).collect();

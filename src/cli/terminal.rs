@@ -79,7 +79,7 @@ pub(super) fn is_typed_into() -> bool {
 /// Standard output, without the line buffer that would split and copy our blocks.
 pub(super) fn results(runner: &Runner) -> anyhow::Result<Output<'static>> {
     const NAME: &str = "standard output";
-    if io::stdout().is_terminal() {
+    if shows_results() {
         return Ok(Output::writer(runner, NAME, AboveBar));
     }
     #[cfg(unix)]
@@ -91,6 +91,11 @@ pub(super) fn results(runner: &Runner) -> anyhow::Result<Output<'static>> {
     #[cfg(target_os = "linux")]
     rustix::pipe::fcntl_setpipe_size(&file, 1 << 20).ok();
     Ok(Output::handle(runner, NAME, file))
+}
+
+/// Whether standard output is a terminal.
+pub(super) fn shows_results() -> bool {
+    io::stdout().is_terminal()
 }
 
 /// Results that go to the bar's terminal.

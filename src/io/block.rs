@@ -1,8 +1,10 @@
 //! Blocks of output on their way from a worker to the output.
 
+use std::cell::RefCell;
 use std::fmt;
 
 use super::Compressor;
+use super::table::Piece;
 use crate::Result;
 
 /// A byte buffer whose spare room can be written as a slice, and is not zeroed between uses.
@@ -64,9 +66,30 @@ impl fmt::Write for Buffer {
 pub(crate) struct Block {
     pub(crate) text: Buffer,
     frame: Vec<u8>,
+    /// Rows of a table that are not text yet. A block that has them has no text.
+    piece: RefCell<Option<Piece>>,
 }
 
 impl Block {
+    /// Its rows, which start as `empty` gives them.
+    #[inline]
+    pub fn piece_or(&mut self, empty: impl FnOnce() -> Piece) -> &mut Piece {
+        self.piece_and_scratch(empty).0
+    }
+
+    /// The same, and room in which to spell a value. That must be left empty.
+    #[inline]
+    pub fn piece_and_scratch(
+        &mut self,
+        empty: impl FnOnce() -> Piece,
+    ) -> (&mut Piece, &mut Buffer) {
+        (self.piece.get_mut().get_or_insert_with(empty), &mut self.text)
+    }
+
+    pub fn take_piece(&self) -> Option<Piece> {
+        self.piece.take()
+    }
+
     pub fn text(&self) -> &[u8] {
         self.text.as_slice()
     }
@@ -91,5 +114,6 @@ impl Block {
     pub fn clear(&mut self) {
         self.text.clear();
         self.frame.clear();
+        self.piece.take();
     }
 }

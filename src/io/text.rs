@@ -21,16 +21,17 @@ fn steers_terminal(c: char) -> bool {
 
 /// `text` as one CSV field. What a spreadsheet would run as a formula gets a leading `'`.
 pub(crate) fn csv_field(text: &str) -> Cow<'_, str> {
-    csv_quoted(printable(text))
+    field_quoted(printable(text), b',')
 }
 
-/// Like [`csv_field`], for text that may keep its tabs and line breaks.
-pub(crate) fn csv_quoted(mut field: Cow<'_, str>) -> Cow<'_, str> {
+/// Like [`csv_field`], with any `separator`, for text that may keep its tabs and line breaks.
+pub(crate) fn field_quoted(mut field: Cow<'_, str>, separator: u8) -> Cow<'_, str> {
     if field != "-" && field.trim_start().starts_with(['=', '+', '-', '@']) {
         field = format!("'{field}").into();
     }
     // Where lists are split by semicolons, a spreadsheet would start a new cell at one.
-    if field.contains([',', ';', '"', '\n', '\r']) {
+    let separators = if separator == b',' { [',', ';'] } else { [separator.into(); 2] };
+    if field.contains(separators) || field.contains(['"', '\n', '\r']) {
         field = format!("\"{}\"", field.replace('"', "\"\"")).into();
     }
     field
@@ -39,11 +40,20 @@ pub(crate) fn csv_quoted(mut field: Cow<'_, str>) -> Cow<'_, str> {
 /// `text` as a JSON string, with its quotes, that is also safe on a terminal.
 pub(crate) fn json_string(text: &str) -> String {
     let quoted = serde_json::Value::from(text).to_string();
-    if !quoted.contains(steers_terminal) {
-        return quoted;
+    if quoted.contains(steers_terminal) { json_printable(&quoted).into_owned() } else { quoted }
+}
+
+/// The same JSON value, safe on a terminal.
+pub(crate) fn json_printable(json: &str) -> Cow<'_, str> {
+    if !json.contains(steers_terminal) {
+        return json.into();
     }
-    let escape = |c: char| format!("\\u{:04x}", u32::from(c));
-    quoted.chars().map(|c| if steers_terminal(c) { escape(c) } else { c.to_string() }).collect()
+    let safe = |c: char| match c {
+        '\t' | '\r' | '\n' => " ".to_owned(),
+        _ if steers_terminal(c) => format!("\\u{:04x}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    json.chars().map(safe).collect::<String>().into()
 }
 
 #[cfg(test)]

@@ -1,42 +1,10 @@
 //! How fillings are written.
 
-use strum::{IntoStaticStr, VariantArray};
-
 use super::{Problem, Shape};
-use crate::names::names;
+pub use crate::Format;
 
-/// The form of a listing.
-///
-/// ```
-/// use gridmill::Runner;
-/// use gridmill::prime::{Format, Problem};
-///
-/// let listing = Problem::new("3x3".parse()?, 10)?.listing().with_limit(1);
-/// let mut text = Vec::new();
-/// listing.write(&Runner::new(), Format::Jsonl, &mut text)?;
-/// assert_eq!(text, b"[[1,2,5],[4,3,8],[7,10,9]]\n");
-/// # Ok::<(), gridmill::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Format {
-    /// A line per filling, with spaces between the numbers.
-    #[default]
-    Line,
-    /// Rows of right-aligned cells, and an empty line after each filling.
-    Grid,
-    /// A line per filling, under the header `r1c1,r1c2,…`.
-    Csv,
-    /// A JSON array of rows per line.
-    Jsonl,
-    /// One byte a cell if the numbers end at 255 or below; else two, little-endian.
-    Packed,
-    /// One picture of all the fillings, which may be at most 100.
-    Svg,
-}
-
-names!(Format, "format");
+/// The formats of fillings, beside the tables.
+pub(super) const FORMATS: &[Format] = &[Format::Line, Format::Grid, Format::Packed, Format::Svg];
 
 impl Format {
     /// What starts a filling, and what follows a cell, a row and the filling.
@@ -45,8 +13,9 @@ impl Format {
             Self::Line => ["", " ", " ", "\n"],
             Self::Grid => ["", "", "\n", "\n\n"],
             Self::Csv => ["", ",", ",", "\n"],
+            Self::Tsv => ["", "\t", "\t", "\n"],
             Self::Jsonl => ["[[", ",", "],[", "]]\n"],
-            Self::Packed | Self::Svg => [""; 4],
+            _ => [""; 4],
         }
     }
 
@@ -132,7 +101,8 @@ impl Style {
 
     pub fn header(&self) -> Option<String> {
         let names = (0..self.shape.cells()).map(|cell| self.shape.cell(cell).to_string());
-        (self.format == Format::Csv).then(|| names.collect::<Vec<_>>().join(",") + "\n")
+        let separator = char::from(self.format.separator()?).to_string();
+        Some(names.collect::<Vec<_>>().join(&separator) + "\n")
     }
 
     /// The text of each number from 1 in `cell`.

@@ -2,25 +2,26 @@
 
 use super::format::packed_width;
 use super::problem::Problem;
-use crate::io::table::npy::Item;
-use crate::io::table::{Field, FieldKind, Metadata, TableFormat, Value};
-use crate::run::table::{ArrayWriter, TableWriter, converted};
-use crate::{Output, Result};
+use crate::io::Block;
+use crate::io::table::array::RowType;
+use crate::io::table::{Column, ColumnKind, Value};
+use crate::run::table::{ArrayWriter, Plan, Sheet, converted};
+use crate::{Format, Output, Result};
 
 impl Problem {
-    /// Writes as a table the fillings that `job` writes in [`Format::Packed`](super::Format), and
+    /// Writes as a table the fillings that `job` writes in [`Format::Packed`], and
     /// gives what `job` gives. Its columns are `r1c1`, `r1c2` and so on. An array has the shape
     /// (fillings, rows, columns), and is of `uint8` if the numbers end at 255 or below, else `uint16`.
     ///
     /// ```
     /// use gridmill::prime::{Format, Problem};
-    /// use gridmill::{Output, Runner, TableFormat};
+    /// use gridmill::{Output, Runner};
     ///
     /// # let folder = tempfile::tempdir().unwrap();
     /// # let path = folder.path().join("fillings.npy");
     /// let (runner, problem) = (Runner::new(), Problem::new("3x3".parse()?, 12)?);
     /// let mut output = Output::file(&runner, &path)?;
-    /// problem.tabulate(TableFormat::Npy, &mut output, |packed| {
+    /// problem.tabulate(Format::Npy, &mut output, |packed| {
     ///     problem.listing().write_to(&runner, Format::Packed, packed)
     /// })?;
     /// output.finish()?;
@@ -29,34 +30,35 @@ impl Problem {
     /// ```
     pub fn tabulate<T>(
         &self,
-        format: TableFormat,
+        format: Format,
         output: &mut Output,
         job: impl FnOnce(&mut Output) -> Result<T>,
     ) -> Result<T> {
         let (shape, width) = (self.shape(), packed_width(self.max()));
         let filling_bytes = shape.cells() * width;
-        if format == TableFormat::Npy {
-            let item = if width == 1 { Item::U8 } else { Item::U16 };
-            let array = ArrayWriter::begin(item, &[shape.rows, shape.columns], output)?;
+        format.check(&[Format::TABLES])?;
+        if format == Format::Npy {
+            let row = RowType { letter: 'u', width, shape: vec![shape.rows, shape.columns] };
+            let array = ArrayWriter::begin(row, output)?;
             let found = job(output)?;
             return array.finish(output).map(|()| found);
         }
-        let field = |cell| Field::new(&shape.cell(cell).to_string(), FieldKind::Integer);
-        let fields = Vec::from_iter((0..shape.cells()).map(field));
-        let mut table = TableWriter::new(format, &fields, &Metadata::default())?;
-        let (mut waiting, mut row) = (Vec::new(), Vec::new());
+        let names = Vec::from_iter((0..shape.cells()).map(|cell| shape.cell(cell).to_string()));
+        let columns =
+            Vec::from_iter(names.iter().map(|name| Column::new(name, ColumnKind::Integer)));
+        let sheet =
+            Sheet::begin(Plan { gathers: true, ..Plan::new(format, &columns, &[]) }, output)?;
+        let (mut waiting, mut block) = (Vec::new(), Block::default());
         let number = |bytes: &[u8]| bytes.iter().rfold(0, |high, &low| high << 8 | i64::from(low));
         let convert = |bytes: &[u8], output: &mut Output| {
             waiting.extend_from_slice(bytes);
             for filling in waiting.chunks_exact(filling_bytes) {
-                row.clear();
-                row.extend(filling.chunks(width).map(number).map(Value::Integer));
-                table.push(&row)?;
+                sheet.row(filling.chunks(width).map(number).map(Value::Integer), &mut block);
             }
             waiting.drain(..waiting.len() - waiting.len() % filling_bytes);
-            table.drain(output)
+            output.write_block(&block)
         };
         let found = converted(output, convert, job)?;
-        table.finish(output).map(|()| found)
+        output.end_table().map(|()| found)
     }
 }

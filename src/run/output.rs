@@ -10,13 +10,15 @@ use serde_json::Value;
 
 use super::fault::FaultLog;
 use super::long::{
-    Files, Identity, Inputs, Journal, Request, Start, Totals, Work, check_for_plain_run,
+    Files, Identity, Inputs, Journal, Ledger, Request, Start, Totals, Work, check_for_plain_run,
 };
+use super::table::Gatherer;
 use super::{Fault, Notice, Part, Route, Runner, Shard};
 use crate::io::disk::{follow_links, is_stream};
 use crate::io::figures::span;
+use crate::io::table::Piece;
 use crate::io::{Block, Codec, Destination};
-use crate::{Error, Result};
+use crate::{Error, Format, Result};
 
 /// Where a job's text goes. Give it to the job's `write_to`, and then [`finish`](Self::finish) it.
 /// A file that is dropped unfinished leaves an older one as it was.
@@ -38,6 +40,10 @@ pub struct Output<'a> {
     target: Target<'a>,
     /// What is to stand before the first block.
     header: Option<Vec<u8>>,
+    /// What takes the rows of blocks, while a table is being written.
+    table: Option<Box<Gatherer>>,
+    /// The job of the shards that are to be merged.
+    merged: Option<Work>,
     faults: FaultLog,
     on_fault: Option<FaultHandler<'a>>,
     #[cfg(test)]
@@ -104,17 +110,24 @@ impl<'a> Output<'a> {
         vec![ledger, partial]
     }
 
+    /// The format of the long run that has begun at `path`, if one has.
+    #[doc(hidden)]
+    pub fn begun_format(path: &Path) -> Option<Format> {
+        begun_work(path).map(|work| work.format())
+    }
+
     /// What the library's simple entries write to.
     pub(crate) fn plain(runner: &Runner, writer: impl Write + 'a) -> Self {
         Self::writer(runner, "the output", writer)
     }
 
-    /// Which job `write` writes. That job does none of its work.
+    /// Which job `write` writes, if it is told of the `merged` one. It does none of its work.
     pub(super) fn identify<T>(
         runner: &Runner,
+        merged: Option<Work>,
         write: impl FnOnce(&mut Output) -> Result<T>,
     ) -> Result<Identity> {
-        let mut output = Self::of(runner, Target::Inquiry(None));
+        let mut output = Self { merged, ..Self::of(runner, Target::Inquiry(None)) };
         write(&mut output)?;
         let Target::Inquiry(Some(job)) = output.target else { return Err(cannot_be_cut()) };
         Ok(job)
@@ -125,6 +138,8 @@ impl<'a> Output<'a> {
             runner: runner.clone(),
             target,
             header: None,
+            table: None,
+            merged: None,
             faults: FaultLog::default(),
             on_fault: None,
             #[cfg(test)]
@@ -183,8 +198,15 @@ impl<'a> Output<'a> {
         matches!(self.target, Target::FinishedBefore(_))
     }
 
+    /// Writes the rest of a table, as [`finish`](Self::finish) would. That may find more faults.
+    #[doc(hidden)]
+    pub fn end_table(&mut self) -> Result<()> {
+        self.table.take().map_or(Ok(()), |table| table.finish(self))
+    }
+
     /// Flushes, and puts a file in its place.
     pub fn finish(mut self) -> Result<()> {
+        self.end_table()?;
         self.release_header()?;
         match self.target {
             Target::Plain(destination, old_ledger) => {
@@ -258,6 +280,36 @@ impl Output<'_> {
         outcome
     }
 
+    /// If this goes on with a long run, or merges one: the value that it has for `option`, if any.
+    #[allow(dead_code)]
+    pub(crate) fn begun_with(&self, option: &str) -> Option<Option<String>> {
+        let work = match &self.target {
+            Target::Planned(request) if request.resume => begun_work(&request.output),
+            _ => self.merged.clone(),
+        };
+        Some(work?.option(option).map(str::to_owned))
+    }
+
+    pub(super) fn runner(&self) -> &Runner {
+        &self.runner
+    }
+
+    /// Has `table` take the rows of all further blocks.
+    pub(super) fn begin_table(&mut self, table: Gatherer) -> Result<()> {
+        self.end_table().map(|()| self.table = Some(table.into()))
+    }
+
+    /// Writes nothing of a table that has got no rows, since text takes its place.
+    pub(crate) fn forgo_table(&mut self) {
+        self.table = None;
+    }
+
+    /// Writes rows of the table that has been begun.
+    pub(crate) fn write_piece(&mut self, piece: Piece) -> Result<()> {
+        let mut table = self.table.take().expect("a sheet has begun the table");
+        table.take(piece, self).map(|()| self.table = Some(table))
+    }
+
     /// Names the faults of earlier runs again, and counts on from them.
     pub(super) fn recall(&mut self, faults: FaultLog) {
         if faults.count > 0 {
@@ -298,7 +350,9 @@ impl Output<'_> {
     /// Workers then write them where they can, and [`write_block`](Self::write_block) gets empty ones.
     pub(crate) fn route(&mut self) -> Result<Route> {
         let codec = self.codec();
-        let Target::Plain(destination, _) = &mut self.target else { return Ok(codec.into()) };
+        let (Target::Plain(destination, _), None) = (&mut self.target, &self.table) else {
+            return Ok(codec.into());
+        };
         Ok(Route { codec, spout: destination.share(&mut self.header)?, reading: None })
     }
 
@@ -326,6 +380,9 @@ impl Output<'_> {
 
     /// Writes a worker's block.
     pub(crate) fn write_block(&mut self, block: &Block) -> Result<()> {
+        if let Some(piece) = block.take_piece() {
+            return self.write_piece(piece);
+        }
         self.release_header()?;
         match &mut self.target {
             Target::Plain(destination, _) => destination.stream.write_block(block),
@@ -377,6 +434,10 @@ impl Target<'_> {
         let old_ledger = check_for_plain_run(runner, path)?;
         Ok(Self::Plain(destination, old_ledger))
     }
+}
+
+fn begun_work(output: &Path) -> Option<Work> {
+    Some(Ledger::load(&Files::of(output).ledger).ok()??.job.work)
 }
 
 fn cannot_be_cut() -> Error {

@@ -8,7 +8,7 @@
 //! | Rate, explain | [`rate`], [`write_ratings`], [`Explainer`]; for one puzzle [`Rating::of`] |
 //! | Audit | [`Checker`] |
 //! | Canonical forms, duplicates | [`canon`], [`write_canon`], [`Deduper`] |
-//! | Write Parquet, `.npy`, or the input's columns | [`Table`] |
+//! | Write a table, or keep the input's columns | [`Format`], [`Table`] |
 //! | Make puzzles | [`Generator`], [`Shuffler`], [`minimize`], [`write_minimal`] |
 //! | Show or print | [`Printer`] |
 //!
@@ -32,25 +32,28 @@ mod tests;
 mod units;
 mod verdict;
 
+#[doc(no_inline)]
+pub use crate::Format;
+#[doc(hidden)]
+pub use crate::Format as ShowFormat;
 pub use enumerate::{count, list};
 pub use grid::Grid;
 pub use jobs::canon::{canon, canon_puzzles, write_canon};
 pub use jobs::check::{Audit, Checker};
-pub use jobs::count::{CountFormat, Counter};
+pub use jobs::count::Counter;
 pub use jobs::dedupe::{Deduper, Fate, Likeness, Sifted};
 pub use jobs::euler::{CornerSum, euler};
-pub use jobs::explain::{Explainer, Explanation, ExplanationFormat};
-pub use jobs::generate::{Effort, Generated, Generator, Needs, PuzzleFormat, Symmetry};
+pub use jobs::explain::{Explainer, Explanation};
+pub use jobs::generate::{Effort, Generated, Generator, Needs, Symmetry};
 pub use jobs::list::{Listed, list_puzzle, write_list};
 pub use jobs::minimize::{minimize, minimize_puzzles, write_minimal};
-pub use jobs::rate::{Rated, RatingFormat, rate, write_ratings};
+pub use jobs::rate::{Rated, rate, write_ratings};
 pub use jobs::read::{Record, for_each_puzzle, for_each_record};
-pub use jobs::show::{Printer, ShowFormat};
+pub use jobs::show::Printer;
 pub use jobs::shuffle::Shuffler;
 pub use jobs::solve::{Answer, Solver};
-pub use jobs::table::Table;
 pub use logic::{Grade, Rating, Step, Technique};
-pub use pipeline::write::Format;
+pub use pipeline::Table;
 pub use puzzle::Puzzle;
 pub use read::{Input, InputFormat};
 pub use rules::{Regions, Rules, Variant};

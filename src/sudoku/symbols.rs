@@ -89,25 +89,6 @@ impl Symbols {
         self.bytes_of(value).into_iter().filter(|&byte| byte != 0).map(char::from).collect()
     }
 
-    /// Adds the cells of what [`spell`](Self::spell) wrote, with `.` for the blanks.
-    pub(crate) fn unspell(&self, text: &[u8], cells: &mut Vec<u8>) {
-        match self.spelling {
-            Spelling::Characters(_) if *self == Self::usual(Size::NINE) => {
-                cells.extend(text.iter().map(|byte| byte.saturating_sub(b'0')));
-            }
-            Spelling::Characters(table) => {
-                cells.extend(
-                    text.iter().map(|&byte| memchr::memchr(byte, &table).unwrap_or(0) as u8),
-                );
-            }
-            Spelling::Numbers { first, separator } => {
-                let number = |text| str::from_utf8(text).ok()?.parse::<u8>().ok();
-                let numbers = text.split(|&byte| byte == separator).map(number);
-                cells.extend(numbers.map(|number| number.map_or(0, |number| number + 1 - first)));
-            }
-        }
-    }
-
     /// Writes `cells` with `blank` for the blanks, and no line end.
     pub(crate) fn spell(&self, cells: &[u8], blank: u8, out: &mut Buffer) {
         match self.spelling {

@@ -6,8 +6,8 @@ use crate::cli::numbers::parse_time;
 use gridmill::Error;
 use gridmill::prime::{Finding, Format, Found};
 
+use super::FILLINGS;
 use super::board::{Board, Max};
-use crate::cli::options::one_of;
 use crate::cli::seed::Seed;
 use crate::cli::summary::{Summary, span};
 use crate::cli::{Exit, Session, terminal};
@@ -31,8 +31,8 @@ pub(in crate::cli) struct Args {
     /// Give up after this long, such as 90, 10m or 2h; none for never [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = parse_patience, allow_negative_numbers = true)]
     patience: Option<Duration>,
-    /// How to write it [default: svg for -o FILE.svg, else line]
-    #[arg(long, value_parser = one_of(Format::ALL))]
+    /// How to write it [default: by the ending of -o, else line]
+    #[arg(long, value_parser = FILLINGS.parser())]
     format: Option<Format>,
 }
 
@@ -49,11 +49,9 @@ impl Args {
         let patience = self.patience.unwrap_or(Finding::PATIENCE);
         let problem = self.board.problem(self.max.max)?;
         let finding = problem.finding(seed).with_patience(patience);
-        let form = (session.claim_table(), super::format_for(session, self.format));
+        let format = FILLINGS.choose(session, self.format)?;
         session.run(&[], |output| {
-            let has_none = match super::write_fillings(&problem, form, output, |format, output| {
-                finding.write_to(&session.runner, format, output)
-            })? {
+            let has_none = match finding.write_to(&session.runner, format, output)? {
                 Found::Filling(_) => false,
                 Found::Impossible(reason) => {
                     terminal::say(&format!("there is no filling: {reason}"));

@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal};
 use gridmill::prime::Format;
 
 use super::board::{Board, How, Max};
-use super::{format_for, summarize};
+use super::{FILLINGS, summarize};
 use crate::cli::long::Long;
 use crate::cli::numbers::parse_count;
-use crate::cli::options::{Limit, When, one_of};
+use crate::cli::options::{Limit, When};
 use crate::cli::{Exit, Session};
 
 /// List every filling, in lexicographic order
@@ -34,8 +34,8 @@ pub(in crate::cli) struct Args {
     /// Stop after M fillings
     #[arg(long, value_name = "M", default_value = "none", allow_negative_numbers = true)]
     limit: Limit,
-    /// How to write them [default: svg for -o FILE.svg, else line]
-    #[arg(long, value_parser = one_of(Format::ALL))]
+    /// How to write them [default: by the ending of -o, else line]
+    #[arg(long, value_parser = FILLINGS.parser())]
     format: Option<Format>,
     #[command(flatten)]
     long: Long,
@@ -50,11 +50,9 @@ impl Args {
             None => listing,
         };
         let listing = listing.with_total(shows_progress(session));
-        let form = (self.long.claim_table(session), format_for(session, self.format));
+        let format = FILLINGS.choose(session, self.format.or(self.long.begun_format(session)))?;
         self.long.run(session, &[], |output| {
-            Ok(summarize(&super::write_fillings(&problem, form, output, |format, output| {
-                listing.write_to(&session.runner, format, output)
-            })?))
+            Ok(summarize(&listing.write_to(&session.runner, format, output)?))
         })
     }
 }

@@ -7,12 +7,12 @@ mod find;
 mod list;
 mod sample;
 
+use super::formats::Formats;
 use super::summary::Summary;
 use super::{Exit, Session};
 pub(super) use board::Board;
 pub(super) use count::Maxima;
-use gridmill::prime::{Format, Problem, Tally};
-use gridmill::{Output, TableFormat};
+use gridmill::prime::{Format, Tally};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
@@ -36,23 +36,7 @@ impl Command {
     }
 }
 
-/// The format that was `given`, or else the one that suits the name of the output.
-fn format_for(session: &Session, given: Option<Format>) -> Format {
-    given.or_else(|| session.picture()).unwrap_or(Format::Line)
-}
-
-/// Has `job` write fillings in `format`, or else packed for the `table` that is asked for.
-fn write_fillings<T>(
-    problem: &Problem,
-    (table, format): (Option<TableFormat>, Format),
-    output: &mut Output,
-    job: impl FnOnce(Format, &mut Output) -> gridmill::Result<T>,
-) -> gridmill::Result<T> {
-    match table {
-        Some(table) => problem.tabulate(table, output, |packed| job(Format::Packed, packed)),
-        None => job(format, output),
-    }
-}
+const FILLINGS: Formats = Formats(&[Format::Line, Format::Grid, Format::Packed, Format::Svg]);
 
 fn summarize(tally: &Tally) -> Summary {
     let Tally { fillings: items, nodes, .. } = *tally;

@@ -3,9 +3,8 @@
 use gridmill::prime::Format;
 
 use super::board::{Board, Max};
-use super::{format_for, summarize};
+use super::{FILLINGS, summarize};
 use crate::cli::numbers::parse_count;
-use crate::cli::options::one_of;
 use crate::cli::seed::Seed;
 use crate::cli::summary::Summary;
 use crate::cli::{Exit, Session, terminal};
@@ -30,8 +29,8 @@ pub(in crate::cli) struct Args {
     max: Max,
     #[command(flatten)]
     board: Board,
-    /// How to write them [default: svg for -o FILE.svg, else line]
-    #[arg(long, value_parser = one_of(Format::ALL))]
+    /// How to write them [default: by the ending of -o, else line]
+    #[arg(long, value_parser = FILLINGS.parser())]
     format: Option<Format>,
 }
 
@@ -40,12 +39,9 @@ impl Args {
         let seed = self.seed.given_or_drawn();
         let problem = self.board.problem(self.max.max)?;
         let sampling = problem.sampling(self.count, seed);
-        let form = (session.claim_table(), format_for(session, self.format));
+        let format = FILLINGS.choose(session, self.format)?;
         session.run(&[], |output| {
-            let mut summary =
-                summarize(&super::write_fillings(&problem, form, output, |format, output| {
-                    sampling.write_to(&session.runner, format, output)
-                })?);
+            let mut summary = summarize(&sampling.write_to(&session.runner, format, output)?);
             let has_none = summary.items < self.count.into();
             if has_none {
                 terminal::say("there is no filling to draw from");

@@ -2,8 +2,10 @@
 
 use super::columns::Columns;
 use super::{Files, summarize};
+use crate::cli::formats::Formats;
 use crate::cli::summary::Summary;
 use crate::cli::{Exit, Session};
+use gridmill::Format;
 use gridmill::sudoku::write_canon;
 
 /// Print each puzzle's minlex form, which equivalent puzzles share
@@ -18,6 +20,9 @@ Examples:
   gridmill sudoku canon train.csv | sort | uniq -d")]
 #[command(mut_args = super::kind::hide_rules)]
 pub(in crate::cli) struct Args {
+    /// How to write the forms [default: by the ending of -o, else line]
+    #[arg(long, value_parser = Formats::LINES.parser())]
+    format: Option<Format>,
     #[command(flatten)]
     columns: Columns,
     #[command(flatten)]
@@ -26,12 +31,9 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let table = self.columns.table(session);
+        let table = self.columns.table(session, Formats::LINES, self.format, &self.files)?;
         session.run(&self.files.paths, |output| {
-            let tally = match table {
-                Some(table) => table.canon(&session.runner, self.files.input(), output)?,
-                None => write_canon(&session.runner, self.files.input(), output)?,
-            };
+            let tally = write_canon(&session.runner, self.files.input(), table, output)?;
             let readable = tally.records - tally.unreadable;
             let verdicts = vec![("readable", readable), ("unreadable", tally.unreadable)];
             Ok(Summary { verdicts, ..summarize(&tally, tally.unreadable) })

@@ -1,48 +1,56 @@
-//! Whether a command writes a table: Parquet or `.npy` by the name of `-o`, or text with the
-//! input's columns.
+//! What goes into a command's table beside its results, and how grids are written in arrays.
 
-use anyhow::{Context, ensure};
-use gridmill::TableFormat;
+use gridmill::Format;
 use gridmill::sudoku::Table;
 
+use super::Files;
 use crate::cli::Session;
-use crate::cli::long::Long;
+use crate::cli::formats::Formats;
+
+#[derive(clap::Args)]
+pub(super) struct Arrays {
+    /// Write each grid in an array as a flag for each value of each cell
+    #[arg(long)]
+    one_hot: bool,
+}
+
+impl Arrays {
+    /// The table that is asked for, by a `given` format or by the name of the output.
+    pub fn table(
+        &self,
+        session: &Session,
+        formats: Formats,
+        given: Option<Format>,
+        offset: i8,
+    ) -> anyhow::Result<Table> {
+        Ok(Table::new(formats.choose(session, given)?)
+            .with_offset(offset)
+            .with_one_hot(self.one_hot))
+    }
+}
 
 #[derive(clap::Args)]
 pub(super) struct Columns {
-    /// Pass the input's other columns through, into CSV or a .parquet file
+    /// Pass the input's other columns through, into CSV or another table
     #[arg(long)]
     keep_columns: bool,
+    #[command(flatten)]
+    arrays: Arrays,
 }
 
 impl Columns {
-    /// The table that is asked for, of a command without `--format`.
-    pub fn table(&self, session: &Session) -> Option<Table> {
-        let format = session.claim_table().or(self.keep_columns.then_some(TableFormat::Csv))?;
-        session.note_table();
-        Some(Table::new(format).with_kept_columns(self.keep_columns))
-    }
-
-    /// The same for a command that can be a `long` run, and whose `--format` has this name.
-    pub fn table_in(
+    /// Like [`Arrays::table`]. With kept columns, the usual format is CSV.
+    pub fn table(
         &self,
         session: &Session,
-        format: &str,
-        long: &Long,
-    ) -> anyhow::Result<Option<Table>> {
-        if !self.keep_columns {
-            return Ok(long.claim_table(session).map(Table::new));
-        }
-        ensure!(
-            !long.is_asked(),
-            "--keep-columns writes a table whole; drop --shard, --resume and --merge"
-        );
-        if !session.options.has_format {
-            return Ok(self.table(session));
-        }
-        let table = format.parse().map(|format| Table::new(format).with_kept_columns(true));
-        table.ok().map(Some).with_context(|| {
-            format!("--format {format} is no table, so it has no room for --keep-columns; drop it")
-        })
+        formats: Formats,
+        given: Option<Format>,
+        files: &Files,
+    ) -> anyhow::Result<Table> {
+        let format = formats.asked(session, given)?.or(self.keep_columns.then_some(Format::Csv));
+        Ok(self
+            .arrays
+            .table(session, formats, format, files.offset())?
+            .with_kept_columns(self.keep_columns))
     }
 }

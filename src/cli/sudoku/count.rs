@@ -2,10 +2,14 @@
 
 use super::columns::Columns;
 use super::{Files, summarize};
+use crate::cli::formats::Formats;
 use crate::cli::long::Long;
-use crate::cli::options::{Limit, one_of};
+use crate::cli::options::Limit;
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{CountFormat, Counter};
+use gridmill::Format;
+use gridmill::sudoku::Counter;
+
+const FORMATS: Formats = Formats(&[Format::Line, Format::Tdoku]);
 
 /// Count each puzzle's solutions: a number, or K+ once K were found
 #[derive(clap::Args)]
@@ -14,12 +18,12 @@ Examples:
   gridmill sudoku count --limit 2 puzzles.txt
   gridmill sudoku count --limit none --format tdoku sparse.txt")]
 pub(in crate::cli) struct Args {
-    /// Stop counting a puzzle at K solutions, or `none`
-    #[arg(long, value_name = "K", default_value = "1000000")]
-    limit: Limit,
-    /// tdoku writes puzzle:count, and :solution if it is unique
-    #[arg(long, default_value = "line", value_parser = one_of(CountFormat::ALL))]
-    format: CountFormat,
+    /// Stop counting a puzzle at K solutions, or `none` [default: 1000000]
+    #[arg(long, value_name = "K")]
+    limit: Option<Limit>,
+    /// tdoku writes puzzle:count, and :solution if it is unique [default: by the ending of -o, else line]
+    #[arg(long, value_parser = FORMATS.parser())]
+    format: Option<Format>,
     #[command(flatten)]
     columns: Columns,
     #[command(flatten)]
@@ -30,17 +34,16 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let counter = Counter::new().with_limit(self.limit.0);
-        let table = self.columns.table_in(session, self.format.name(), &self.long)?;
+        let counter = Counter::new().with_default_limit();
+        let counter = self.limit.map_or(counter, |limit| counter.with_limit(limit.0));
+        let table = self.columns.table(
+            session,
+            FORMATS,
+            self.format.or(self.long.begun_format(session)),
+            &self.files,
+        )?;
         self.long.run(session, &self.files.paths, |output| {
-            let tally = match table {
-                Some(table) => {
-                    table.count(&session.runner, &counter, self.files.input(), output)?
-                }
-                None => {
-                    counter.write_to(&session.runner, self.files.input(), self.format, output)?
-                }
-            };
+            let tally = counter.write_to(&session.runner, self.files.input(), table, output)?;
             Ok(summarize(&tally, tally.unreadable))
         })
     }

@@ -4,17 +4,21 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::columns::Arrays;
 use super::{Files, summarize};
+use crate::cli::formats::Formats;
 use crate::cli::options::one_of;
 use crate::cli::paths::is_dash;
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Deduper, Input, Likeness, Sifted, Table, Tally};
+use gridmill::Format;
+use gridmill::sudoku::{Deduper, Input, Likeness, Sifted, Tally};
 
 /// Keep the first of each class of equivalent puzzles
 #[derive(clap::Args)]
 #[command(after_help = "\
-Lines and table rows come out as they were, under their header. Other formats come out as lines.
+Lines and table rows come out as they were, under their header, and other formats as lines. In
+another table than their own, records keep their columns.
 
 Examples:
   gridmill sudoku dedupe puzzles.txt -o distinct.txt
@@ -28,6 +32,11 @@ pub(in crate::cli) struct Args {
     /// What must be equivalent for records to be alike; solutions are found, not read
     #[arg(long, value_name = "PART", default_value = "puzzle", value_parser = one_of(Likeness::ALL))]
     by: Likeness,
+    /// A table with their columns, or as they came with line [default: by the ending of -o, else line]
+    #[arg(long, value_parser = Formats::LINES.parser())]
+    format: Option<Format>,
+    #[command(flatten)]
+    arrays: Arrays,
     #[command(flatten)]
     files: Files,
 }
@@ -39,24 +48,18 @@ impl Args {
             ![paths, &self.against].iter().all(|paths| paths.iter().any(|path| is_dash(path))),
             "standard input cannot hold both the puzzles and --against; name a file for one"
         );
-        let table = session.claim_table().map(Table::new);
+        let table = self.arrays.table(session, Formats::LINES, self.format, self.files.offset())?;
         session.run(&[&paths[..], &self.against].concat(), |output| {
             let (mut deduper, input) = (Deduper::by(self.by), self.files.input());
-            if table.is_none() {
-                deduper.preview(runner, &input)?;
+            if !self.against.is_empty() {
+                Deduper::preview(runner, &input, table.format())?;
             }
             let against = (!self.against.is_empty()).then(|| {
                 let against = self.input_of(self.against.clone());
                 deduper.exclude_input(runner, against, |fault| output.report(fault))
             });
             let against = against.transpose()?;
-            Ok(summary(
-                &match table {
-                    Some(table) => table.dedupe(runner, &mut deduper, input, output)?,
-                    None => deduper.write_to(runner, input, output)?,
-                },
-                against,
-            ))
+            Ok(summary(&deduper.write_to(runner, input, table, output)?, against))
         })
     }
 

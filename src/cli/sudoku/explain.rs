@@ -1,11 +1,15 @@
 //! `gridmill sudoku explain`.
 
+use super::columns::Columns;
 use super::{Files, summarize};
+use crate::cli::formats::Formats;
 use crate::cli::long::Long;
 use crate::cli::numbers::parse_count;
-use crate::cli::options::one_of;
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Explainer, ExplanationFormat};
+use gridmill::Format;
+use gridmill::sudoku::Explainer;
+
+const FORMATS: Formats = Formats(&[Format::Text]);
 
 /// Tell the steps that solve a puzzle, from its clues or from your pencil marks
 #[derive(clap::Args)]
@@ -21,9 +25,11 @@ pub(in crate::cli) struct Args {
     /// Stop after K steps; 1 is a hint
     #[arg(long, value_name = "K", value_parser = parse_count::<u64>)]
     steps: Option<u64>,
-    /// jsonl is a line of data per puzzle
-    #[arg(long, default_value = "text", value_parser = one_of(ExplanationFormat::ALL))]
-    format: ExplanationFormat,
+    /// A table has a row of data per puzzle [default: by the ending of -o, else text]
+    #[arg(long, value_parser = FORMATS.parser())]
+    format: Option<Format>,
+    #[command(flatten)]
+    columns: Columns,
     #[command(flatten)]
     files: Files,
     #[command(flatten)]
@@ -33,9 +39,14 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let explainer = Explainer::new().with_steps(self.steps);
+        let table = self.columns.table(
+            session,
+            FORMATS,
+            self.format.or(self.long.begun_format(session)),
+            &self.files,
+        )?;
         self.long.run(session, &self.files.paths, |output| {
-            let tally =
-                explainer.write_to(&session.runner, self.files.input(), self.format, output)?;
+            let tally = explainer.write_to(&session.runner, self.files.input(), table, output)?;
             Ok(summarize(&tally, tally.records - tally.unique))
         })
     }

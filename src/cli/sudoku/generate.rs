@@ -2,13 +2,18 @@
 
 use std::ops::RangeInclusive;
 
+use super::columns::Arrays;
 use super::kind::Kind;
+use crate::cli::formats::Formats;
 use crate::cli::numbers::parse_count;
 use crate::cli::options::{Limit, one_of};
 use crate::cli::seed::Seed;
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Generator, Grade, Needs, PuzzleFormat, Symmetry, Table};
+use gridmill::Format;
+use gridmill::sudoku::{Generator, Grade, Needs, Symmetry};
+
+const FORMATS: Formats = Formats(&[Format::Line, Format::Euler]);
 
 /// Make new puzzles with exactly one solution, minimal by default up to 16×16
 #[derive(clap::Args)]
@@ -40,9 +45,11 @@ pub(in crate::cli) struct Args {
     /// search is 2.0 and up, and deep-search, the hardest of search, is mostly 7.1 to 9.0
     #[arg(long, value_name = "LEVEL", value_parser = one_of(Needs::ALL))]
     needs: Option<Needs>,
-    /// csv adds the solutions; euler is rows under `Grid 01`
-    #[arg(long, default_value = "line", value_parser = one_of(PuzzleFormat::ALL))]
-    format: PuzzleFormat,
+    /// A table adds the solutions; euler is rows under `Grid 01` [default: by the ending of -o, else line]
+    #[arg(long, value_parser = FORMATS.parser())]
+    format: Option<Format>,
+    #[command(flatten)]
+    arrays: Arrays,
     /// Give up once N tries in a row miss the request, or never with `none`
     #[arg(long, value_name = "N", default_value = "1000000")]
     patience: Limit,
@@ -86,12 +93,9 @@ impl Args {
         let generator = self.rating.into_iter().fold(generator, Generator::with_rating);
         let generator = self.kind.size.into_iter().fold(generator, Generator::with_size);
         let generator = self.kind.symbols.into_iter().fold(generator, Generator::with_symbols);
-        let table = session.claim_table().map(Table::new);
+        let table = self.arrays.table(session, FORMATS, self.format, 0)?;
         session.run(&[], |output| {
-            let effort = match table {
-                Some(table) => table.generate(&session.runner, &generator, self.count, output)?,
-                None => generator.write_to(&session.runner, self.count, self.format, output)?,
-            };
+            let effort = generator.write_to(&session.runner, self.count, table, output)?;
             let mut remark = format!("seed {seed}");
             if effort.tries > self.count {
                 remark += &format!(", {} tries", grouped(effort.tries.into()));

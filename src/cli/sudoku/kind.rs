@@ -82,6 +82,7 @@ fn regions(text: &str) -> anyhow::Result<Regions> {
     if !Path::new(text).exists() {
         return text.parse().map_err(|error| anyhow::anyhow!("it names no file, and {error}"));
     }
+    crate::cli::paths::note_read(text);
     let map = File::open(text).and_then(|file| io::read_to_string(file.take(MAX_MAP_BYTES)));
     Ok(map.map_err(|error| anyhow::anyhow!("cannot read it: {error}"))?.parse()?)
 }

@@ -2,7 +2,9 @@
 
 use super::columns::Columns;
 use super::{Files, summarize};
+use crate::cli::formats::Formats;
 use crate::cli::{Exit, Session};
+use gridmill::Format;
 use gridmill::sudoku::write_minimal;
 
 /// Remove clues from each puzzle until none can go
@@ -15,6 +17,9 @@ Examples:
   gridmill sudoku minimize puzzles.txt
   gridmill sudoku minimize easy.csv -o minimal.txt")]
 pub(in crate::cli) struct Args {
+    /// How to write the puzzles [default: by the ending of -o, else line]
+    #[arg(long, value_parser = Formats::LINES.parser())]
+    format: Option<Format>,
     #[command(flatten)]
     columns: Columns,
     #[command(flatten)]
@@ -23,12 +28,9 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let table = self.columns.table(session);
+        let table = self.columns.table(session, Formats::LINES, self.format, &self.files)?;
         session.run(&self.files.paths, |output| {
-            let tally = match table {
-                Some(table) => table.minimize(&session.runner, self.files.input(), output)?,
-                None => write_minimal(&session.runner, self.files.input(), output)?,
-            };
+            let tally = write_minimal(&session.runner, self.files.input(), table, output)?;
             Ok(summarize(&tally, tally.records - tally.unique))
         })
     }

@@ -81,6 +81,11 @@ pub(super) struct Files {
 }
 
 impl Files {
+    /// What is added to the cells in arrays and lists.
+    pub fn offset(&self) -> i8 {
+        0
+    }
+
     pub fn input(&self) -> Input {
         if self.paths.iter().any(|path| is_dash(path)) {
             terminal::hint_if_typing();

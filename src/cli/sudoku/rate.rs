@@ -2,11 +2,12 @@
 
 use super::columns::Columns;
 use super::{Files, summarize};
+use crate::cli::formats::Formats;
 use crate::cli::long::Long;
-use crate::cli::options::one_of;
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Grade, Rated, RatingFormat, write_ratings};
+use gridmill::Format;
+use gridmill::sudoku::{Grade, Rated, write_ratings};
 
 /// Rate puzzles on Sudoku Explainer's scale: a line such as `4.2 hard xy-wing` for each
 #[derive(clap::Args)]
@@ -19,9 +20,9 @@ Grades: easy below 1.5, medium below 2.5, hard below 5.0, else diabolical.
 A rating such as 9.5+ is a lower bound.")]
 #[command(mut_args = super::kind::hide_other_kinds)]
 pub(in crate::cli) struct Args {
-    /// How to write the ratings
-    #[arg(long, default_value = "line", value_parser = one_of(RatingFormat::ALL))]
-    format: RatingFormat,
+    /// How to write the ratings [default: by the ending of -o, else line]
+    #[arg(long, value_parser = Formats::LINES.parser())]
+    format: Option<Format>,
     #[command(flatten)]
     columns: Columns,
     #[command(flatten)]
@@ -32,12 +33,14 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let table = self.columns.table_in(session, self.format.name(), &self.long)?;
+        let table = self.columns.table(
+            session,
+            Formats::LINES,
+            self.format.or(self.long.begun_format(session)),
+            &self.files,
+        )?;
         self.long.run(session, &self.files.paths, |output| {
-            let rated = match table {
-                Some(table) => table.rate(&session.runner, self.files.input(), output)?,
-                None => write_ratings(&session.runner, self.files.input(), self.format, output)?,
-            };
+            let rated = write_ratings(&session.runner, self.files.input(), table, output)?;
             let tally = rated.tally();
             let grades =
                 Grade::ALL.iter().map(|&grade| (grade.to_string(), rated.of(grade).into()));

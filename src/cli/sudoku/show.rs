@@ -2,10 +2,12 @@
 
 use super::columns::Columns;
 use super::{Files, summarize};
-use crate::cli::long::Long;
-use crate::cli::options::one_of;
+use crate::cli::formats::Formats;
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Printer, ShowFormat, Solver};
+use gridmill::Format;
+use gridmill::sudoku::Printer;
+
+const FORMATS: Formats = Formats(&[Format::Grid, Format::Line, Format::Svg, Format::Html]);
 
 /// Show puzzles as they were read: as text, as a picture, or as a booklet to print
 #[derive(clap::Args)]
@@ -15,9 +17,9 @@ Examples:
   gridmill sudoku show puzzle.txt -o puzzle.svg
   gridmill sudoku show puzzles.txt --solutions -o booklet.html")]
 pub(in crate::cli) struct Args {
-    /// svg draws one puzzle; html is a booklet with names and ratings; -o FILE.svg or .html chooses it
-    #[arg(long, default_value = "grid", value_parser = one_of(ShowFormat::ALL))]
-    format: ShowFormat,
+    /// svg draws one puzzle; html is a booklet with names and ratings [default: by the ending of -o, else grid]
+    #[arg(long, value_parser = FORMATS.parser())]
+    format: Option<Format>,
     /// Show the solutions too; a booklet has them at the back
     #[arg(long)]
     solutions: bool,
@@ -39,16 +41,9 @@ impl Args {
             .with_solutions(self.solutions)
             .with_per_page(self.per_page)
             .with_title(self.title);
-        let format = session.picture().unwrap_or(self.format);
-        let table = self.columns.table_in(session, format.name(), &Long::default())?;
+        let table = self.columns.table(session, FORMATS, self.format, &self.files)?;
         session.run(&self.files.paths, |output| {
-            let tally = match table {
-                Some(table) if self.solutions => {
-                    table.solve(&session.runner, &Solver::new(), self.files.input(), output)?
-                }
-                Some(table) => table.show(&session.runner, self.files.input(), output)?,
-                None => printer.write_to(&session.runner, self.files.input(), format, output)?,
-            };
+            let tally = printer.write_to(&session.runner, self.files.input(), table, output)?;
             Ok(summarize(&tally, tally.no_solution + tally.invalid + tally.unreadable))
         })
     }

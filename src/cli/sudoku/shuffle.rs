@@ -2,10 +2,12 @@
 
 use super::columns::Columns;
 use super::{Files, summarize};
+use crate::cli::formats::Formats;
 use crate::cli::numbers::parse_count;
 use crate::cli::seed::Seed;
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
+use gridmill::Format;
 use gridmill::sudoku::Shuffler;
 
 /// Print random equivalents of each puzzle, with its solution in step
@@ -23,6 +25,9 @@ pub(in crate::cli) struct Args {
     /// How many copies of each record
     #[arg(long, value_name = "K", default_value = "1", value_parser = parse_count::<u64>)]
     copies: u64,
+    /// How to write the copies [default: by the ending of -o, else line]
+    #[arg(long, value_parser = Formats::LINES.parser())]
+    format: Option<Format>,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -35,14 +40,9 @@ impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let seed = self.seed.given_or_drawn();
         let shuffler = Shuffler::new(seed).with_copies(self.copies);
-        let table = self.columns.table(session);
+        let table = self.columns.table(session, Formats::LINES, self.format, &self.files)?;
         session.run(&self.files.paths, |output| {
-            let tally = match table {
-                Some(table) => {
-                    table.shuffle(&session.runner, &shuffler, self.files.input(), output)?
-                }
-                None => shuffler.write_to(&session.runner, self.files.input(), output)?,
-            };
+            let tally = shuffler.write_to(&session.runner, self.files.input(), table, output)?;
             let readable = tally.records - tally.unreadable;
             let copies = u128::from(readable) * u128::from(self.copies);
             let details = [("seed", seed.into()), ("copies", copies)]

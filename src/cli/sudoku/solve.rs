@@ -1,12 +1,16 @@
 //! `gridmill sudoku solve`.
 
+use crate::cli::formats::Formats;
 use crate::cli::options::one_of;
 
 use super::columns::Columns;
 use super::{Files, summarize};
 use crate::cli::long::Long;
 use crate::cli::{Exit, Session};
-use gridmill::sudoku::{Format, Method, Solver};
+use gridmill::Format;
+use gridmill::sudoku::{Method, Solver};
+
+const FORMATS: Formats = Formats(&[Format::Line, Format::Grid, Format::Golf]);
 
 /// Solve puzzles and prove each solution unique: line i answers record i
 #[derive(clap::Args)]
@@ -19,9 +23,9 @@ pub(in crate::cli) struct Args {
     /// Stop at any one solution, without proving it unique
     #[arg(long)]
     first: bool,
-    /// How to write the answers
-    #[arg(long, default_value = "line", value_parser = one_of(Format::ALL))]
-    format: Format,
+    /// How to write the answers [default: by the ending of -o, else line]
+    #[arg(long, value_parser = FORMATS.parser())]
+    format: Option<Format>,
     /// How to solve
     #[arg(long, default_value = "lanes",
         value_parser = one_of(Method::ALL))]
@@ -37,14 +41,14 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let solver = Solver::new().with_method(self.method).first(self.first);
-        let table = self.columns.table_in(session, self.format.name(), &self.long)?;
+        let table = self.columns.table(
+            session,
+            FORMATS,
+            self.format.or(self.long.begun_format(session)),
+            &self.files,
+        )?;
         self.long.run(session, &self.files.paths, |output| {
-            let tally = match table {
-                Some(table) => table.solve(&session.runner, &solver, self.files.input(), output)?,
-                None => {
-                    solver.write_to(&session.runner, self.files.input(), self.format, output)?
-                }
-            };
+            let tally = solver.write_to(&session.runner, self.files.input(), table, output)?;
             Ok(summarize(&tally, tally.no_solution + tally.invalid + tally.unreadable))
         })
     }

@@ -103,6 +103,11 @@ impl Finding {
 
     /// The same, and writes the filling. Without one it writes nothing, not even a header.
     pub fn write_to(&self, runner: &Runner, format: Format, output: &mut Output) -> Result<Found> {
+        format.check(&[super::format::FORMATS, Format::TABLES])?;
+        if format.is_binary() {
+            let packed = |output: &mut Output| self.write_to(runner, Format::Packed, output);
+            return self.problem.tabulate(format, output, packed);
+        }
         let found = self.run(runner)?;
         let Found::Filling(filling) = &found else { return Ok(found) };
         if format == Format::Svg {

@@ -116,6 +116,11 @@ impl Listing {
 
     /// Like [`write`](Self::write), for any output. This job can be sharded and resumed.
     pub fn write_to(&self, runner: &Runner, format: Format, output: &mut Output) -> Result<Tally> {
+        format.check(&[super::format::FORMATS, Format::TABLES])?;
+        if format.is_binary() {
+            let packed = |output: &mut Output| self.write_to(runner, Format::Packed, output);
+            return self.problem.tabulate(format, output, packed);
+        }
         if format == Format::Svg {
             return picture::write(&self.problem, output, |draw| self.try_for_each(runner, draw));
         }

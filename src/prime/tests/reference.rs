@@ -90,7 +90,6 @@ pub(super) fn text(problem: &Problem, format: Format, fillings: &[Filling]) -> V
     for filling in fillings {
         let by_rows = filling.chunks(columns);
         let line = match format {
-            Format::Svg => unreachable!("a picture has no lines"),
             Format::Line => join(filling, " "),
             Format::Csv => join(filling, ","),
             Format::Jsonl => serde_json::json!(by_rows.collect::<Vec<_>>()).to_string(),
@@ -102,6 +101,7 @@ pub(super) fn text(problem: &Problem, format: Format, fillings: &[Filling]) -> V
                 text.extend(filling.iter().flat_map(|n| n.to_le_bytes().into_iter().take(bytes)));
                 continue;
             }
+            other => unreachable!("{other} is not spelled here"),
         };
         text.extend((line + "\n").bytes());
     }

@@ -93,6 +93,11 @@ impl<N> Outlet<'_, N> {
         &mut self.block.text
     }
 
+    /// The same, for rows of a table.
+    pub fn block(&mut self) -> &mut Block {
+        self.block
+    }
+
     /// Set once the run is interrupted, has failed or has enough.
     pub fn cancel(&self) -> &Cancel {
         self.cancel

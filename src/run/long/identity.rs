@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::checksum::Checksum;
 use crate::io::is_dash;
 use crate::io::source::Origin;
-use crate::{Error, Result, Runner};
+use crate::{Error, Format, Result, Runner};
 
 /// A command, with the options that decide its output or where its shards are cut.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,15 @@ impl Work {
     pub fn with(mut self, option: &str, value: impl ToString) -> Self {
         self.options.insert(option.to_owned(), value.to_string().into());
         self
+    }
+
+    pub fn option(&self, option: &str) -> Option<&str> {
+        self.options.get(option)?.as_str()
+    }
+
+    /// What it writes. A job with just one format does not name it.
+    pub fn format(&self) -> Format {
+        self.option("--format").and_then(|name| name.parse().ok()).unwrap_or_default()
     }
 
     /// Adds an option, if it was given.
@@ -75,7 +84,7 @@ impl Identity {
             return Some(format!("it is of `{}`, not `{}`", had.command, has.command));
         }
         for option in had.options.keys().chain(has.options.keys()) {
-            let [was, is] = [had, has].map(|work| work.options.get(option).and_then(Value::as_str));
+            let [was, is] = [had, has].map(|work| work.option(option));
             if was != is {
                 let [was, is] = [was, is].map(|text| text.unwrap_or("unset"));
                 // Ledgers store a setting's name as the command spells it.

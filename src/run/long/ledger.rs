@@ -18,9 +18,7 @@ use crate::{Error, Result};
 
 /// Raise this with any change to the fields, to a job's places, or to where a job cuts its shards,
 /// and add a sample to `tests/fixtures/long-runs`.
-const FORMAT: u64 = 2;
-/// The format of a ledger without a `split`, which older versions can go on reading.
-pub(super) const PLAIN_FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 /// What stands between the text that is summed and its checksum.
 const SEAL: &str = ",\n  \"checksum\": ";
 
@@ -114,7 +112,7 @@ impl Ledger {
     }
 
     pub(super) fn set_split(&mut self, split: &str) {
-        (self.format, self.split) = (FORMAT, Some(split.to_owned()));
+        self.split = Some(split.to_owned());
     }
 
     pub(in crate::run) fn place(&self) -> Option<&Value> {
@@ -158,7 +156,8 @@ impl Ledger {
 
     /// Replaces the ledger on disk in one step. Only the holder of the lock may.
     pub(in crate::run) fn save(&self, files: &Files) -> Result<()> {
-        let json = serde_json::to_string_pretty(self).expect("a ledger is plain data");
+        let json = serde_json::to_string_pretty(&Self { format: FORMAT, ..self.clone() })
+            .expect("a ledger is plain data");
         let text = sealed(json.strip_suffix("\n}").expect("an object").as_bytes());
         let draft = files.ledger_draft();
         let write = || {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::checksum::Checksum;
 use super::files::{LEDGER, PARTIAL};
 use super::identity::{Identity, Inputs};
-use super::ledger::{PLAIN_FORMAT, State, Written};
+use super::ledger::{FORMAT, State, Written};
 use super::{Files, Journal, Ledger, Totals, Work};
 use crate::io::disk::is_stream;
 use crate::io::draft::Draft;
@@ -71,7 +71,7 @@ impl Request {
             refuse_unfinished(&files, stored.as_ref())?;
         }
         let fresh = Ledger {
-            format: PLAIN_FORMAT,
+            format: FORMAT,
             job: Identity::of(runner, work, &inputs)?,
             shard: self.shard,
             split: None,

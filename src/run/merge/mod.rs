@@ -7,9 +7,9 @@ mod sum;
 use std::fmt;
 use std::path::PathBuf;
 
-use super::long::{Files, Totals};
+use super::long::{Files, Totals, Work};
 use super::{Notice, Output, Runner};
-use crate::{Error, Result};
+use crate::{Error, Format, Result};
 use shards::Shards;
 
 /// The outputs of the shards of one job; see [`Output::long_run`].
@@ -53,8 +53,17 @@ impl Merge {
         runner: &Runner,
         write: impl FnOnce(&mut Output) -> Result<T>,
     ) -> Result<Self> {
-        let job = Output::identify(runner, write)?;
+        let job = Output::identify(runner, self.work().cloned(), write)?;
         Ok(Self { shards: Shards::inspect(&self.outputs, Some(&job)), ..self })
+    }
+
+    /// The format that the shards are in, and so the whole, unless no ledger can be read.
+    pub fn format(&self) -> Option<Format> {
+        self.work().map(Work::format)
+    }
+
+    fn work(&self) -> Option<&Work> {
+        self.shards.work.as_ref()
     }
 
     /// Every file that it reads.

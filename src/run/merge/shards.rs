@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::run::fault::FaultLog;
 use crate::run::long::checksum::Checksum;
 use crate::run::long::files::{LEDGER, PARTIAL};
-use crate::run::long::{Files, Identity, Ledger};
+use crate::run::long::{Files, Identity, Ledger, Work};
 use crate::{Error, Result, Runner};
 
 /// A shard's output, and its ledger.
@@ -22,6 +22,8 @@ pub(super) struct Shards {
     pub(super) sound: Vec<Member>,
     /// The number of parts of the job. It is 0 if no ledger can be read.
     count: u32,
+    /// Their job, if a ledger can be read.
+    pub(super) work: Option<Work>,
     /// What is wrong, and has not been taken yet.
     problems: Vec<String>,
     refused: bool,
@@ -49,7 +51,8 @@ impl Shards {
     /// Finds what can be found from ledgers and lengths alone. Unless a job is `wanted`, it is the
     /// one that most of the files belong to.
     pub fn inspect(outputs: &[PathBuf], wanted: Option<&Identity>) -> Self {
-        let mut shards = Self { sound: Vec::new(), count: 0, problems: Vec::new(), refused: false };
+        let mut shards =
+            Self { sound: Vec::new(), count: 0, work: None, problems: Vec::new(), refused: false };
         let mut members = Vec::new();
         for path in outputs {
             match Member::load(path) {
@@ -65,7 +68,8 @@ impl Shards {
             return shards;
         };
         let model = Member { path: model.path.clone(), ledger: model.ledger.clone() };
-        shards.count = model.ledger.shard.count;
+        (shards.count, shards.work) =
+            (model.ledger.shard.count, Some(model.ledger.job.work.clone()));
         members.sort_by_key(|member| member.ledger.shard.index);
         let mut present = Vec::new();
         for member in members {

@@ -4,22 +4,20 @@
 //! limit, with a few others to a larger one, and last alone on all workers.
 
 use serde::{Deserialize, Serialize};
-use strum::{IntoStaticStr, VariantArray};
 
-use crate::io::Buffer;
-use crate::names::names;
+use crate::io::table::{Column, ColumnKind};
+use crate::io::{Block, Buffer};
 use crate::run::Part;
 use crate::sudoku::enumerate::{self, Counted, Reached};
-use crate::sudoku::pipeline::write::push_all;
 use crate::sudoku::pipeline::{
-    AnyBench, Content, Goal, Judged, Note, Page, RecordJob, Reply, Slot, Speller, Takes, long,
-    over_puzzles, over_slice, stream,
+    AnyBench, Columns, Content, Goal, Judged, Note, Page, PageRows, RecordJob, Reply, RowWriter,
+    Slot, Speller, Table, Takes, Value, long, over_puzzles, over_slice, push_all, stream,
 };
-use crate::sudoku::read::Input;
+use crate::sudoku::read::{Input, Request};
 use crate::sudoku::search::{Solutions, Workbench};
 use crate::sudoku::verdict::Ruling;
 use crate::sudoku::{Grid, Puzzle, Tally, VerdictKind};
-use crate::{Error, Flow, Isa, Output, Result, Runner};
+use crate::{Error, Fault, Flow, Format, Isa, Output, Result, Runner};
 
 /// The limit of the first step. It keeps a page under a second, and is what a second step does again.
 const PAGE_LIMIT: u64 = 1024;
@@ -31,6 +29,18 @@ const WORKER_LIMIT: u64 = 1 << 20;
 const HAND_OVER: u64 = 1 << 16;
 /// The same for other sizes and rules, whose solutions take a microsecond or more each.
 const ANY_HAND_OVER: u64 = 1 << 13;
+
+const DEFAULT_LIMIT: u128 = 1_000_000;
+
+const fn columns(own: &'static [Column<'static>]) -> Columns {
+    Columns { formats: &[Format::Line, Format::Tdoku], ..Columns::new(own, &["count"]) }
+}
+
+const PUZZLE: Column = Column::new("puzzle", ColumnKind::Grid);
+const AT_LIMIT: Column = Column::new("at_limit", ColumnKind::Boolean);
+const SMALL: Columns = columns(&[PUZZLE, Column::new("count", ColumnKind::Integer), AT_LIMIT]);
+/// For counts that may pass 63 bits.
+const LARGE: Columns = columns(&[PUZZLE, Column::new("count", ColumnKind::Text), AT_LIMIT]);
 
 /// Counts the solutions of each of many puzzles.
 ///
@@ -44,21 +54,9 @@ const ANY_HAND_OVER: u64 = 1 << 13;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counter {
     limit: Option<u128>,
+    /// Whether no one has asked for the limit.
+    is_default: bool,
 }
-
-/// How counts are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum CountFormat {
-    /// The count, with `+` after it if it is the limit.
-    #[default]
-    Line,
-    /// `puzzle:count`, and `:solution` if that is unique.
-    Tdoku,
-}
-
-names!(CountFormat, "format");
 
 /// Where a run stands. Checkpoints store it.
 #[derive(Default, Serialize, Deserialize)]
@@ -76,7 +74,13 @@ impl Counter {
 
     /// Stops counting a puzzle at so many solutions, at least 1.
     pub fn with_limit(self, limit: Option<u128>) -> Self {
-        Self { limit }
+        Self { limit, is_default: false }
+    }
+
+    /// Stops at a million, as the command does unless it is told a limit. A count that is cut off
+    /// there is a fault in `.npy`, where it would pass for the exact one.
+    pub fn with_default_limit(self) -> Self {
+        Self { limit: Some(DEFAULT_LIMIT), is_default: true }
     }
 
     /// The most solutions that are counted of one puzzle.
@@ -106,18 +110,24 @@ impl Counter {
         Ok(counts)
     }
 
-    /// Writes what `gridmill sudoku count` prints. This job can be sharded and resumed.
+    /// Writes what `gridmill sudoku count` prints. A table gets `count` and `at_limit`; unless the
+    /// limit fits 63 bits, its counts are strings. In text this job can be sharded and resumed.
     pub fn write_to(
         &self,
         runner: &Runner,
         input: Input,
-        format: CountFormat,
+        table: impl Into<Table>,
         output: &mut Output,
     ) -> Result<Tally> {
-        let job = self.job(Some(format))?;
+        let table = table.into();
+        let are_small = table.format() == Format::Npy
+            || self.limit.is_some_and(|limit| i64::try_from(limit).is_ok());
+        let writer =
+            RowWriter::open(if are_small { &SMALL } else { &LARGE }, table, Some(&input), output)?;
+        let job = Counts { are_small, ..self.job(Some(&writer))? };
         let limit = self.limit.map_or("none".to_owned(), |limit| limit.to_string());
         let work =
-            long::work("sudoku count", &input).with("--format", format).with("--limit", limit);
+            writer.describe(long::work("sudoku count", &input), &input).with("--limit", limit);
         let place = |part: &Part| Ok(part.place::<Place>()?.unwrap_or_default());
         let done = |part: &Part| place(part).map(|place| place.tally);
         long::conduct(runner, work, input, &job, output, done, |selection, part, output| {
@@ -136,19 +146,23 @@ impl Counter {
         })
     }
 
-    fn job(&self, format: Option<CountFormat>) -> Result<Counts> {
+    fn job<'a>(&self, writer: Option<&'a RowWriter>) -> Result<Counts<'a>> {
         if self.limit == Some(0) {
             return Err(Error::refused("`limit` 0 counts nothing; give 1 or more, or `none`"));
         }
-        Ok(Counts { limit: self.limit.unwrap_or(u128::MAX), format })
+        let (limit, is_default) = (self.limit.unwrap_or(u128::MAX), self.is_default);
+        Ok(Counts { limit, is_default, are_small: false, writer })
     }
 }
 
-struct Counts {
+struct Counts<'a> {
     /// At least 1.
     limit: u128,
+    is_default: bool,
+    /// Whether a table has the counts as integers.
+    are_small: bool,
     /// Without one, the counts come back as numbers.
-    format: Option<CountFormat>,
+    writer: Option<&'a RowWriter>,
 }
 
 #[derive(Default)]
@@ -160,24 +174,28 @@ struct Counting {
 /// A puzzle that follows a block, and is still to be counted on all workers.
 struct Heavy {
     puzzle: Puzzle,
-    /// What its line has before the count.
-    line: Buffer,
+    /// What its row has before the count.
+    row: Block,
+    /// Which record it is. It has no cause yet.
+    place: Fault,
 }
 
-/// A page, and how its grids are written.
-#[derive(Clone, Copy)]
+/// A page, and how its grids and rows are written.
 struct Spelt<'a> {
     page: &'a Page<'a>,
     speller: Speller<'a>,
+    format: Option<Format>,
+    /// Only for a table.
+    rows: Option<PageRows<'a>>,
 }
 
-impl<'a> Spelt<'a> {
-    fn of(page: &'a Page<'a>) -> Self {
-        Self { page, speller: Speller::new(page.kind()) }
+impl Counts<'_> {
+    fn spelt<'a>(&'a self, page: &'a Page<'a>) -> Result<Spelt<'a>> {
+        let format = self.writer.map(RowWriter::format);
+        let rows = self.writer.filter(|writer| writer.format().is_table()).map(|it| it.rows(page));
+        Ok(Spelt { page, speller: Speller::new(page.kind()), format, rows: rows.transpose()? })
     }
-}
 
-impl Counts {
     /// Takes the notes of a run over a slice.
     fn gather(
         &self,
@@ -212,7 +230,7 @@ impl Counts {
     fn write_heavy(
         &self,
         runner: &Runner,
-        Heavy { puzzle, mut line }: Heavy,
+        Heavy { puzzle, mut row, place }: Heavy,
         so_far: Counted,
         tally: &mut Tally,
         output: &mut Output,
@@ -220,56 +238,110 @@ impl Counts {
         let counted = self.count_heavy(runner, &puzzle, so_far, &mut |next| {
             output.reached(&|| serde_json::json!(Place { tally: *tally, next: next.clone() }))
         })?;
-        self.write_count(counted.count, &mut line);
+        match self.writer.filter(|writer| writer.format().is_table()) {
+            Some(writer) => {
+                let given = Value::Puzzle(puzzle.cells(), puzzle.marks());
+                let shortfall =
+                    self.close_row(&writer.rows_of(&puzzle.kind), given, counted.count, &mut row);
+                shortfall.map_or(Ok(()), |cause| output.report(&Fault { cause, ..place }))?;
+            }
+            None => self.write_count(counted.count, &mut row.text),
+        }
         tally.count_many(VerdictKind::Several, 1);
         tally.nodes += counted.nodes;
-        output.write(line.as_slice())
+        output.write_block(&row)
     }
 
     /// Leaves a record to the caller's thread.
-    fn hand_over(&self, spelt: Spelt, slot: Slot, reply: &mut Reply<Counting>) -> Result<()> {
-        let mut line = Buffer::default();
-        self.write_puzzle(spelt, slot, &mut line);
-        reply.note.extra.heavy = spelt.page.to_puzzle(slot).map(|puzzle| Heavy { puzzle, line });
+    fn hand_over(&self, spelt: &Spelt, slot: Slot, reply: &mut Reply<Counting>) -> Result<()> {
+        let (mut row, page) = (Block::default(), spelt.page);
+        let shortfall = self.open_row(spelt, slot, &mut row);
+        reply.note.faults.extend(shortfall.map(|cause| page.fault(slot, cause)));
+        let place = page.fault(slot, String::new());
+        reply.note.extra.heavy = page.to_puzzle(slot).map(|puzzle| Heavy { puzzle, row, place });
         reply.send()
     }
 
     #[inline(always)]
     fn answer(
         &self,
-        spelt: Spelt,
+        spelt: &Spelt,
         slot: Slot,
         count: u64,
         ruling: &Ruling,
         reply: &mut Reply<Counting>,
     ) {
         reply.note.tally.count_many(ruling.kind, 1);
-        let out = reply.out();
-        match (self.format, ruling.kind, ruling.solution) {
-            (None, ..) => reply.note.extra.counts.push(count.into()),
-            (_, VerdictKind::Unreadable, _) => {
-                push_all(out, [&ruling.remark(), "\n"]);
-                reply.note.faults.push(spelt.page.fault(slot, ruling.cause()));
+        match spelt.format {
+            None => reply.note.extra.counts.push(count.into()),
+            Some(Format::Line) if ruling.kind != VerdictKind::Unreadable => {
+                self.write_count(count.into(), reply.out());
             }
-            (Some(CountFormat::Tdoku), VerdictKind::Unique, Some(solution)) => {
-                self.write_puzzle(spelt, slot, out);
-                out.push(b"1:");
-                spelt.speller.line(solution, out);
-                out.push(b"\n");
-            }
-            _ => {
-                self.write_puzzle(spelt, slot, out);
-                self.write_count(count.into(), out);
-            }
+            _ => self.write_row(spelt, slot, count.into(), ruling, reply),
         }
     }
 
-    #[inline(always)]
-    fn write_puzzle(&self, spelt: Spelt, slot: Slot, out: &mut Buffer) {
-        if self.format == Some(CountFormat::Tdoku) {
-            spelt.speller.record(spelt.page, slot, out);
-            out.push(b":");
+    fn write_row(
+        &self,
+        spelt: &Spelt,
+        slot: Slot,
+        count: u128,
+        ruling: &Ruling,
+        reply: &mut Reply<Counting>,
+    ) {
+        let (page, block) = (spelt.page, reply.block());
+        if ruling.kind == VerdictKind::Unreadable {
+            match &spelt.rows {
+                Some(rows) => rows.put(slot, [Value::Null; 3], reply),
+                None => push_all(&mut block.text, [&ruling.remark(), "\n"]),
+            }
+            return reply.note.faults.push(page.fault(slot, ruling.cause()));
         }
+        let mut shortfall = self.open_row(spelt, slot, block);
+        match (&spelt.rows, ruling.solution.filter(|_| ruling.kind == VerdictKind::Unique)) {
+            (Some(rows), _) => {
+                shortfall =
+                    shortfall.or(self.close_row(rows, Value::puzzle(page, slot), count, block));
+            }
+            (None, Some(solution)) => {
+                block.text.push(b"1:");
+                spelt.speller.line(solution, &mut block.text);
+                block.text.push(b"\n");
+            }
+            (None, None) => self.write_count(count, &mut block.text),
+        }
+        reply.note.faults.extend(shortfall.map(|cause| page.fault(slot, cause)));
+    }
+
+    /// Writes what stands before a record's count.
+    #[inline]
+    fn open_row(&self, spelt: &Spelt, slot: Slot, block: &mut Block) -> Option<String> {
+        if spelt.format != Some(Format::Tdoku) {
+            return spelt.rows.as_ref()?.open(slot, block);
+        }
+        let written = spelt.speller.record(spelt.page, slot, &mut block.text);
+        block.text.push(b":");
+        written.err()
+    }
+
+    fn close_row(
+        &self,
+        rows: &PageRows,
+        puzzle: Value,
+        count: u128,
+        block: &mut Block,
+    ) -> Option<String> {
+        let (mut digits, at_limit) = (itoa::Buffer::new(), count == self.limit);
+        let (count, caveat) = match i64::try_from(count) {
+            _ if !self.are_small => (Value::Word(digits.format(count)), None),
+            Ok(count) => (
+                Value::Integer(count),
+                (at_limit && self.is_default)
+                    .then_some("the mark of a count that the default `limit` has cut off"),
+            ),
+            Err(_) => (Value::Null, Some("so large a count")),
+        };
+        rows.close([puzzle, count, Value::Boolean(at_limit)], caveat, block)
     }
 
     #[inline(always)]
@@ -299,7 +371,7 @@ impl Counts {
         page: &Page,
         reply: &mut Reply<Counting>,
     ) -> Result<()> {
-        let (limit, spelt) = (self.capped(ANY_HAND_OVER), Spelt::of(page));
+        let (limit, spelt) = (self.capped(ANY_HAND_OVER), &self.spelt(page)?);
         bench.judge(page, Goal::Count(limit), reply, |Judged { slot, count, ruling, .. }, reply| {
             if self.is_unfinished(count, limit) {
                 return self.hand_over(spelt, slot, reply);
@@ -315,11 +387,16 @@ struct Desk {
     of_group: Solutions,
 }
 
-impl RecordJob for Counts {
+impl RecordJob for Counts<'_> {
     type Worker = Desk;
     type Extra = Counting;
 
     const TAKES: Takes = Takes::All;
+
+    fn request(&self) -> Request {
+        let own = Request::default();
+        self.writer.map_or(own, |writer| writer.request(own))
+    }
 
     fn worker(&self, isa: Isa) -> Desk {
         Desk { bench: AnyBench::new(isa), of_group: Solutions::default() }
@@ -330,7 +407,7 @@ impl RecordJob for Counts {
             return self.work_any(&mut desk.bench, page, reply);
         }
         let (Workbench { searcher, found }, of_group) = (&mut desk.bench.plain, &mut desk.of_group);
-        let (page_limit, spelt) = (self.capped(PAGE_LIMIT), Spelt::of(page));
+        let (page_limit, spelt) = (self.capped(PAGE_LIMIT), &self.spelt(page)?);
         let group_limit =
             self.capped(if self.limit <= WORKER_LIMIT.into() { WORKER_LIMIT } else { HAND_OVER });
         searcher.count(page.puzzles, page_limit, found, reply.cancel())?;

@@ -2,21 +2,24 @@
 
 use std::fmt::{self, Write};
 
-use strum::{IntoStaticStr, VariantArray};
-
-use super::play::{self, RatingRow};
-use crate::io::Buffer;
+use super::play::{self, GRADE, LOWER_BOUND, PUZZLE, RATING, TECHNIQUE, VERDICT};
+use crate::io::table::{Column, ColumnKind};
 use crate::io::text::{json_string, printable};
-use crate::names::names;
 use crate::run::Part;
 use crate::sudoku::logic::Player;
-use crate::sudoku::pipeline::write::push_all;
 use crate::sudoku::pipeline::{
-    AnyBench, Page, RecordJob, Reply, Takes, long, over_puzzles, stream_to,
+    AnyBench, Columns, Page, RecordJob, Reply, RowWriter, Table, Takes, Value, long, over_puzzles,
+    push_all, stream_to,
 };
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::{Puzzle, Rating, Step, Tally, VerdictKind};
-use crate::{Cancel, Error, Flow, Isa, Output, Result, Runner};
+use crate::{Cancel, Error, Flow, Format, Isa, Output, Result, Runner};
+
+const STEPS: Column = Column::new("steps", ColumnKind::Json);
+const COLUMNS: Columns = Columns {
+    formats: &[Format::Text],
+    ..Columns::new(&[PUZZLE, VERDICT, RATING, LOWER_BOUND, GRADE, TECHNIQUE, STEPS], &["steps"])
+};
 
 /// Finds the steps that solve classic 9×9 puzzles, from their clues or their pencil marks. Each
 /// step is the easiest that applies.
@@ -36,20 +39,6 @@ use crate::{Cancel, Error, Flow, Isa, Output, Result, Runner};
 pub struct Explainer {
     steps: Option<u64>,
 }
-
-/// How explanations are written. `docs/rating.md` shows each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum ExplanationFormat {
-    /// A line per step, and an empty one after each puzzle.
-    #[default]
-    Text,
-    /// A line per puzzle: the keys of [`RatingFormat::Jsonl`](crate::sudoku::RatingFormat), and `steps`.
-    Jsonl,
-}
-
-names!(ExplanationFormat, "format");
 
 /// The steps of one puzzle. It prints as `gridmill sudoku explain` does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,40 +104,40 @@ impl Explainer {
         Ok(all)
     }
 
-    /// Writes what `gridmill sudoku explain` prints. This job can be sharded and resumed.
+    /// Writes what `gridmill sudoku explain` prints: [`Format::Text`], or a table with the columns
+    /// of ratings and `steps`. In text this job can be sharded and resumed.
     pub fn write_to(
         &self,
         runner: &Runner,
         input: Input,
-        format: ExplanationFormat,
+        table: impl Into<Table>,
         output: &mut Output,
     ) -> Result<Tally> {
-        let job = self.job(Some(format))?;
-        let names = serde_json::json!(input.names().collect::<Vec<_>>());
-        let work = (long::work("sudoku explain", &input).with("--format", format))
-            .with_some("--steps", self.steps)
-            .with_some("the file names", (format == ExplanationFormat::Jsonl).then_some(names));
+        let writer = RowWriter::open(&COLUMNS, table.into(), Some(&input), output)?;
+        let job = self.job(Some(&writer))?;
+        let work = writer.describe(long::work("sudoku explain", &input), &input);
+        let work = work.with_some("--steps", self.steps);
         let done = |part: &Part| Ok(part.place()?.unwrap_or_default());
         long::conduct(runner, work, input, &job, output, done, |selection, _, output| {
             stream_to(runner, selection, &job, output, drop)
         })
     }
 
-    fn job(&self, format: Option<ExplanationFormat>) -> Result<Explanations> {
+    fn job<'a>(&self, writer: Option<&'a RowWriter>) -> Result<Explanations<'a>> {
         if self.steps == Some(0) {
             return Err(Error::refused("`steps` 0 explains nothing; give 1 or more"));
         }
-        Ok(Explanations { most_steps: self.steps.unwrap_or(u64::MAX), format })
+        Ok(Explanations { most_steps: self.steps.unwrap_or(u64::MAX), writer })
     }
 }
 
-struct Explanations {
+struct Explanations<'a> {
     most_steps: u64,
     /// Without one, the explanations come back as values.
-    format: Option<ExplanationFormat>,
+    writer: Option<&'a RowWriter>,
 }
 
-impl Explanations {
+impl Explanations<'_> {
     fn follow(&self, mut player: Player, cancel: &Cancel) -> Result<Explanation> {
         let mut steps = Vec::new();
         for step in (0..self.most_steps).map_while(|_| player.next_step()) {
@@ -159,14 +148,15 @@ impl Explanations {
     }
 }
 
-impl RecordJob for Explanations {
+impl RecordJob for Explanations<'_> {
     type Worker = AnyBench;
     type Extra = Vec<Result<Explanation, VerdictKind>>;
 
     const TAKES: Takes = Takes::Marks;
 
     fn request(&self) -> Request {
-        play::request(true)
+        let own = play::request(true);
+        self.writer.map_or(own, |writer| writer.request(own))
     }
 
     fn worker(&self, isa: Isa) -> AnyBench {
@@ -179,14 +169,15 @@ impl RecordJob for Explanations {
         page: &Page,
         reply: &mut Reply<Self::Extra>,
     ) -> Result<()> {
+        let rows = self.writer.map(|writer| writer.rows(page)).transpose()?;
         play::each_record(bench, page, reply, |slot, player, reply| {
             let answer = match player {
                 Ok(player) => Ok(self.follow(player, reply.cancel())?),
                 Err(ruling) => Err(ruling),
             };
-            match self.format {
+            match self.writer.map(RowWriter::format).zip(rows.as_ref()) {
                 None => reply.note.extra.push(answer.map_err(|ruling| ruling.kind)),
-                Some(ExplanationFormat::Text) => {
+                Some((Format::Text, _)) => {
                     let out = reply.out();
                     page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
                     match answer {
@@ -195,13 +186,20 @@ impl RecordJob for Explanations {
                     }
                     out.push(b"\n");
                 }
-                Some(ExplanationFormat::Jsonl) => {
+                Some((_, rows)) => {
                     let (verdict, rating, steps) = match answer {
                         Ok(Explanation { steps, rating }) => (VerdictKind::Unique, rating, steps),
                         Err(ruling) => (ruling.kind, None, Vec::new()),
                     };
-                    RatingRow { page, slot, verdict, rating }.open_json(reply.out());
-                    close_json(&steps, reply.out());
+                    let [rating, is_bound, grade, technique] = play::rating_values(rating);
+                    let (puzzle, verdict) =
+                        (Value::puzzle(page, slot), Value::Word(verdict.name()));
+                    let steps = Value::Json(&as_json(&steps));
+                    rows.put(
+                        slot,
+                        [puzzle, verdict, rating, is_bound, grade, technique, steps],
+                        reply,
+                    );
                 }
             }
             Ok(())
@@ -209,9 +207,9 @@ impl RecordJob for Explanations {
     }
 }
 
-fn close_json(steps: &[Step], out: &mut Buffer) {
+fn as_json(steps: &[Step]) -> String {
     let as_json = |triples| serde_json::to_string(triples).expect("numbers are JSON");
-    out.push(b",\"steps\":[");
+    let mut out = "[".to_owned();
     for (at, step) in steps.iter().enumerate() {
         _ = write!(
             out,
@@ -224,5 +222,5 @@ fn close_json(steps: &[Step], out: &mut Buffer) {
             as_json(step.remove())
         );
     }
-    out.push(b"]}\n");
+    out + "]"
 }

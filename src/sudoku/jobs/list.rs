@@ -2,13 +2,20 @@
 
 use super::read::only_record;
 use super::solve::Solver;
+use crate::io::table::{Column, ColumnKind};
 use crate::io::{Block, Codec};
 use crate::sudoku::enumerate;
 use crate::sudoku::grid::LINE_BYTES;
+use crate::sudoku::pipeline::{Columns, RowWriter, Table, Value};
 use crate::sudoku::puzzle::PLAIN;
 use crate::sudoku::read::Input;
 use crate::sudoku::{Puzzle, Symbols};
 use crate::{Fault, Flow, Output, Result, Runner};
+
+const COLUMNS: Columns = Columns {
+    of_records: false,
+    ..Columns::new(&[Column::new("solution", ColumnKind::Grid)], &["solution"])
+};
 
 /// What a listing of solutions took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,12 +33,17 @@ pub fn write_list(
     runner: &Runner,
     input: Input,
     limit: Option<u64>,
+    table: impl Into<Table>,
     output: &mut Output,
 ) -> Result<Listed> {
+    let writer = RowWriter::open(&COLUMNS, table.into(), Some(&input), output)?;
     let Some(puzzle) = solvable_puzzle(runner, input, output)? else {
         return Ok(Listed::default());
     };
     let (limit, mut solutions) = (limit.unwrap_or(u64::MAX), 0);
+    if writer.format().is_table() {
+        return write_rows(runner, &puzzle, limit, &writer, output);
+    }
     let nodes = list_blocks(runner, &puzzle, output.codec(), |block, lines| {
         if lines < limit - solutions {
             solutions += lines;
@@ -45,6 +57,28 @@ pub fn write_list(
         Ok(Flow::Enough)
     })?;
     Ok(Listed { solutions, nodes })
+}
+
+fn write_rows(
+    runner: &Runner,
+    puzzle: &Puzzle,
+    limit: u64,
+    writer: &RowWriter,
+    output: &mut Output,
+) -> Result<Listed> {
+    const ROWS_PER_BLOCK: u64 = 4096;
+    let (rows, mut block, mut solutions) = (writer.rows_of(&puzzle.kind), Block::default(), 0);
+    let nodes = each_solution(runner, puzzle, |solution| {
+        if solutions < limit {
+            rows.close([Value::Grid(solution.cells())], None, &mut block);
+            solutions += 1;
+        }
+        if solutions % ROWS_PER_BLOCK == 0 {
+            output.write_block(&block).map(|()| block.clear())?;
+        }
+        Ok(if solutions < limit { Flow::More } else { Flow::Enough })
+    })?;
+    output.write_block(&block).map(|()| Listed { solutions, nodes })
 }
 
 /// Like [`list`](crate::sudoku::list), for a puzzle of any size and rules.
@@ -64,8 +98,17 @@ pub fn write_list(
 pub fn list_puzzle(
     runner: &Runner,
     puzzle: &Puzzle,
-    mut visit: impl FnMut(&Puzzle) -> Result<Flow>,
+    visit: impl FnMut(&Puzzle) -> Result<Flow>,
 ) -> Result<()> {
+    each_solution(runner, puzzle, visit).map(drop)
+}
+
+/// Returns the search nodes.
+fn each_solution(
+    runner: &Runner,
+    puzzle: &Puzzle,
+    mut visit: impl FnMut(&Puzzle) -> Result<Flow>,
+) -> Result<u64> {
     let mut solution = puzzle.kind.puzzle(puzzle.cells());
     let spelled = puzzle.clone().with_symbols(Symbols::usual(puzzle.size()))?;
     list_blocks(runner, &spelled, None, |block, _| {
@@ -76,7 +119,6 @@ pub fn list_puzzle(
             visit(&solution)
         })
     })
-    .map(drop)
 }
 
 /// Gives `deliver` the lines in blocks, with the number in each. Returns the search nodes.

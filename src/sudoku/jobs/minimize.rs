@@ -1,15 +1,20 @@
 //! Removes clues until none can go.
 
-use std::fmt::Write;
-
 use super::reduce::{Reduced, Reduction};
+use crate::io::table::{Column, ColumnKind};
 use crate::sudoku::pipeline::{
-    AnyBench, Page, RecordJob, Reply, Speller, Takes, collect, collect_puzzles, stream_to,
+    AnyBench, Columns, Page, RecordJob, Reply, RowWriter, Table, Takes, Value, collect,
+    collect_puzzles, stream_to,
 };
-use crate::sudoku::read::Input;
+use crate::sudoku::read::{Input, Request};
 use crate::sudoku::verdict::{Tally, VerdictKind};
 use crate::sudoku::{Grid, Puzzle};
 use crate::{Isa, Output, Result, Runner};
+
+const COLUMNS: Columns = Columns::new(
+    &[Column::new("puzzle", ColumnKind::Grid), Column::new("verdict", ColumnKind::Text)],
+    &["puzzle"],
+);
 
 /// Each puzzle with clues removed until none can go without a second solution; or, if it has not
 /// exactly one, its verdict. The cells are tried in a fixed order, so a puzzle always gives the same.
@@ -25,7 +30,7 @@ use crate::{Isa, Output, Result, Runner};
 /// # Ok::<(), gridmill::Error>(())
 /// ```
 pub fn minimize(runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Result<Grid, VerdictKind>>> {
-    collect(runner, puzzles, &Minimizing(Some(|_, minimal| Grid::of(minimal.cells))))
+    collect(runner, puzzles, &Minimizing::Values(|_, minimal| Grid::of(minimal.cells)))
 }
 
 /// Like [`minimize`], at any size and under any rules. Only clues go: cages, lines and the pencil
@@ -34,20 +39,29 @@ pub fn minimize_puzzles(
     runner: &Runner,
     puzzles: &[Puzzle],
 ) -> Result<Vec<Result<Puzzle, VerdictKind>>> {
-    let job = Minimizing(Some(|page, minimal| Puzzle {
+    let job = Minimizing::Values(|page, minimal| Puzzle {
         marks: minimal.marks.map(Vec::from),
         ..page.kind().puzzle(minimal.cells)
-    }));
+    });
     collect_puzzles(runner, puzzles, &job)
 }
 
 /// Writes what `gridmill sudoku minimize` prints. A record without exactly one solution is a fault.
-pub fn write_minimal(runner: &Runner, input: Input, output: &mut Output) -> Result<Tally> {
-    stream_to(runner, input, &Minimizing::<()>(None), output, drop)
+pub fn write_minimal(
+    runner: &Runner,
+    input: Input,
+    table: impl Into<Table>,
+    output: &mut Output,
+) -> Result<Tally> {
+    let writer = RowWriter::open(&COLUMNS, table.into(), Some(&input), output)?;
+    stream_to(runner, input, &Minimizing::<()>::Rows(writer.into()), output, drop)
 }
 
-/// It has what the puzzles come back as, unless they go into the output.
-struct Minimizing<G>(Option<fn(&Page, Reduced) -> G>);
+/// Where the puzzles go.
+enum Minimizing<G> {
+    Values(fn(&Page, Reduced) -> G),
+    Rows(Box<RowWriter>),
+}
 
 impl<G: Send> RecordJob for Minimizing<G> {
     type Worker = AnyBench;
@@ -55,6 +69,11 @@ impl<G: Send> RecordJob for Minimizing<G> {
 
     const TAKES: Takes = Takes::All;
     const LEAST_SHARE: usize = super::solve::PUZZLES_WORTH_A_TASK;
+
+    fn request(&self) -> Request {
+        let own = Request::default();
+        if let Self::Rows(writer) = self { writer.request(own) } else { own }
+    }
 
     fn worker(&self, isa: Isa) -> AnyBench {
         AnyBench::new(isa)
@@ -66,25 +85,19 @@ impl<G: Send> RecordJob for Minimizing<G> {
         page: &Page,
         reply: &mut Reply<Self::Extra>,
     ) -> Result<()> {
-        let speller = Speller::new(page.kind());
+        let rows = if let Self::Rows(writer) = self { Some(writer.rows(page)?) } else { None };
         Reduction::Whole.judge(bench, page, reply, |slot, ruling, minimal, reply| {
             reply.note.tally.count_many(ruling.kind, 1);
             if minimal.is_none() {
                 reply.note.faults.push(page.fault(slot, ruling.cause()));
             }
-            if let Some(hand_over) = self.0 {
-                let minimal = minimal.map(|minimal| hand_over(page, minimal));
-                reply.note.extra.push(minimal.ok_or(ruling.kind));
-                return Ok(());
+            if let Some(rows) = &rows {
+                let puzzle =
+                    minimal.map_or(Value::Missing(ruling), |it| Value::Puzzle(it.cells, it.marks));
+                rows.put(slot, [puzzle, Value::Word(ruling.kind.name())], reply);
+            } else if let Self::Values(of) = self {
+                reply.note.extra.push(minimal.map(|minimal| of(page, minimal)).ok_or(ruling.kind));
             }
-            let out = reply.out();
-            match minimal {
-                Some(Reduced { marks: Some(marks), .. }) => speller.marks(marks, out),
-                Some(Reduced { cells, .. }) => speller.line(cells, out),
-                // The line of `several` elsewhere starts with a solution, which would pass for a puzzle.
-                None => _ = write!(out, "{}", ruling.remark().trim_start()),
-            }
-            out.push(b"\n");
             Ok(())
         })
     }

@@ -17,4 +17,3 @@ mod reduce;
 pub(super) mod show;
 pub(super) mod shuffle;
 pub(super) mod solve;
-pub(super) mod table;

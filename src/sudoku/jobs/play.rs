@@ -2,10 +2,9 @@
 
 use crate::Result;
 use crate::io::Buffer;
-use crate::io::text::{csv_field, json_string};
+use crate::io::table::{Column, ColumnKind};
 use crate::sudoku::logic::Player;
-use crate::sudoku::pipeline::write::push_all;
-use crate::sudoku::pipeline::{AnyBench, Goal, Page, Reply, Slot, Speller};
+use crate::sudoku::pipeline::{AnyBench, Goal, Page, Reply, Slot, Value, push_all};
 use crate::sudoku::read::Request;
 use crate::sudoku::verdict::Ruling;
 use crate::sudoku::{Grid, Method, Rating, VerdictKind};
@@ -69,50 +68,26 @@ pub(super) fn push_verdict(ruling: &Ruling, out: &mut Buffer) {
     push_all(out, [ruling.remark().trim_start(), "\n"]);
 }
 
-pub(super) const CSV_HEADER: &str =
-    "file,line,name,puzzle,verdict,rating,lower_bound,grade,technique\n";
+pub(super) const PUZZLE: Column = Column::new("puzzle", ColumnKind::Grid);
+pub(super) const VERDICT: Column = Column::new("verdict", ColumnKind::Text);
+pub(super) const RATING: Column = Column::new("rating", ColumnKind::Real);
+pub(super) const LOWER_BOUND: Column = Column::new("lower_bound", ColumnKind::Boolean);
+pub(super) const GRADE: Column = Column::new("grade", ColumnKind::Text);
+pub(super) const TECHNIQUE: Column = Column::new("technique", ColumnKind::Text);
 
-/// Writes a record and its rating, as CSV or as JSON.
-pub(super) struct RatingRow<'a> {
-    pub page: &'a Page<'a>,
-    pub slot: Slot<'a>,
-    pub verdict: VerdictKind,
-    pub rating: Option<Rating>,
+/// The values of the last four of those columns.
+pub(super) fn rating_values(rating: Option<Rating>) -> [Value<'static>; 4] {
+    rating.map_or([Value::Null; 4], |rating| {
+        [
+            Value::Real(rating.value()),
+            Value::Boolean(rating.is_lower_bound()),
+            Value::Word(rating.grade().name()),
+            Value::Word(rating.technique().name()),
+        ]
+    })
 }
 
-impl RatingRow<'_> {
-    pub fn push_csv(&self, out: &mut Buffer) {
-        let Self { page, slot, verdict, rating } = *self;
-        let (line, name) = (page.line(slot).to_string(), csv_field(page.name(slot).unwrap_or("")));
-        push_all(out, [&csv_field(&page.file()), ",", &line, ",", &name, ","]);
-        Speller::new(page.kind()).for_csv().record(page, slot, out);
-        let fields = rating.map_or(",,,".to_owned(), |rating| {
-            let (value, is_bound) = (rating.value(), rating.is_lower_bound());
-            format!("{value:.1},{is_bound},{},{}", rating.grade(), rating.technique())
-        });
-        push_all(out, [",", verdict.name(), ",", &fields, "\n"]);
-    }
-
-    /// Writes an object with the keys of [`CSV_HEADER`], and leaves it open.
-    pub fn open_json(&self, out: &mut Buffer) {
-        let Self { page, slot, verdict, rating } = *self;
-        let (line, name) = (page.line(slot).to_string(), page.name(slot).map(json_string));
-        push_all(out, ["{\"file\":", &json_string(&page.file()), ",\"line\":", &line]);
-        push_all(out, [",\"name\":", name.as_deref().unwrap_or("null"), ",\"puzzle\":"]);
-        match verdict {
-            VerdictKind::Unreadable => out.push(b"null"),
-            _ => Speller::new(page.kind()).for_json().record(page, slot, out),
-        }
-        let unrated = r#""rating":null,"lower_bound":null,"grade":null,"technique":null"#;
-        let fields = rating.map_or(unrated.to_owned(), |rating| {
-            format!(
-                r#""rating":{:.1},"lower_bound":{},"grade":"{}","technique":"{}""#,
-                rating.value(),
-                rating.is_lower_bound(),
-                rating.grade(),
-                rating.technique()
-            )
-        });
-        push_all(out, [",\"verdict\":\"", verdict.name(), "\",", &fields]);
-    }
+/// What an array of ratings alone could not show of this one.
+pub(super) fn caveat(rating: Option<Rating>) -> Option<&'static str> {
+    rating?.is_lower_bound().then_some("the mark of a rating that is only a bound")
 }

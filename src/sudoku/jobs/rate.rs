@@ -1,35 +1,26 @@
 //! Rates puzzles.
 
 use serde::{Deserialize, Serialize};
-use strum::{IntoStaticStr, VariantArray};
 
-use super::play::{self, RatingRow};
-use crate::names::names;
+use super::play::{self, GRADE, LOWER_BOUND, PUZZLE, RATING, TECHNIQUE, VERDICT};
 use crate::run::{Outcome, Part};
 use crate::sudoku::logic::Player;
-use crate::sudoku::pipeline::write::push_all;
-use crate::sudoku::pipeline::{AnyBench, Page, RecordJob, Reply, Takes, collect, long, stream};
+use crate::sudoku::pipeline::{
+    AnyBench, Columns, Page, RecordJob, Reply, RowWriter, Table, Takes, Value, collect, long,
+    push_all, stream,
+};
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::search::Workbench;
 use crate::sudoku::verdict::Ruling;
 use crate::sudoku::{Grade, Grid, Method, Rating, Tally, Verdict, VerdictKind};
-use crate::{Cancel, Flow, Isa, Output, Result, Runner, Totals};
+use crate::{Cancel, Flow, Format, Isa, Output, Result, Runner, Totals};
 
-/// How ratings are written. `docs/rating.md` shows each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum RatingFormat {
-    /// The rating, the grade and the technique, such as `4.2 hard xy-wing`.
-    #[default]
-    Line,
-    /// CSV with the header `file,line,name,puzzle,verdict,rating,lower_bound,grade,technique`.
-    Csv,
-    /// JSON Lines with those keys.
-    Jsonl,
-}
-
-names!(RatingFormat, "format");
+/// The columns of plain CSV, TSV and JSON Lines.
+const COLUMNS: Columns =
+    Columns::new(&[PUZZLE, VERDICT, RATING, LOWER_BOUND, GRADE, TECHNIQUE], &["rating"]);
+/// Those of every other table.
+const VERDICT_LAST: Columns =
+    Columns { own: &[PUZZLE, RATING, LOWER_BOUND, GRADE, TECHNIQUE, VERDICT], ..COLUMNS };
 
 /// How many records got each verdict, and how many of the unique ones each grade.
 // Checkpoints store this, so its field names are part of their format.
@@ -98,26 +89,25 @@ impl Rating {
 
 /// The rating of each puzzle, or its verdict if it has no unique solution.
 pub fn rate(runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Result<Rating, VerdictKind>>> {
-    collect(runner, puzzles, &Ratings { format: None })
+    collect(runner, puzzles, &Ratings { writer: None, is_verdict_last: false })
 }
 
-/// Writes what `gridmill sudoku rate` prints. This job can be sharded and resumed.
+/// Writes what `gridmill sudoku rate` prints. In text this job can be sharded and resumed.
 pub fn write_ratings(
     runner: &Runner,
     input: Input,
-    format: RatingFormat,
+    table: impl Into<Table>,
     output: &mut Output,
 ) -> Result<Rated> {
-    let job = Ratings { format: Some(format) };
-    let names = serde_json::json!(input.names().collect::<Vec<_>>());
-    let work = (long::work("sudoku rate", &input).with("--format", format))
-        .with_some("the file names", (format != RatingFormat::Line).then_some(names));
+    let table = table.into();
+    let is_verdict_last = table.format().is_binary() || table.keeps_columns();
+    let columns = if is_verdict_last { &VERDICT_LAST } else { &COLUMNS };
+    let writer = RowWriter::open(columns, table, Some(&input), output)?;
+    let job = Ratings { writer: Some(&writer), is_verdict_last };
+    let work = writer.describe(long::work("sudoku rate", &input), &input);
     let place = |part: &Part| Ok(part.place::<Rated>()?.unwrap_or_default());
     let done = |part: &Part| place(part).map(|rated| rated.tally);
     long::conduct(runner, work, input, &job, output, done, |selection, part, output| {
-        if format == RatingFormat::Csv {
-            output.set_header(play::CSV_HEADER.as_bytes());
-        }
         let mut grades = place(part)?.grades;
         let tally = stream(runner, selection, &job, output.route()?, |block, note, &mut tally| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
@@ -129,19 +119,21 @@ pub fn write_ratings(
     })
 }
 
-struct Ratings {
+struct Ratings<'a> {
     /// Without one, nothing is written.
-    format: Option<RatingFormat>,
+    writer: Option<&'a RowWriter>,
+    is_verdict_last: bool,
 }
 
-impl RecordJob for Ratings {
+impl RecordJob for Ratings<'_> {
     type Worker = AnyBench;
     type Extra = Vec<Result<Rating, VerdictKind>>;
 
     const TAKES: Takes = Takes::Marks;
 
     fn request(&self) -> Request {
-        play::request(self.format != Some(RatingFormat::Line))
+        let own = play::request(false);
+        self.writer.map_or(own, |writer| writer.request(own))
     }
 
     fn worker(&self, isa: Isa) -> AnyBench {
@@ -154,24 +146,27 @@ impl RecordJob for Ratings {
         page: &Page,
         reply: &mut Reply<Self::Extra>,
     ) -> Result<()> {
+        let rows = self.writer.map(|writer| writer.rows(page)).transpose()?;
         play::each_record(bench, page, reply, |slot, player, reply| {
             let answer = match player {
                 Ok(player) => Ok(player.rate(reply.cancel())?),
                 Err(ruling) => Err(ruling),
             };
             let verdict = answer.map_or_else(|ruling| ruling.kind, |_| VerdictKind::Unique);
-            let (row, out) = (RatingRow { page, slot, verdict, rating: answer.ok() }, reply.out());
-            match (self.format, answer) {
-                (None, _) => {}
-                (Some(RatingFormat::Line), Ok(rating)) => {
-                    push_all(out, [&play::rating_line(rating), "\n"]);
+            match (self.writer.map(RowWriter::format), &rows, answer) {
+                (Some(Format::Line), _, Ok(rating)) => {
+                    push_all(reply.out(), [&play::rating_line(rating), "\n"]);
                 }
-                (Some(RatingFormat::Line), Err(ruling)) => play::push_verdict(ruling, out),
-                (Some(RatingFormat::Csv), _) => row.push_csv(out),
-                (Some(RatingFormat::Jsonl), _) => {
-                    row.open_json(out);
-                    out.push(b"}\n");
+                (Some(Format::Line), _, Err(ruling)) => play::push_verdict(ruling, reply.out()),
+                (_, Some(rows), _) => {
+                    let [rating, is_bound, grade, technique] = play::rating_values(answer.ok());
+                    let (puzzle, verdict) =
+                        (Value::puzzle(page, slot), Value::Word(verdict.name()));
+                    let mut values = [puzzle, verdict, rating, is_bound, grade, technique];
+                    values[1..].rotate_left(self.is_verdict_last.into());
+                    rows.put_unless_bare(slot, values, play::caveat(answer.ok()), reply);
                 }
+                _ => {}
             }
             reply.note.extra.push(answer.map_err(|ruling| ruling.kind));
             Ok(())

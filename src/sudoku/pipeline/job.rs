@@ -1,7 +1,8 @@
 //! What a job over records does on a worker.
 
 use super::page::{Page, Takes};
-use crate::io::Buffer;
+use super::sieve::Copies;
+use crate::io::{Block, Buffer};
 use crate::run::Outlet;
 use crate::sudoku::Tally;
 use crate::sudoku::read::Request;
@@ -47,6 +48,7 @@ pub(crate) struct Note<X> {
     pub faults: Vec<Fault>,
     pub extra: X,
     pub(super) fraction: Option<f64>,
+    pub(super) copies: Copies,
 }
 
 /// A worker's answers. What is left in it when the page is done is sent then.
@@ -59,6 +61,10 @@ pub(crate) struct Reply<'a, 'o, X> {
 impl<X: Default> Reply<'_, '_, X> {
     pub fn out(&mut self) -> &mut Buffer {
         self.outlet.buffer()
+    }
+
+    pub fn block(&mut self) -> &mut Block {
+        self.outlet.block()
     }
 
     pub fn cancel(&self) -> &Cancel {

@@ -4,19 +4,23 @@ mod any;
 mod job;
 pub(super) mod long;
 mod page;
+mod rows;
 mod selection;
+mod sieve;
 mod slice;
 mod spell;
 mod spool;
 mod stream;
-pub(super) mod write;
 
 pub(super) use any::{AnyBench, Goal, Judged};
 pub(super) use job::{Note, RecordJob, Reply};
 pub(super) use page::{Content, Page, Slot, Takes};
+pub use rows::Table;
+pub(super) use rows::{Columns, PageRows, RowWriter, Value};
 pub(super) use selection::Selection;
+pub(super) use sieve::{RECORDS, Sieve, sieve};
 pub(super) use slice::{collect, collect_puzzles, over_puzzles, over_slice, task_size};
-pub(super) use spell::Speller;
+pub(super) use spell::{Speller, push_all};
 pub(super) use spool::Spool;
 pub(super) use stream::{stream, stream_to};
 

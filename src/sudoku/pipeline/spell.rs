@@ -26,6 +26,7 @@ pub(crate) struct Speller<'a> {
     is_plain: bool,
     /// Whether the symbols are letters and digits, which no setting needs to escape.
     is_harmless: bool,
+    has_no_rules: bool,
 }
 
 impl<'a> Speller<'a> {
@@ -38,7 +39,8 @@ impl<'a> Speller<'a> {
                 }
                 Spelling::Numbers { separator, .. } => *separator == b' ',
             };
-        Self { kind, setting: Setting::Text, blank: b'.', is_plain, is_harmless }
+        let has_no_rules = kind.stated.is_classic();
+        Self { kind, setting: Setting::Text, blank: b'.', is_plain, is_harmless, has_no_rules }
     }
 
     /// Makes each line a CSV field.
@@ -75,21 +77,49 @@ impl<'a> Speller<'a> {
         }
     }
 
-    /// Writes a record's puzzle with no line end, or nothing if it is unreadable.
+    /// Whether a puzzle's cells say all that its record states.
     #[inline(always)]
-    pub fn record(&self, page: &Page, slot: Slot, out: &mut Buffer) {
-        if let Some(marks) = page.marks(slot) {
-            self.marks(marks, out);
-        } else if let Some(cells) = page.cells(slot) {
-            self.line(cells, out);
-        }
+    pub fn has_no_rules(&self) -> bool {
+        self.has_no_rules
     }
 
-    /// Pencil marks take a place for each symbol in each cell.
+    /// Writes a puzzle with no line end. If it cannot be written whole, it writes nothing and says why.
+    #[inline(always)]
+    pub fn puzzle(
+        &self,
+        cells: &[u8],
+        marks: Option<&[u32]>,
+        out: &mut Buffer,
+    ) -> Result<(), String> {
+        match marks {
+            _ if !self.has_no_rules => return self.with_rules(cells, marks, out),
+            Some(marks) => self.marks(marks, out),
+            None => self.line(cells, out),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn with_rules(
+        &self,
+        cells: &[u8],
+        marks: Option<&[u32]>,
+        out: &mut Buffer,
+    ) -> Result<(), String> {
+        let text = self.kind.iss_string(cells, marks).transpose()?.unwrap_or_default();
+        out.push(if self.setting == Setting::Json { json_string(&text) } else { text }.as_bytes());
+        Ok(())
+    }
+
+    /// The same for a record's puzzle. It writes nothing for one that is unreadable.
+    #[inline(always)]
+    pub fn record(&self, page: &Page, slot: Slot, out: &mut Buffer) -> Result<(), String> {
+        page.cells(slot).map_or(Ok(()), |cells| self.puzzle(cells, page.marks(slot), out))
+    }
+
+    /// Writes pencil marks, with a place for each symbol in each cell.
     pub fn marks(&self, marks: &[u32], out: &mut Buffer) {
-        let places =
-            |&marks: &u32| self.values().map(move |value| value * is_marked(marks, value) as u8);
-        self.any_line(&marks.iter().flat_map(places).collect::<Vec<_>>(), out);
+        self.any_line(&Vec::from_iter(places_of(marks, self.kind.size)), out);
     }
 
     fn any_line(&self, cells: &[u8], out: &mut Buffer) {
@@ -207,6 +237,21 @@ fn ruled_nine(grid: &Grid, out: &mut Buffer) {
         text[row * ROW..][..ROW].copy_from_slice(RULE);
     }
     out.advance(11 * ROW);
+}
+
+/// For each value of each cell: that value if it is marked, and else 0.
+pub(super) fn places_of(marks: &[u32], size: Size) -> impl Iterator<Item = u8> {
+    let places = move |&marks: &u32| {
+        (1..=size.side() as u8).map(move |value| value * u8::from(is_marked(marks, value)))
+    };
+    marks.iter().flat_map(places)
+}
+
+#[inline(always)]
+pub(crate) fn push_all<const N: usize>(out: &mut Buffer, parts: [&str; N]) {
+    for part in parts {
+        out.push(part.as_bytes());
+    }
 }
 
 fn is_marked(marks: u32, value: u8) -> bool {

@@ -2,13 +2,11 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
 
 use super::batch::{Batch, Batcher};
 use super::file::TextFile;
 use super::records::Records;
 use super::settings::{FIRST_BATCH_RECORDS, Request, Settings};
-use super::stored;
 use crate::io::source::Origin;
 use crate::io::text::printable;
 use crate::sudoku::grid::LINE_BYTES;
@@ -43,7 +41,6 @@ pub(crate) struct Batches {
     /// How many times the request's size a batch may reach, except near the end.
     boost: usize,
     gauge: Gauge,
-    tap: Option<Sender<Batch>>,
 }
 
 /// Progress through the files as they are stored.
@@ -81,13 +78,7 @@ impl Batches {
             cancel: cancel.clone(),
             text_bytes: 0,
             boost: 1,
-            tap: None,
         })
-    }
-
-    /// Has `tap` sent a copy of each batch.
-    pub(super) fn tapped(self, tap: Sender<Batch>) -> Self {
-        Self { tap: Some(tap), ..self }
     }
 
     /// Sizes the batches for so many workers.
@@ -135,7 +126,8 @@ impl Batches {
     }
 
     fn open(&self, origin: Origin) -> Result<Box<dyn Batcher>> {
-        if let Some(file) = stored::open(&origin, &self.settings, self.request)? {
+        #[cfg(feature = "tables")]
+        if let Some(file) = super::stored::open(&origin, &self.settings, self.request)? {
             return Ok(Box::new(file));
         }
         let name: Arc<str> = origin.name().into();
@@ -203,9 +195,6 @@ impl Iterator for Batches {
 
     fn next(&mut self) -> Option<Result<Batch>> {
         let outcome = self.advance();
-        if let (Ok(Some(batch)), Some(tap)) = (&outcome, &self.tap) {
-            tap.send(batch.clone()).ok();
-        }
         if outcome.is_err() {
             self.waiting.clear();
             self.held.clear();

@@ -4,12 +4,16 @@ const IMAGE: &str = "an image; type the puzzle out as text";
 const PACKED: &str =
     "packed in a way that gridmill does not read (only gzip and zstd, once); unpack it";
 const UTF_32: &str = "UTF-32; save it as UTF-8";
-const DATA: &str = "a binary data file (Arrow, HDF5 or SQLite); export it as Parquet or CSV";
-const PARQUET: &str = "Parquet, which cannot come through a pipe or gzip; name the file itself";
-const NUMPY: &str = "a NumPy array, which cannot come through a pipe or gzip; name the file itself";
+const DATA: &str = "a binary data file (HDF5 or SQLite); export it as Parquet or CSV";
+const TABLE: &str = match cfg!(feature = "tables") {
+    true => {
+        "Parquet, Arrow or NumPy, which cannot come through a pipe or gzip; name the file itself"
+    }
+    false => "Parquet, Arrow or NumPy, which need gridmill's feature `tables`",
+};
 
 /// Bytes at an offset, and what they show the file to be.
-const SIGNATURES: [(usize, &[u8], &str); 24] = [
+const SIGNATURES: [(usize, &[u8], &str); 25] = [
     (0, b"version https://git-lfs", "a Git LFS pointer; fetch the data with `git lfs pull`"),
     (0, b"\x89PNG", IMAGE),
     (0, b"\xff\xd8\xff", IMAGE),
@@ -29,9 +33,10 @@ const SIGNATURES: [(usize, &[u8], &str); 24] = [
     (4, b"1AY&SY", PACKED),
     (0, b"7z\xbc\xaf", PACKED),
     (0, b"\x1f\x8b", PACKED),
-    (0, b"PAR1\x15", PARQUET),
-    (0, b"ARROW1", DATA),
-    (0, b"\x93NUMPY", NUMPY),
+    (0, b"PAR1\x15", TABLE),
+    (0, b"ARROW1", TABLE),
+    (0, b"\xff\xff\xff\xff", TABLE),
+    (0, b"\x93NUMPY", TABLE),
     (0, b"\x89HDF", DATA),
     (0, b"SQLite format", DATA),
 ];

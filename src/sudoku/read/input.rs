@@ -4,9 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::Sender;
 
-use super::batch::Batch;
 use super::batches::Batches;
 use super::detect::is_puzzle;
 use super::settings::{InputFormat, Request, Settings};
@@ -32,8 +30,6 @@ use crate::{Cancel, Error, Result};
 pub struct Input {
     origins: Vec<Origin>,
     settings: Settings,
-    /// Who gets a copy of each batch, and whether with the fields of a table.
-    tap: Option<(Sender<Batch>, bool)>,
 }
 
 impl Input {
@@ -75,7 +71,7 @@ impl Input {
     }
 
     fn of(origins: Vec<Origin>) -> Self {
-        Self { origins, settings: Settings::default(), tap: None }
+        Self { origins, settings: Settings::default() }
     }
 
     /// Sets the format of every file.
@@ -182,16 +178,7 @@ impl Input {
 
     /// Checks that every file can be read, and then reads them batch by batch.
     pub(crate) fn batches(self, request: Request, cancel: &Cancel) -> Result<Batches> {
-        let Some((tap, fields)) = self.tap else {
-            return Batches::new(self.origins, self.settings, request, cancel);
-        };
-        let request = Request { details: true, fields: fields || request.fields, ..request };
-        Ok(Batches::new(self.origins, self.settings, request, cancel)?.tapped(tap))
-    }
-
-    /// Has `tap` sent each batch, with its details, before the job gets it.
-    pub(crate) fn tapped(self, tap: Sender<Batch>, with_fields: bool) -> Self {
-        Self { tap: Some((tap, with_fields)), ..self }
+        Batches::new(self.origins, self.settings, request, cancel)
     }
 }
 

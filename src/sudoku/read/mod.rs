@@ -17,6 +17,7 @@ mod early;
 mod file;
 mod input;
 mod passage;
+#[cfg(feature = "tables")]
 mod stored;
 
 // What a file is.

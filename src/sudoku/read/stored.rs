@@ -1,28 +1,34 @@
-//! Parquet and `.npy` files. Their fields are spelled out and then read as those of any table, so
+//! Parquet, Arrow and NumPy files. Their fields are spelled out and then read as those of any table, so
 //! the same rule chooses the puzzles' column. A record's line is its row, from 1.
 
+mod fields;
+mod lists;
+
 use std::collections::VecDeque;
-use std::io::{Cursor, Read, Seek};
 use std::sync::Arc;
 
-use bytes::Bytes;
-use smallvec::SmallVec;
-
-use super::batch::{About, Batch, Batcher, Content, Layout};
+use self::fields::Fields;
+use self::lists::{Lists, one_hot_shape};
+use super::batch::{About, Batch, Batcher, Content, Finished, Layout};
 use super::family::LayoutKind;
+use super::labels;
+use super::notation::Notation;
 use super::records::Records;
 use super::settings::{Request, Settings};
 use super::sizes::{self, Attempt};
 use super::table::{Sample, Schema};
 use crate::io::source::Origin;
-use crate::io::table::npy::{Axes, NpyReader};
-use crate::io::table::{ParquetReader, RowSource, Rows, Value, push_csv};
+use crate::io::table::stored::{
+    Axes, IpcReader, NpyReader, NpzReader, ParquetReader, Slicer, Stretch,
+};
+use crate::io::table::{Rows, text};
 use crate::io::text::printable;
+use crate::sudoku::puzzle::Kind;
 use crate::sudoku::size::Size;
 use crate::{Error, Result};
 
-const PARQUET: &[u8] = b"PAR1";
-const NPY: &[u8] = b"\x93NUMPY";
+/// The bytes at the start that tell these formats.
+const MAGIC_BYTES: u64 = 8;
 /// Rows from which the columns are learnt, as for a table of text.
 const SAMPLE_ROWS: usize = 32;
 /// Without a puzzle in so many rows, a file has none.
@@ -35,37 +41,59 @@ pub(super) fn open(
     request: Request,
 ) -> Result<Option<StoredFile>> {
     let name: Arc<str> = origin.name().into();
-    let axes = |shape: &[u64], are_strings| axes(shape, are_strings, settings);
-    let source = match (origin, origin.regular_file()) {
-        (Origin::Bytes(_, bytes), _) if bytes.starts_with(PARQUET) => {
-            boxed(ParquetReader::new(Bytes::copy_from_slice(bytes)))
+    let unreadable = |cause| Error::read(&name, cause);
+    let file = match (origin, origin.regular_file()) {
+        (Origin::Bytes(_, bytes), _) if Storage::of(bytes).is_some() => {
+            Stretch::of_bytes(bytes.to_vec())
         }
-        (Origin::Bytes(_, bytes), _) if bytes.starts_with(NPY) => {
-            boxed(NpyReader::new(Cursor::new(bytes.to_vec()), axes))
-        }
-        (_, Some(mut file)) => {
-            let (mut start, unreadable) = (Vec::new(), |cause| Error::read(&name, cause));
-            (&file).take(NPY.len() as u64).read_to_end(&mut start).map_err(unreadable)?;
-            file.seek_relative(-(start.len() as i64)).map_err(unreadable)?;
-            match &start[..] {
-                NPY => boxed(NpyReader::new(file, axes)),
-                // A page header follows, or the footer of an empty file; never a letter or a space.
-                [_, _, _, _, 0x15, _] if start.starts_with(PARQUET) => {
-                    boxed(ParquetReader::new(file))
-                }
-                _ => return Ok(None),
-            }
-        }
+        (_, Some(file)) => Stretch::of_file(file).map_err(unreadable)?,
         _ => return Ok(None),
     };
-    let size = origin.check()?.unwrap_or(0);
-    let file =
-        source.and_then(|source| StoredFile::new(source, size, name.clone(), settings, request));
-    file.map(Some).map_err(|cause| Error::input(&name, printable(&cause)))
+    let Some(kind) = Storage::of(&file.start(MAGIC_BYTES).map_err(unreadable)?) else {
+        return Ok(None);
+    };
+    let size = file.len();
+    let open = |source| StoredFile::new(source, size, name.clone(), settings, request);
+    let file = kind.open(file, settings).and_then(|source| source.map(open).transpose());
+    file.map_err(|cause| Error::input(&name, printable(&cause)))
 }
 
-fn boxed(source: Result<impl RowSource + 'static, String>) -> Result<Box<dyn RowSource>, String> {
-    Ok(Box::new(source?))
+#[derive(Clone, Copy)]
+enum Storage {
+    Parquet,
+    ArrowFile,
+    ArrowStream,
+    Npy,
+    Zip,
+}
+
+impl Storage {
+    fn of(start: &[u8]) -> Option<Self> {
+        Some(match start {
+            // A page header follows, or the footer of an empty file; never a letter or a space.
+            [b'P', b'A', b'R', b'1', 0x15, ..] => Self::Parquet,
+            [0xff, 0xff, 0xff, 0xff, ..] => Self::ArrowStream,
+            _ if start.starts_with(b"ARROW1\0") => Self::ArrowFile,
+            _ if start.starts_with(b"\x93NUMPY") => Self::Npy,
+            _ if start.starts_with(b"PK\x03\x04") => Self::Zip,
+            _ => return None,
+        })
+    }
+
+    /// Gives nothing for an archive of other files than arrays.
+    fn open(self, file: Stretch, settings: &Settings) -> Result<Option<Slicer>, String> {
+        let axes = |shape: &[u64], are_strings| axes(shape, are_strings, settings);
+        let is_asked = |name: &str| {
+            settings.column.as_ref().is_some_and(|asked| labels::is_asked(asked, name.as_bytes()))
+        };
+        Ok(Some(match self {
+            Self::Parquet => Slicer::new(ParquetReader::new(file)?),
+            Self::ArrowFile => Slicer::new(IpcReader::of_file(file)?),
+            Self::ArrowStream => Slicer::new(IpcReader::of_stream(file)?),
+            Self::Npy => Slicer::new(NpyReader::new(file, axes)?),
+            Self::Zip => return Ok(NpzReader::new(file, axes, is_asked)?.map(Slicer::new)),
+        }))
+    }
 }
 
 /// What the axes of an array of puzzles are. A square is one grid, unless `size` says otherwise.
@@ -74,8 +102,13 @@ fn axes(shape: &[u64], are_strings: bool, settings: &Settings) -> Result<Axes, S
         let size = usize::try_from(cells).ok().and_then(Size::of_cells);
         size.is_some_and(|size| settings.size.is_none_or(|asked| asked.side() == size.side()))
     };
+    let lengths = Vec::from_iter(shape.iter().map(|&length| length.min(u32::MAX.into()) as usize));
+    // The first axis is never a grid's here, since nine grids of 9×9 would pass for a cube.
+    let before_flags =
+        (1..=2).find(|&outer| lengths.get(outer..).and_then(one_hot_shape).is_some());
     let outer = match *shape {
         _ if are_strings => Some(shape),
+        _ if before_flags.is_some() => before_flags.map(|outer| &shape[..outer]),
         [.., rows, columns] if rows == columns && is_grid(rows.saturating_mul(rows)) => {
             Some(&shape[..shape.len() - 2])
         }
@@ -83,62 +116,72 @@ fn axes(shape: &[u64], are_strings: bool, settings: &Settings) -> Result<Axes, S
         _ => None,
     };
     match outer {
-        Some([]) => Ok(Axes { has_rows: false, names: vec![""] }),
-        Some([_] | [_, 1]) => Ok(Axes { has_rows: true, names: vec![""] }),
-        Some([_, 2]) => Ok(Axes { has_rows: true, names: vec!["", ""] }),
-        _ => Err(format!("its array has the shape {shape:?}; save one of [n, 81] or [n, 9, 9]")),
+        Some([]) => Ok(Axes { has_rows: false, columns: 1 }),
+        Some([_] | [_, 1]) => Ok(Axes { has_rows: true, columns: 1 }),
+        Some([_, 2]) => Ok(Axes { has_rows: true, columns: 2 }),
+        _ => Err(format!(
+            "its array has the shape {shape:?}; save one of [n, 81] or [n, 9, 9], or one-hot as [n, 9, 9, 9]"
+        )),
     }
 }
 
 pub(super) struct StoredFile {
-    source: Box<dyn RowSource>,
+    source: Slicer,
     size: u64,
     about: Arc<About>,
-    schema: Arc<Schema>,
+    /// Unless it has no rows.
+    reading: Option<(Arc<Schema>, Lists)>,
     /// Rows that were read for the sample.
     held: VecDeque<Rows>,
-    line: u64,
+    has_begun: bool,
 }
 
 impl StoredFile {
     fn new(
-        mut source: Box<dyn RowSource>,
+        mut source: Slicer,
         size: u64,
         name: Arc<str>,
         settings: &Settings,
         request: Request,
     ) -> Result<Self, String> {
-        let (mut held, mut sample) = (VecDeque::new(), Vec::new());
+        let (mut held, mut lists) = (VecDeque::new(), Lists { offset: 0, has_planes: false });
         let schema = loop {
-            let (wanted, mut has_ended) = ((sample.len() * 2).max(SAMPLE_ROWS), false);
-            while sample.len() < wanted && !has_ended {
-                // One row to a batch keeps all workers busy on a few large puzzles.
-                let rows = source.next(1)?;
-                has_ended = rows.len == 0;
-                sample.extend(
-                    (!has_ended).then(|| Fields::default().of(&rows, 0).map(Vec::from).collect()),
-                );
-                held.extend((!has_ended).then_some(rows));
+            let wanted = (held.len() * 2).max(SAMPLE_ROWS);
+            // One row to a batch keeps all workers busy on a few large puzzles.
+            while held.len() < wanted
+                && let Some(row) = source.next(1)?
+            {
+                held.push_back(row);
             }
-            let Some(first) = held.front() else { return Err("it has no rows".into()) };
-            let names = Vec::from_iter(first.columns.iter().map(|column| column.name().as_bytes()));
-            match learn(&names, &sample, settings)? {
-                Some(schema) => break schema,
-                None if has_ended || wanted >= MAX_SAMPLE_ROWS => return Err(NO_PUZZLES.into()),
+            let Some(first) = held.front() else { break None };
+            let (fields, width) = (first.batch.schema_ref().fields(), first.batch.num_columns());
+            let names = Vec::from_iter(fields.iter().map(|field| field.name().as_bytes()));
+            lists.learn(held.iter().flat_map(|row| (0..width).map(|at| row.column(at, false))));
+            let texts = |row| fields_of(row, &lists).iter().map(|it| it.get(0).to_vec()).collect();
+            match learn(&names, &Vec::from_iter(held.iter().map(texts)), settings)? {
+                None if held.len() < wanted || wanted >= MAX_SAMPLE_ROWS => {
+                    return Err(NO_PUZZLES.into());
+                }
                 None => {}
+                schema => break schema,
             }
         };
-        let names = schema.columns.names.iter().map(|name| Value::Text(name.as_bytes()));
-        let kind = match schema.columns.names.iter().all(String::is_empty) {
-            true => LayoutKind::Other,
-            false => {
-                LayoutKind::Table { header: Some(csv_row(names, Vec::new())), separator: b',' }
+        let columns = schema.as_ref().map(|schema| schema.columns.clone());
+        let kind = match columns.as_ref().map(|columns| &columns.names) {
+            Some(names) if names.iter().any(|name| !name.is_empty()) => {
+                let header = text::header(names.iter().map(String::as_str), b',');
+                LayoutKind::Table { header: Some(header), separator: b',' }
             }
+            _ => LayoutKind::Other,
         };
-        let (layout, notation) = (Layout { kind, line_end: "\n" }, schema.notation.clone());
-        let about =
-            About { name, layout, columns: Some(schema.columns.clone()), notation, request };
-        Ok(Self { source, size, about: about.into(), schema: schema.into(), held, line: 1 })
+        let plain = || Arc::new(Notation::new(Kind::plain(), false, true));
+        let notation = schema.as_ref().map_or_else(plain, |it| it.notation.clone());
+        // Its fields are there with their types, in the rows.
+        let (layout, request) =
+            (Layout { kind, line_end: "\n" }, Request { fields: false, ..request });
+        let about = About { name, layout, columns, notation, request }.into();
+        let reading = schema.map(|schema| (schema.into(), lists));
+        Ok(Self { source, size, about, reading, held, has_begun: false })
     }
 }
 
@@ -165,71 +208,51 @@ fn learn(
     Ok(best.map(|Attempt { reading, .. }| reading))
 }
 
-fn csv_row<'a>(values: impl Iterator<Item = Value<'a>>, mut row: Vec<u8>) -> Vec<u8> {
-    row.clear();
-    for (nth, value) in values.enumerate() {
-        row.extend((nth > 0).then_some(b','));
-        push_csv(value, &mut row);
-    }
-    row
+fn fields_of(rows: &Rows, lists: &Lists) -> Vec<Fields> {
+    (0..rows.batch.num_columns()).map(|at| Fields::of(&rows.column(at, false), lists)).collect()
 }
 
 impl Batcher for StoredFile {
+    /// A shard without rows has no record, readable or not.
+    fn starts_readable(&self) -> bool {
+        self.reading.is_none()
+    }
+
     fn next(&mut self, records: usize) -> Result<Option<Batch>> {
-        let most = self.about.notation.batch_records(records);
-        let rows = self.held.pop_front().map_or_else(|| self.source.next(most), Ok);
-        let rows = rows.map_err(|cause| Error::input(&self.about.name, printable(&cause)))?;
-        let (count, line) = (rows.len, self.line);
-        self.line += count as u64;
-        let spells_rows = self.about.request.fields && self.about.layout.kind != LayoutKind::Other;
-        let content = Arc::new(StoredRows { rows, line, schema: self.schema.clone(), spells_rows });
+        let (about, has_begun) = (self.about.clone(), std::mem::replace(&mut self.has_begun, true));
+        let Some((schema, lists)) = self.reading.clone() else {
+            let nothing = Arc::new(Finished(Arc::default(), 0..0));
+            return Ok((!has_begun).then(|| Batch::new(about, nothing, 0, self.size as f64)));
+        };
+        let most = about.notation.batch_records(records);
+        let rows =
+            self.held.pop_front().map_or_else(|| self.source.next(most), |row| Ok(Some(row)));
+        let rows = rows.map_err(|cause| Error::input(&about.name, printable(&cause)))?;
         let end = self.size as f64 * self.source.fraction();
-        Ok((count > 0).then(|| Batch::new(self.about.clone(), content, count, end)))
+        Ok(rows.map(|rows| {
+            let count = rows.batch.num_rows();
+            Batch::new(about, Arc::new(StoredRows { rows, schema, lists }), count, end)
+        }))
     }
 }
 
 struct StoredRows {
     rows: Rows,
-    line: u64,
     schema: Arc<Schema>,
-    /// Whether each record gets its row in CSV as its text.
-    spells_rows: bool,
+    lists: Lists,
 }
 
 impl Content for StoredRows {
     fn parse(&self, records: &mut Records) {
-        let (mut fields, mut raw) = (Fields::default(), Vec::new());
-        for (row, line) in (0..self.rows.len).zip(self.line..) {
-            if self.spells_rows {
-                raw =
-                    csv_row(self.rows.columns.iter().map(|column| Value::Stored(column, row)), raw);
-            }
-            let fields = SmallVec::<[_; 8]>::from_iter(fields.of(&self.rows, row));
-            self.schema.add(&fields, &raw, line, records);
+        let (columns, mut fields) = (fields_of(&self.rows, &self.lists), Vec::new());
+        for (row, line) in (0..self.rows.batch.num_rows()).zip(self.rows.first..) {
+            fields.clear();
+            fields.extend(columns.iter().map(|column| column.get(row)));
+            self.schema.add(&fields, &[], line, records);
         }
     }
 
     fn rows(&self) -> Option<&Rows> {
         Some(&self.rows)
-    }
-}
-
-/// Room for the text of a row.
-#[derive(Default)]
-struct Fields {
-    text: Vec<u8>,
-    bounds: Vec<usize>,
-}
-
-impl Fields {
-    fn of(&mut self, rows: &Rows, row: usize) -> impl Iterator<Item = &[u8]> {
-        self.text.clear();
-        self.bounds.clear();
-        self.bounds.push(0);
-        for column in &rows.columns {
-            column.push_plain(row, &mut self.text);
-            self.bounds.push(self.text.len());
-        }
-        self.bounds.windows(2).map(|pair| &self.text[pair[0]..pair[1]])
     }
 }

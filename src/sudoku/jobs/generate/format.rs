@@ -2,54 +2,40 @@
 
 use std::fmt::Write;
 
-use strum::{IntoStaticStr, VariantArray};
-
-use crate::io::Buffer;
-use crate::names::names;
-use crate::sudoku::pipeline::Speller;
+use crate::Format;
+use crate::io::Block;
+use crate::io::table::{Column, ColumnKind};
+use crate::sudoku::pipeline::{Columns, PageRows, Speller, Value};
 use crate::sudoku::puzzle::Kind;
 
-/// How new puzzles are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum PuzzleFormat {
-    /// A line for each.
-    #[default]
-    Line,
-    /// `puzzle,solution`, under that header.
-    Csv,
-    /// `Grid 01`, then the rows with `0` for a blank.
-    Euler,
-}
+pub(super) const COLUMNS: Columns = Columns {
+    formats: &[Format::Line, Format::Euler],
+    of_records: false,
+    ..Columns::new(
+        &[Column::new("puzzle", ColumnKind::Grid), Column::new("solution", ColumnKind::Grid)],
+        &["puzzle"],
+    )
+};
 
-names!(PuzzleFormat, "format");
-
-impl PuzzleFormat {
-    pub(super) fn write(
-        self,
-        kind: &Kind,
-        ordinal: u64,
-        [puzzle, solution]: [&[u8]; 2],
-        out: &mut Buffer,
-    ) {
-        let speller = Speller::new(kind);
-        match self {
-            Self::Line => speller.line(puzzle, out),
-            Self::Csv => {
-                speller.for_csv().line(puzzle, out);
-                out.push(b",");
-                speller.for_csv().line(solution, out);
-            }
-            Self::Euler => {
-                _ = write!(out, "Grid {ordinal:02}");
-                let speller = speller.with_zeros();
-                for row in puzzle.chunks(kind.size.side()) {
-                    out.push(b"\n");
-                    speller.line(row, out);
-                }
-            }
-        }
-        out.push(b"\n");
+/// Writes a puzzle of this `kind`, whose `rows` these are. It says why if the format has no room for it.
+pub(super) fn write(
+    format: Format,
+    rows: &PageRows,
+    kind: &Kind,
+    ordinal: u64,
+    [puzzle, solution]: [&[u8]; 2],
+    block: &mut Block,
+) -> Option<String> {
+    if format != Format::Euler {
+        return rows.close([Value::Puzzle(puzzle, None), Value::Grid(solution)], None, block);
     }
+    let (speller, out) = (Speller::new(kind).with_zeros(), &mut block.text);
+    _ = write!(out, "Grid {ordinal:02}");
+    for row in puzzle.chunks(kind.size.side()) {
+        out.push(b"\n");
+        speller.line(row, out);
+    }
+    out.push(b"\n");
+    (!speller.has_no_rules())
+        .then(|| "euler has no room for these rules; give `format` line".into())
 }

@@ -20,14 +20,14 @@ mod symmetry;
 use std::ops::{Range, RangeInclusive};
 
 use crate::dice::Dice;
-use crate::io::Buffer;
+use crate::io::Block;
 use crate::io::figures::grouped;
 use crate::run::Job;
+use crate::sudoku::pipeline::{RowWriter, Table};
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::search::remove_clues::{Clues, Orbit, Removal};
 use crate::sudoku::{Grid, Puzzle, Rules, Size, Symbols};
 use crate::{Error, Flow, Notice, Output, Result, Runner};
-pub use format::PuzzleFormat;
 pub use needs::Needs;
 use ratings::Ratings;
 pub use symmetry::Symmetry;
@@ -239,25 +239,24 @@ impl Generator {
         request.run_classic(runner, count, |some| Flow::for_each(some.iter().copied(), &mut visit))
     }
 
-    /// Writes what `gridmill sudoku generate` prints.
+    /// Writes what `gridmill sudoku generate` prints. A table has `puzzle` and `solution`.
     pub fn write_to(
         &self,
         runner: &Runner,
         count: u64,
-        format: PuzzleFormat,
+        table: impl Into<Table>,
         output: &mut Output,
     ) -> Result<Effort> {
         let (request, kind) = self.settled()?;
-        if format == PuzzleFormat::Csv {
-            output.write(b"puzzle,solution\n")?;
-        }
-        let (mut text, mut ordinals) = (Buffer::default(), 1..);
+        let writer = RowWriter::open(&format::COLUMNS, table.into(), None, output)?;
+        let (rows, mut block, mut ordinals) = (writer.rows_of(&kind), Block::default(), 1..);
         request.run_any(runner, &kind, count, |some| {
-            text.clear();
-            some.iter()
-                .zip(&mut ordinals)
-                .for_each(|(&new, nth)| format.write(&kind, nth, new, &mut text));
-            output.write(text.as_slice()).map(|()| Flow::More)
+            block.clear();
+            for (&new, nth) in some.iter().zip(&mut ordinals) {
+                let shortfall = format::write(writer.format(), &rows, &kind, nth, new, &mut block);
+                shortfall.map_or(Ok(()), |cause| Err(Error::refused(cause)))?;
+            }
+            output.write_block(&block).map(|()| Flow::More)
         })
     }
 

@@ -4,56 +4,38 @@ mod booklet;
 mod picture;
 
 use quick_xml::escape::escape;
-use strum::{IntoStaticStr, VariantArray};
 
 use self::booklet::{Chapter, Entry};
 use self::picture::{Figure, Painter};
 use super::read::only_record;
 use crate::io::Buffer;
 use crate::io::text::printable;
-use crate::names::names;
 use crate::sudoku::logic::Player;
-use crate::sudoku::pipeline::write::push_all;
 use crate::sudoku::pipeline::{
-    AnyBench, Content, Goal, Judged, Page, RecordJob, Reply, Slot, Speller, Spool, Takes, stream,
-    stream_to,
+    AnyBench, Columns, Content, Goal, Judged, Page, RECORDS, RecordJob, Reply, RowWriter, Slot,
+    Speller, Spool, Table, Takes, Value, push_all, stream, stream_to,
 };
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::verdict::Ruling;
 use crate::sudoku::{Grid, Solver, Tally, VerdictKind};
-use crate::{Cancel, Error, Fault, Flow, Isa, Output, Result, Runner};
+use crate::{Cancel, Error, Fault, Flow, Format, Isa, Output, Result, Runner};
 
 /// More would leave no room for a caption.
 const MOST_PER_PAGE: usize = 20;
 
-/// How puzzles are shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum ShowFormat {
-    /// The name, and ruled rows.
-    #[default]
-    Grid,
-    /// A line per record.
-    Line,
-    /// A picture of the input's one puzzle.
-    Svg,
-    /// A booklet to print, with names and ratings. It needs no other file.
-    Html,
-}
-
-names!(ShowFormat, "format");
+const COLUMNS: Columns =
+    Columns { formats: &[Format::Grid, Format::Line, Format::Svg, Format::Html], ..RECORDS };
 
 /// Shows puzzles of any size and rules as they were read.
 ///
 /// ```
-/// use gridmill::sudoku::{Input, Printer, ShowFormat};
+/// use gridmill::sudoku::{Format, Input, Printer};
 /// use gridmill::{Output, Runner};
 ///
 /// let (runner, mut text) = (Runner::new(), Vec::new());
 /// let mut output = Output::writer(&runner, "memory", &mut text);
 /// let input = Input::bytes("tiny", &b"0200\n0001\n0040\n3000\n"[..]);
-/// Printer::new().write_to(&runner, input, ShowFormat::Line, &mut output)?;
+/// Printer::new().write_to(&runner, input, Format::Line, &mut output)?;
 /// output.finish()?;
 /// assert_eq!(text, b".2.....1..4.3...\n");
 /// # Ok::<(), gridmill::Error>(())
@@ -103,14 +85,17 @@ impl Printer {
 
     /// Writes what `gridmill sudoku show` prints. Unreadable records are reported as faults, and
     /// so are puzzles without the solution that was asked for. Only then are verdicts tallied.
+    /// A table has the solutions that the records give, unless they were asked for.
     pub fn write_to(
         &self,
         runner: &Runner,
         input: Input,
-        format: ShowFormat,
+        table: impl Into<Table>,
         output: &mut Output,
     ) -> Result<Tally> {
-        if format != ShowFormat::Html && (self.per_page.is_some() || self.title.is_some()) {
+        let table = table.into();
+        let format = table.format();
+        if format != Format::Html && (self.per_page.is_some() || self.title.is_some()) {
             return Err(Error::refused(
                 "`per_page` and `title` are for a booklet; use `format` html",
             ));
@@ -118,10 +103,14 @@ impl Printer {
         if self.per_page.is_some_and(|count| !(1..=MOST_PER_PAGE).contains(&count)) {
             return Err(Error::refused(format!("give `per_page` from 1 to {MOST_PER_PAGE}")));
         }
-        let job = Showing { printer: self, format };
+        if self.solutions && format.is_table() {
+            return Solver::new().write_to(runner, input, table, output);
+        }
+        let writer = RowWriter::open(&COLUMNS, table, Some(&input), output)?;
+        let job = Showing { printer: self, format, writer };
         match format {
-            ShowFormat::Svg => self.write_picture(runner, input, output),
-            ShowFormat::Html => job.write_booklet(runner, input, output),
+            Format::Svg => self.write_picture(runner, input, output),
+            Format::Html => job.write_booklet(runner, input, output),
             _ => stream_to(runner, input, &job, output, drop),
         }
     }
@@ -180,7 +169,8 @@ fn rating(page: &Page, slot: Slot, ruling: Option<&Ruling>, cancel: &Cancel) -> 
 
 struct Showing<'a> {
     printer: &'a Printer,
-    format: ShowFormat,
+    format: Format,
+    writer: RowWriter,
 }
 
 /// A booklet's entries for one record.
@@ -210,10 +200,12 @@ impl Showing<'_> {
         output.write([back.close(), booklet::END].concat().as_bytes()).map(|()| tally)
     }
 
-    fn write_line(page: &Page, slot: Slot, ruling: Option<&Ruling>, out: &mut Buffer) {
+    fn write_line(page: &Page, slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<Vec<Leaf>>) {
         let speller = Speller::new(page.kind());
         let speller = if ruling.is_some() { speller.for_csv() } else { speller };
-        speller.record(page, slot, out);
+        let unwritten = speller.record(page, slot, reply.out()).err();
+        reply.note.faults.extend(unwritten.map(|cause| page.fault(slot, cause)));
+        let out = reply.out();
         if let Some(ruling) = ruling {
             if ruling.kind != VerdictKind::Unreadable {
                 out.push(b",");
@@ -287,7 +279,7 @@ impl RecordJob for Showing<'_> {
     const TAKES: Takes = Takes::All;
 
     fn request(&self) -> Request {
-        Request { details: self.format != ShowFormat::Line, ..Request::default() }
+        self.writer.request(Request { details: self.format != Format::Line, ..Request::default() })
     }
 
     fn worker(&self, isa: Isa) -> AnyBench {
@@ -295,7 +287,8 @@ impl RecordJob for Showing<'_> {
     }
 
     fn work(&self, bench: &mut AnyBench, page: &Page, reply: &mut Reply<Vec<Leaf>>) -> Result<()> {
-        let painter = (self.format == ShowFormat::Html).then(|| Painter::new(page.kind()));
+        let painter = (self.format == Format::Html).then(|| Painter::new(page.kind()));
+        let rows = self.writer.rows(page)?;
         let show = |slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<Vec<Leaf>>| {
             let asked = ruling
                 .filter(|ruling| self.printer.solutions || ruling.kind == VerdictKind::Unreadable);
@@ -311,7 +304,14 @@ impl RecordJob for Showing<'_> {
                     reply.note.extra.push(self.leaf(painter, page, slot, ruling, &rating));
                     return reply.send();
                 }
-                (_, ShowFormat::Line) => Self::write_line(page, slot, asked, reply.out()),
+                (_, Format::Line) => Self::write_line(page, slot, asked, reply),
+                _ if self.format.is_table() => {
+                    rows.put(
+                        slot,
+                        [Value::puzzle(page, slot), Value::given_solution(page, slot)],
+                        reply,
+                    );
+                }
                 _ => Self::write_grid(page, slot, asked, reply.out()),
             }
             Ok(())

@@ -9,9 +9,13 @@ mod disguise;
 use std::ops::Range;
 
 use super::equivalence::{Need, admit};
-use crate::io::Buffer;
+use crate::io::table::Piece;
+use crate::io::{Block, Buffer};
 use crate::run::{Job, Outlet};
-use crate::sudoku::pipeline::{Page, RecordJob, Reply, Speller, Takes, stream, write};
+use crate::sudoku::pipeline::{
+    Columns, Page, RECORDS, RecordJob, Reply, RowWriter, Speller, Table, Takes, Value, push_all,
+    stream,
+};
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::verdict::{Tally, Verdict};
@@ -23,6 +27,8 @@ use disguise::Disguises;
 const COPIES_PER_TASK: usize = 1024;
 /// With no more than this, the number of a copy fits 64 bits in any file.
 const MAX_COPIES: u64 = 1_000_000_000;
+
+const COLUMNS: Columns = Columns { main: &["puzzle", "solution"], ..RECORDS };
 
 /// Makes random equivalents of grids: it reorders bands, stacks and the lines in them, transposes
 /// or not if the boxes are square, and relabels the digits, each way as likely as any other.
@@ -119,22 +125,34 @@ impl Shuffler {
     }
 
     /// Writes what `gridmill sudoku shuffle` prints: for each copy `puzzle`, or `puzzle,solution`
-    /// if the record has one. Of the tally's verdicts, only `unreadable` is counted.
-    pub fn write_to(&self, runner: &Runner, input: Input, output: &mut Output) -> Result<Tally> {
+    /// if the record has one. Of the tally's verdicts, only `unreadable` is counted. An array has
+    /// the shape (copies, 2, cells) if the records have solutions.
+    pub fn write_to(
+        &self,
+        runner: &Runner,
+        input: Input,
+        table: impl Into<Table>,
+        output: &mut Output,
+    ) -> Result<Tally> {
         self.copies_of(0)?;
         Need::Equivalents.check(&input)?;
-        let mut first = 0;
-        stream(runner, input, &Reading, None, |_, note, _| {
+        let writer = &RowWriter::open_for_copies(&COLUMNS, table.into(), &input, output)?;
+        let mut first = 0_u64;
+        stream(runner, input, &Reading(writer), None, |block, note, _| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
-            let Some(originals) = &note.extra else { return Ok(Flow::More) };
-            let job = Lines { shuffler: self, originals, first };
-            let length = self.copies_of(originals.records.len())?;
-            first = first.wrapping_add(length as u64);
-            let starts = (0..length).step_by(COPIES_PER_TASK);
-            let tasks = starts.map(|start| Ok(start..length.min(start + COPIES_PER_TASK)));
-            runner.run(&job, tasks, output.codec(), |block, ()| {
-                output.write_block(block).map(|()| Flow::More)
-            })?;
+            let (rows, mut first_row) = (block.take_piece(), 0);
+            for originals in &note.extra {
+                let rows = rows.as_ref().map(|rows| (writer, rows, first_row));
+                let job = Copying { shuffler: self, originals, rows, first };
+                let length = self.copies_of(originals.records.len())?;
+                (first, first_row) =
+                    (first.wrapping_add(length as u64), first_row + originals.records.len());
+                let starts = (0..length).step_by(COPIES_PER_TASK);
+                let tasks = starts.map(|start| Ok(start..length.min(start + COPIES_PER_TASK)));
+                runner.run(&job, tasks, output.codec(), |block, ()| {
+                    output.write_block(block).map(|()| Flow::More)
+                })?;
+            }
             Ok(Flow::More)
         })
     }
@@ -194,16 +212,17 @@ struct Originals {
     cells: Vec<u8>,
 }
 
-struct Reading;
+/// For a table, it also makes a row for each record, which lacks only the grids.
+struct Reading<'a>(&'a RowWriter);
 
-impl RecordJob for Reading {
+impl RecordJob for Reading<'_> {
     type Worker = ();
-    type Extra = Option<Originals>;
+    type Extra = Vec<Originals>;
 
     const TAKES: Takes = Takes::All;
 
     fn request(&self) -> Request {
-        Request { details: true, solutions: true, ..Request::default() }
+        self.0.request(Request { details: true, solutions: true, ..Request::default() })
     }
 
     fn worker(&self, _: Isa) {}
@@ -225,20 +244,44 @@ impl RecordJob for Reading {
             Ok(start..cells.len())
         });
         let records = records.collect();
-        reply.note.extra = Some(Originals { kind: page.kind().clone(), records, cells });
+        reply.note.extra.push(Originals { kind: page.kind().clone(), records, cells });
+        if self.0.format().is_table() {
+            let rows = self.0.rows(page)?;
+            page.slots().for_each(|slot| rows.put(slot, [Value::Null; 2], reply));
+        }
         Ok(())
     }
 }
 
-/// The copies of a page, as text.
-struct Lines<'a> {
+/// Writes the copies of a page.
+struct Copying<'a> {
     shuffler: &'a Shuffler,
     originals: &'a Originals,
+    /// For a table: the rows of the batch's records, and which is the page's first.
+    rows: Option<(&'a RowWriter, &'a Piece, usize)>,
     /// The number of the page's first copy.
     first: u64,
 }
 
-impl Job for Lines<'_> {
+impl Copying<'_> {
+    fn write_rows(&self, copies: Range<usize>, mut disguises: Disguises, block: &mut Block) {
+        let Some((writer, originals, first)) = self.rows else { return };
+        let Originals { kind, records, cells } = self.originals;
+        let (rows, length) = (writer.rows_of(kind), kind.size.cells());
+        let mut copy = vec![0; 2 * length];
+        for original in self.shuffler.originals(copies) {
+            let (disguise, mut values) = (disguises.draw(), [Value::Null; 2]);
+            let grids = cells[records[original].clone().unwrap_or_default()].chunks(length);
+            for ((grid, copy), value) in grids.zip(copy.chunks_mut(length)).zip(&mut values) {
+                disguise.write(grid, copy);
+                *value = Value::Grid(copy);
+            }
+            rows.put_again(originals, first + original, &values, block);
+        }
+    }
+}
+
+impl Job for Copying<'_> {
     type Task = Range<usize>;
     type Note = ();
     type Worker = ();
@@ -249,6 +292,10 @@ impl Job for Lines<'_> {
         let first = self.first.wrapping_add(copies.start as u64);
         let Originals { kind, records, cells } = self.originals;
         let mut disguises = Disguises::new(self.shuffler.seed, kind.size, first);
+        if self.rows.is_some() {
+            self.write_rows(copies, disguises, outlet.block());
+            return outlet.send(());
+        }
         let (mut copy, out) = (vec![0; kind.size.cells()], outlet.buffer());
         let (alone, paired) = (Speller::new(kind), Speller::new(kind).for_csv());
         for original in self.shuffler.originals(copies) {
@@ -264,7 +311,7 @@ impl Job for Lines<'_> {
                     push(&paired, puzzle, b",", out);
                     push(&paired, solution, b"\n", out);
                 }
-                Err(unreadable) => write::line(unreadable, out),
+                Err(unreadable) => push_all(out, [&unreadable.ruling().remark(), "\n"]),
             }
         }
         outlet.send(())

@@ -7,17 +7,16 @@ use std::io::Write;
 use std::sync::Arc;
 
 use crate::run::Part;
-use crate::sudoku::pipeline::write::Format;
 use crate::sudoku::pipeline::{
-    AnyBench, Goal, Judged, Page, Reply, Slot, collect, long, over_puzzles, over_slice, stream,
-    stream_to, task_size,
+    AnyBench, Goal, Judged, Page, Reply, RowWriter, Slot, Table, collect, long, over_puzzles,
+    over_slice, stream, stream_to, task_size,
 };
 use crate::sudoku::read::Input;
 use crate::sudoku::search::{Method, Workbench};
 use crate::sudoku::verdict::Ruling;
 use crate::sudoku::{Grid, Puzzle, PuzzleVerdict, Tally, Verdict, VerdictKind};
-use crate::{Error, Flow, Output, Result, Runner};
-use text::Lines;
+use crate::{Error, Flow, Format, Output, Result, Runner};
+use text::{COLUMNS, Rows};
 use values::{Answers, InPlace, Portion, PuzzleVerdicts, Verdicts};
 
 /// The fewest puzzles that outweigh waking a worker. Up to about so many fit the lanes at once.
@@ -56,6 +55,20 @@ pub struct Answer {
     pub puzzle: Option<Grid>,
     /// What it comes to.
     pub verdict: Verdict,
+}
+
+impl Table {
+    /// [`Solver::write_to`] with this table.
+    #[doc(hidden)]
+    pub fn solve(
+        &self,
+        runner: &Runner,
+        solver: &Solver,
+        input: Input,
+        output: &mut Output,
+    ) -> Result<Tally> {
+        solver.write_to(runner, input, *self, output)
+    }
 }
 
 impl Solver {
@@ -227,27 +240,25 @@ impl Solver {
     }
 
     /// Like [`write`](Self::write), for any output, which is told of each record without a
-    /// solution. This job can be sharded and resumed, except in [`Format::Golf`].
+    /// solution. A table gets the columns `solution` and `verdict`. In text this job can be sharded
+    /// and resumed, except in [`Format::Golf`] or with kept columns.
     pub fn write_to(
         &self,
         runner: &Runner,
         input: Input,
-        format: Format,
+        table: impl Into<Table>,
         output: &mut Output,
     ) -> Result<Tally> {
-        let job = Lines { solver: self, format };
-        if format == Format::Golf {
+        let writer = RowWriter::open(&COLUMNS, table.into(), Some(&input), output)?;
+        let job = Rows { solver: self, writer: &writer };
+        if writer.format() == Format::Golf {
             return job.write_under_count(runner, input.into(), output);
         }
-        let names = serde_json::json!(input.names().collect::<Vec<_>>());
         // The method is no part of the job: a run may go on with another.
-        let work = (long::work("sudoku solve", &input))
-            .with("--format", format)
-            .with("--first", self.first)
-            .with_some("the file names", format.shows_files().then_some(names));
+        let work = writer.describe(long::work("sudoku solve", &input), &input);
         let done = |part: &Part| Ok(part.place()?.unwrap_or_default());
+        let work = work.with("--first", self.first);
         long::conduct(runner, work, input, &job, output, done, |selection, _, output| {
-            output.set_header(format.header().as_bytes());
             stream_to(runner, selection, &job, output, drop)
         })
     }

@@ -1,23 +1,39 @@
-//! The job whose answers are written as text.
+//! The job whose answers are written out.
 
 use super::Solver;
-use crate::sudoku::Tally;
-use crate::sudoku::pipeline::write::{Format, PageWriter};
+use crate::io::Buffer;
+use crate::io::table::{Column, ColumnKind};
+use crate::io::text::printable;
 use crate::sudoku::pipeline::{
-    AnyBench, Page, RecordJob, Reply, Selection, Slot, Spool, Takes, stream,
+    AnyBench, Columns, Page, PageRows, RecordJob, Reply, RowWriter, Selection, Slot, Speller,
+    Spool, Takes, Value, push_all, stream,
 };
 use crate::sudoku::read::Request;
 use crate::sudoku::search::Method;
 use crate::sudoku::verdict::Ruling;
-use crate::{Error, Flow, Isa, Output, Result, Runner};
+use crate::sudoku::{Tally, VerdictKind};
+use crate::{Error, Flow, Format, Isa, Output, Result, Runner};
 
-/// The answers as text.
-pub(super) struct Lines<'a> {
+pub(super) const COLUMNS: Columns = Columns {
+    formats: &[Format::Line, Format::Grid, Format::Golf],
+    ..Columns::new(
+        &[
+            Column::new("puzzle", ColumnKind::Grid),
+            Column::new("solution", ColumnKind::Grid),
+            Column::new("verdict", ColumnKind::Text),
+        ],
+        &["solution"],
+    )
+};
+
+const SEVERAL: &str = "the mark of one solution among several";
+
+pub(super) struct Rows<'a> {
     pub solver: &'a Solver,
-    pub format: Format,
+    pub writer: &'a RowWriter,
 }
 
-impl Lines<'_> {
+impl Rows<'_> {
     /// Writes the number of records, and then the answers.
     pub fn write_under_count(
         &self,
@@ -40,7 +56,7 @@ impl Lines<'_> {
     }
 }
 
-impl RecordJob for Lines<'_> {
+impl RecordJob for Rows<'_> {
     type Worker = AnyBench;
     type Extra = ();
 
@@ -51,7 +67,8 @@ impl RecordJob for Lines<'_> {
     }
 
     fn request(&self) -> Request {
-        Request { details: self.format.shows_names(), ..Request::default() }
+        let details = self.writer.format() == Format::Grid;
+        self.writer.request(Request { details, ..Request::default() })
     }
 
     fn worker(&self, isa: Isa) -> AnyBench {
@@ -59,23 +76,93 @@ impl RecordJob for Lines<'_> {
     }
 
     fn work(&self, bench: &mut AnyBench, page: &Page, reply: &mut Reply<()>) -> Result<()> {
-        let writer = PageWriter::new(self.format, page);
+        let (format, speller) = (self.writer.format(), Speller::new(page.kind()));
+        let speller = if format == Format::Golf { speller.for_csv().with_zeros() } else { speller };
+        let answers = Answers { format, speller, rows: self.writer.rows(page)? };
         if page.is_plain() {
             self.solver.judge(&mut bench.plain, page, reply, |page, slot, ruling, reply| {
-                answer(&writer, page, slot, ruling, reply)
+                answers.write(page, slot, ruling, reply)
             })
         } else {
             self.solver.judge_any(bench, page, reply, |slot, ruling, reply| {
-                answer(&writer, page, slot, ruling, reply)
+                answers.write(page, slot, ruling, reply)
             })
         }
     }
 }
 
-#[inline(always)]
-fn answer(writer: &PageWriter, page: &Page, slot: Slot, ruling: &Ruling, reply: &mut Reply<()>) {
-    writer.write(page, slot, ruling, reply.out());
-    if ruling.solution.is_none() {
-        reply.note.faults.push(page.fault(slot, ruling.cause()));
+/// Writes the answers to one page.
+struct Answers<'a> {
+    format: Format,
+    speller: Speller<'a>,
+    rows: PageRows<'a>,
+}
+
+impl Answers<'_> {
+    #[inline(always)]
+    fn write(&self, page: &Page, slot: Slot, ruling: &Ruling, reply: &mut Reply<()>) {
+        match self.format {
+            Format::Line => self.line(ruling, reply.out()),
+            Format::Grid => self.ruled(page, slot, ruling, reply.out()),
+            Format::Golf => self.golf(page, slot, ruling, reply),
+            _ => self.row(page, slot, ruling, reply),
+        }
+        if ruling.solution.is_none() {
+            reply.note.faults.push(page.fault(slot, ruling.cause()));
+        }
+    }
+
+    #[inline(always)]
+    fn line(&self, ruling: &Ruling, out: &mut Buffer) {
+        if let Some(cells) = ruling.solution {
+            self.speller.line(cells, out);
+        }
+        if ruling.kind != VerdictKind::Unique {
+            out.push(ruling.remark().as_bytes());
+        }
+        out.push(b"\n");
+    }
+
+    fn row(&self, page: &Page, slot: Slot, ruling: &Ruling, reply: &mut Reply<()>) {
+        let solution = ruling.solution.map_or(Value::Null, Value::Grid);
+        let values = [Value::puzzle(page, slot), solution, Value::Word(ruling.kind.name())];
+        let caveat = (ruling.kind == VerdictKind::Several).then_some(SEVERAL);
+        self.rows.put_unless_bare(slot, values, caveat, reply);
+    }
+
+    fn golf(&self, page: &Page, slot: Slot, ruling: &Ruling, reply: &mut Reply<()>) {
+        let (out, has_room) = (reply.out(), self.speller.has_no_rules());
+        if has_room {
+            _ = self.speller.record(page, slot, out);
+        }
+        out.push(b",");
+        let lacks = match ruling.kind {
+            VerdictKind::Unreadable => None,
+            _ if !has_room => Some("its rules"),
+            kind => (kind == VerdictKind::Several).then_some(SEVERAL),
+        };
+        match ruling.solution.filter(|_| lacks.is_none()) {
+            Some(cells) => self.speller.line(cells, out),
+            None => out.push(ruling.kind.name().as_bytes()),
+        }
+        out.push(b"\n");
+        if let Some(what) = lacks {
+            let cause = format!("golf has no room for {what}; give `format` csv");
+            reply.note.faults.push(page.fault(slot, cause));
+        }
+    }
+
+    fn ruled(&self, page: &Page, slot: Slot, ruling: &Ruling, out: &mut Buffer) {
+        page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
+        match ruling.solution {
+            Some(cells) => self.speller.ruled(cells, out),
+            None => self.speller.ruled_record(page, slot, out),
+        }
+        match ruling.kind {
+            VerdictKind::Unique => {}
+            VerdictKind::Several | VerdictKind::Solved => push_all(out, [ruling.kind.name(), "\n"]),
+            _ => self.line(ruling, out),
+        }
+        out.push(b"\n");
     }
 }

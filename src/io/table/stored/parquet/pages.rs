@@ -1,0 +1,142 @@
+//! Compresses the pages of a column, and lays out those of a column of categories.
+//!
+//! The library would do both, but not well enough. Its zstd looks for repeats, of which grids have
+//! next to none, and that search takes longer than solving them. And it numbers categories as it
+//! meets them, which loses their order and those that are unused.
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int32Type;
+use arrow_array::{Array, ArrayRef};
+use arrow_schema::DataType;
+use bytes::Bytes;
+use parquet::basic::{Compression, Encoding};
+use parquet::column::page::{CompressedPage, Page, PageWriter};
+use parquet::column::writer::ColumnCloseResult;
+use parquet::errors::Result;
+use parquet::file::metadata::{ColumnChunkMetaData, ColumnChunkMetaDataBuilder};
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::ColumnDescPtr;
+use zstd::bulk::Compressor;
+use zstd::zstd_safe::CParameter;
+
+/// So much of a column's first page shows whether repeats are worth looking for.
+const TRIAL_BYTES: usize = 16 << 10;
+/// The most values in a run of packed ones whose header is one byte.
+const RUN_VALUES: usize = 63 * 8;
+
+/// The pages of one leaf column in one row group.
+#[derive(Clone)]
+pub(crate) struct Chunk {
+    pub bytes: Bytes,
+    pub about: ColumnCloseResult,
+}
+
+/// The chunk of so many `rows` that has these `pages`, which are not yet compressed.
+pub(super) fn compress(
+    pages: Vec<Page>,
+    about: ColumnChunkMetaDataBuilder,
+    rows: usize,
+) -> Result<Chunk> {
+    let longest = pages.iter().map(Page::buffer).max_by_key(|page| page.len());
+    let mut compressor =
+        compressor_for(longest.map_or(&[], |page| &page[..page.len().min(TRIAL_BYTES)]))?;
+    let room = pages.iter().map(|page| page.buffer().len()).sum::<usize>() / 2;
+    let mut out = TrackedWrite::new(Vec::with_capacity(room));
+    let (mut writer, mut unpacked) = (SerializedPageWriter::new(&mut out), 0);
+    let (mut dictionary, mut data) = (None, None);
+    for mut page in pages {
+        let start = if page.is_dictionary_page() { &mut dictionary } else { &mut data };
+        let (Page::DataPage { buf, .. }
+        | Page::DataPageV2 { buf, .. }
+        | Page::DictionaryPage { buf, .. }) = &mut page;
+        let length = buf.len();
+        *buf = compressor.compress(buf)?.into();
+        let written = writer.write_page(CompressedPage::new(page, length))?;
+        start.get_or_insert(written.offset as i64);
+        unpacked += written.uncompressed_size;
+    }
+    let bytes = Bytes::from(out.into_inner()?);
+    let metadata = about
+        .set_compression(Compression::ZSTD(Default::default()))
+        .set_total_compressed_size(bytes.len() as i64)
+        .set_total_uncompressed_size(unpacked as i64)
+        .set_dictionary_page_offset(dictionary)
+        .set_data_page_offset(data.unwrap_or(0))
+        .build()?;
+    let (bytes_written, rows_written) = (bytes.len() as u64, rows as u64);
+    let (bloom_filter, column_index, offset_index) = (None, None, None);
+    let about = ColumnCloseResult {
+        bytes_written,
+        rows_written,
+        metadata,
+        bloom_filter,
+        column_index,
+        offset_index,
+    };
+    Ok(Chunk { bytes, about })
+}
+
+/// One that hardly looks for repeats, unless looking makes the `sample` smaller by a tenth.
+fn compressor_for(sample: &[u8]) -> Result<Compressor<'static>> {
+    let (mut thorough, mut quick) = (Compressor::new(1)?, Compressor::new(1)?);
+    for parameter in [CParameter::HashLog(6), CParameter::MinMatch(7)] {
+        quick.set_parameter(parameter)?;
+    }
+    let gains = thorough.compress(sample)?.len() * 10 < quick.compress(sample)?.len() * 9;
+    Ok(if gains { thorough } else { quick })
+}
+
+/// The chunk of a column of strings or bytes with 32-bit keys, with its dictionary as it is.
+pub(super) fn of_categories(array: &ArrayRef, column: ColumnDescPtr) -> Result<Chunk> {
+    let (nulls, array) = (array.logical_nulls(), array.as_dictionary::<Int32Type>());
+    let (values, mut dictionary) =
+        (arrow_cast::cast(array.values(), &DataType::LargeBinary)?, Vec::new());
+    for value in values.as_binary::<i64>().iter().map(Option::unwrap_or_default) {
+        dictionary.extend((value.len() as u32).to_le_bytes().iter().chain(value));
+    }
+    let is_there = |&row: &usize| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row));
+    let mut data = Vec::new();
+    if column.max_def_level() > 0 {
+        let levels = packed(&Vec::from_iter((0..array.len()).map(|row| is_there(&row).into())), 1);
+        data.extend((levels.len() as u32).to_le_bytes().iter().chain(&levels));
+    }
+    let keys = (0..array.len()).filter(is_there).map(|row| array.keys().value(row) as u32);
+    let width = values.len().max(2).next_power_of_two().ilog2();
+    data.push(width as u8);
+    data.extend(packed(&Vec::from_iter(keys), width));
+    let pages = vec![
+        Page::DictionaryPage {
+            buf: dictionary.into(),
+            num_values: values.len() as u32,
+            encoding: Encoding::PLAIN,
+            is_sorted: false,
+        },
+        Page::DataPage {
+            buf: data.into(),
+            num_values: array.len() as u32,
+            encoding: Encoding::RLE_DICTIONARY,
+            def_level_encoding: Encoding::RLE,
+            rep_level_encoding: Encoding::RLE,
+            statistics: None,
+        },
+    ];
+    let about = ColumnChunkMetaData::builder(column)
+        .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, Encoding::RLE_DICTIONARY])
+        .set_num_values(array.len() as i64);
+    compress(pages, about, array.len())
+}
+
+/// `numbers` of so many bits each, as the packed runs of Parquet's hybrid encoding.
+fn packed(numbers: &[u32], width: u32) -> Vec<u8> {
+    let mut out = Vec::new();
+    for run in numbers.chunks(RUN_VALUES) {
+        out.push((run.len().div_ceil(8) << 1 | 1) as u8);
+        let (mut bits, mut held) = (0_u64, 0);
+        for &number in run.iter().chain(&[0; 7]).take(run.len().next_multiple_of(8)) {
+            (bits, held) = (bits | u64::from(number) << held, held + width);
+            out.extend_from_slice(&bits.to_le_bytes()[..held as usize / 8]);
+            (bits, held) = (bits >> (held / 8 * 8), held % 8);
+        }
+    }
+    out
+}

@@ -1,0 +1,305 @@
+//! Puts the rows of one page into a block.
+
+use super::kept::Kept;
+use super::{PLACE, RowWriter};
+use crate::io::table::{self, Cells, ColumnKind, Piece};
+use crate::io::{Block, Buffer};
+use crate::run::table::Sheet;
+use crate::sudoku::pipeline::job::Reply;
+use crate::sudoku::pipeline::page::{Page, Slot};
+use crate::sudoku::pipeline::spell::{Speller, places_of};
+use crate::sudoku::puzzle::Kind;
+use crate::sudoku::verdict::Ruling;
+use crate::{Format, Result};
+
+/// One field of a row. It must be missing, or of its column's kind. Grids are of the page's kind.
+#[derive(Clone, Copy)]
+pub(crate) enum Value<'a> {
+    Null,
+    /// Null in a table. A line has this verdict instead.
+    Missing(&'a Ruling<'a>),
+    /// Text of our own that no format needs to escape, such as a verdict.
+    Word(&'a str),
+    /// Any other text.
+    #[allow(dead_code)]
+    Text(&'a str),
+    Integer(i64),
+    Real(f64),
+    Boolean(bool),
+    Json(&'a str),
+    /// Cells alone, as those of a solution.
+    Grid(&'a [u8]),
+    /// Clues, and pencil marks if it has them. It is written with the rules that its record states.
+    Puzzle(&'a [u8], Option<&'a [u32]>),
+    /// The candidates of each cell, in a column of [`ColumnKind::Marks`].
+    #[allow(dead_code)]
+    Marks(&'a [u32]),
+}
+
+impl<'a> Value<'a> {
+    /// A record's puzzle, unless it is unreadable.
+    #[inline(always)]
+    pub fn puzzle(page: &Page<'a>, slot: Slot) -> Self {
+        page.cells(slot).map_or(Self::Null, |cells| Self::Puzzle(cells, page.marks(slot)))
+    }
+
+    /// The solution that a record gives, if it is whole.
+    pub fn given_solution(page: &Page<'a>, slot: Slot) -> Self {
+        page.given_solution(slot).and_then(Result::ok).map_or(Self::Null, Self::Grid)
+    }
+
+    /// As a table that knows no puzzle has it, unless it is a grid.
+    #[inline(always)]
+    fn plain(self) -> Option<table::Value<'a>> {
+        Some(match self {
+            Self::Null | Self::Missing(_) => table::Value::Null,
+            Self::Word(word) => table::Value::Word(word),
+            Self::Text(text) => table::Value::Text(text),
+            Self::Integer(number) => table::Value::Integer(number),
+            Self::Real(number) => table::Value::Real(number),
+            Self::Boolean(truth) => table::Value::Boolean(truth),
+            Self::Json(text) => table::Value::Json(text),
+            Self::Grid(_) | Self::Puzzle(..) | Self::Marks(_) => return None,
+        })
+    }
+}
+
+/// Why a row could not be written in full. It is its record's fault.
+pub(crate) type Shortfall = Option<String>;
+
+pub(crate) struct PageRows<'a> {
+    writer: &'a RowWriter,
+    kind: &'a Kind,
+    speller: Speller<'a>,
+    /// The sheet, if rows go straight into its text.
+    text: Option<&'a Sheet>,
+    page: Option<Page<'a>>,
+    /// In text: what every row starts with, up to its line number.
+    opening: Buffer,
+    /// Else, in a table: its columns, and the input's among them.
+    empty: Piece,
+    kept: Option<Kept<'a>>,
+}
+
+impl<'a> PageRows<'a> {
+    pub(super) fn of_kind(writer: &'a RowWriter, kind: &'a Kind) -> Self {
+        let (text, speller) =
+            (writer.sheet.as_ref().filter(|sheet| !sheet.gathers()), Speller::new(kind));
+        let speller = match (text, writer.format()) {
+            (None, _) => speller,
+            (_, Format::Jsonl) => speller.for_json(),
+            _ => speller.for_csv(),
+        };
+        let gathering = writer.sheet.as_ref().filter(|sheet| sheet.gathers());
+        let mut empty = gathering.map(|sheet| sheet.empty().clone()).unwrap_or_default();
+        empty.cells = kind.size.cells();
+        Self {
+            writer,
+            kind,
+            speller,
+            text,
+            page: None,
+            opening: Buffer::default(),
+            empty,
+            kept: None,
+        }
+    }
+
+    pub(super) fn of_page(writer: &'a RowWriter, page: &Page<'a>) -> Result<Self> {
+        let mut rows = Self { page: Some(page.clone()), ..Self::of_kind(writer, page.kind()) };
+        rows.empty.file = page.file();
+        if let Some(sheet) = rows.text.filter(|_| writer.has_place) {
+            sheet.key(0, &mut rows.opening);
+            sheet.value(table::Value::Text(&page.file()), &mut rows.opening);
+            sheet.key(1, &mut rows.opening);
+        }
+        if writer.table.keeps_columns() {
+            rows.kept = Kept::of(page, writer, &mut rows.empty)?;
+        }
+        Ok(rows)
+    }
+
+    /// Writes a record's row, with a value for each of the job's own columns.
+    #[inline(always)]
+    pub fn put<const N: usize, X: Default>(
+        &self,
+        slot: Slot,
+        values: [Value; N],
+        reply: &mut Reply<X>,
+    ) {
+        self.put_unless_bare(slot, values, None, reply);
+    }
+
+    /// Like [`put`](Self::put). With a `caveat`, such as "a bound on a rating", the main value
+    /// would mislead without the others. So an array of it alone lacks it, and the record is at fault.
+    #[inline(always)]
+    pub fn put_unless_bare<const N: usize, X: Default>(
+        &self,
+        slot: Slot,
+        values: [Value; N],
+        caveat: Option<&str>,
+        reply: &mut Reply<X>,
+    ) {
+        let opened = self.open(slot, reply.block());
+        if let Some(cause) = self.close(values, caveat, reply.block()).or(opened) {
+            reply.note.faults.extend(self.page.as_ref().map(|page| page.fault(slot, cause)));
+        }
+    }
+
+    /// Starts a record's row, for a job that has its values only later. It must [`close`](Self::close) it.
+    #[inline(always)]
+    pub fn open(&self, slot: Slot, block: &mut Block) -> Shortfall {
+        match (self.text, &self.page) {
+            (Some(sheet), Some(page)) if self.writer.has_place => {
+                let out = &mut block.text;
+                out.push(self.opening.as_slice());
+                out.push(itoa::Buffer::new().format(page.line(slot)).as_bytes());
+                sheet.key(2, out);
+                sheet.value(page.name(slot).map_or(table::Value::Null, table::Value::Text), out);
+                None
+            }
+            (None, Some(page)) if self.writer.sheet.is_some() => self.open_piece(page, slot, block),
+            _ => None,
+        }
+    }
+
+    /// Ends a row. For a job whose rows are of no records, this is all that it takes.
+    #[inline(always)]
+    pub fn close<const N: usize>(
+        &self,
+        values: [Value; N],
+        caveat: Option<&str>,
+        block: &mut Block,
+    ) -> Shortfall {
+        let Some(sheet) = self.text else { return self.close_other(&values, caveat, block) };
+        let (first, out, mut shortfall) =
+            (PLACE.len() * usize::from(self.writer.has_place), &mut block.text, None);
+        for (at, value) in values.into_iter().enumerate() {
+            sheet.key(first + at, out);
+            match (value.plain(), value) {
+                (Some(plain), _) => sheet.value(plain, out),
+                (_, Value::Grid(cells)) => self.speller.line(cells, out),
+                (_, Value::Puzzle(cells, None)) if self.speller.has_no_rules() => {
+                    self.speller.line(cells, out)
+                }
+                _ => {
+                    if let Err(cause) = self.spell(value, out) {
+                        sheet.value(table::Value::Null, out);
+                        shortfall = Some(cause);
+                    }
+                }
+            }
+        }
+        sheet.end_row(out);
+        shortfall
+    }
+
+    /// Writes the row of `records` that is at this `index` again, with other values of the job's own.
+    pub fn put_again(&self, records: &Piece, index: usize, values: &[Value], block: &mut Block) {
+        let (piece, scratch) = block.piece_and_scratch(|| records.emptied());
+        for (at, (copy, original)) in piece.columns.iter_mut().zip(&records.columns).enumerate() {
+            if !self.writer.places.contains(&Some(at)) {
+                copy.push_bytes(original.get(index));
+            }
+        }
+        piece.line = records.line(index);
+        self.fill(values, piece, scratch);
+    }
+
+    fn spell(&self, value: Value, out: &mut Buffer) -> Result<(), String> {
+        match value {
+            Value::Grid(cells) => self.speller.line(cells, out),
+            Value::Marks(marks) => self.speller.marks(marks, out),
+            Value::Puzzle(cells, marks) => self.speller.puzzle(cells, marks, out)?,
+            Value::Missing(ruling) => out.push(ruling.remark().trim_start().as_bytes()),
+            Value::Word(text) | Value::Text(text) | Value::Json(text) => {
+                out.push(crate::io::text::printable(text).as_bytes());
+            }
+            other => table::text::push_value(
+                other.plain().unwrap_or(table::Value::Null),
+                Some(b' '),
+                out,
+            ),
+        }
+        Ok(())
+    }
+
+    fn open_piece(&self, page: &Page, slot: Slot, block: &mut Block) -> Shortfall {
+        let piece = block.piece_or(|| {
+            let (mut piece, rows) = (self.empty.clone(), page.puzzles.len());
+            let bytes =
+                |column: &Cells| if column.kind == ColumnKind::Grid { self.empty.cells } else { 8 };
+            piece.columns.iter_mut().for_each(|column| column.reserve(rows, bytes(column)));
+            piece
+        });
+        piece.line = page.line(slot);
+        let is_whole = self.kept.as_ref().is_some_and(|kept| kept.is_whole);
+        if let [file, line, name, ..] = &mut piece.columns[..]
+            && self.writer.has_place
+            && !is_whole
+        {
+            file.push_bytes(Some(piece.file.as_bytes()));
+            line.push(table::Value::Integer(piece.line as i64));
+            if self.kept.as_ref().is_none_or(|kept| !kept.has_name) {
+                name.push_bytes(page.name(slot).map(str::as_bytes));
+            }
+        }
+        self.kept.as_ref()?.push(page, slot, piece)
+    }
+
+    fn close_other(&self, values: &[Value], caveat: Option<&str>, block: &mut Block) -> Shortfall {
+        if self.writer.sheet.is_none() {
+            let main = values.iter().zip(&self.writer.places).find(|(_, place)| place.is_some());
+            let spelled = main.map_or(Ok(()), |(&value, _)| self.spell(value, &mut block.text));
+            block.text.push(if spelled.is_ok() { b"\n" } else { b"unwritable\n" });
+            return spelled.err();
+        }
+        let (piece, scratch) = block.piece_and_scratch(|| self.empty.clone());
+        match caveat.filter(|_| self.writer.format() == Format::Npy) {
+            Some(caveat) => {
+                self.fill(&vec![Value::Null; values.len()], piece, scratch);
+                Some(format!(".npy has no room for {caveat}; write Parquet, .npz or CSV"))
+            }
+            None if self.kept.as_ref().is_some_and(|kept| kept.is_whole) => {
+                self.fill(&[], piece, scratch)
+            }
+            None => self.fill(values, piece, scratch),
+        }
+    }
+
+    /// Adds the job's own values to a piece, and ends their row.
+    fn fill(&self, values: &[Value], piece: &mut Piece, scratch: &mut Buffer) -> Shortfall {
+        let (is_array, mut shortfall) = (self.writer.format().is_array(), None);
+        for (&value, place) in values.iter().zip(&self.writer.places) {
+            let Some(column) = place.map(|at| &mut piece.columns[at]) else { continue };
+            let grid = match (value.plain(), value) {
+                (Some(plain), _) => {
+                    column.push(plain);
+                    continue;
+                }
+                _ if is_array => self.as_numbers(value, scratch),
+                _ => self.spell(value, scratch),
+            };
+            column.push_bytes(grid.is_ok().then(|| scratch.as_slice()));
+            scratch.clear();
+            shortfall = shortfall.or(grid.err());
+        }
+        piece.end_row();
+        shortfall
+    }
+
+    fn as_numbers(&self, grid: Value, out: &mut Buffer) -> Result<(), String> {
+        let lacks =
+            |what| Err(format!("an array has no room for its {what}; write Parquet or CSV"));
+        match grid {
+            Value::Puzzle(..) if !self.speller.has_no_rules() => return lacks("rules"),
+            Value::Puzzle(_, Some(_)) => return lacks("pencil marks"),
+            Value::Grid(cells) | Value::Puzzle(cells, _) => out.push(cells),
+            Value::Marks(marks) => {
+                places_of(marks, self.kind.size).for_each(|it| out.push(&[it.min(1)]))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

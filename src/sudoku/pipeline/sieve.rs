@@ -1,0 +1,310 @@
+//! Writes some of the input's records again, with all that they came with.
+//!
+//! Into its own family a record keeps its bytes; any other table gets its columns. The workers copy
+//! out every record. The calling thread, which sees them in order, alone decides which stay.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::job::{RecordJob, Reply};
+use super::page::{Content, Page, Slot, Takes};
+use super::rows::{Columns, RowWriter, Table, Value};
+use super::spell::Speller;
+use super::stream::stream;
+use crate::io::source::decode;
+use crate::io::table::text::push_cell;
+use crate::io::table::{Cells, Column, ColumnKind};
+use crate::io::text::{json_string, printable};
+use crate::io::{Block, Buffer};
+use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Request};
+use crate::sudoku::verdict::{Ruling, Tally};
+use crate::{Error, Flow, Format, Isa, Output, Result, Runner};
+
+/// As much of a header as an error quotes.
+const QUOTED_CHARS: usize = 60;
+
+/// The records as they were read.
+pub(crate) const RECORDS: Columns = Columns {
+    has_given_solution: true,
+    ..Columns::new(
+        &[Column::new("puzzle", ColumnKind::Grid), Column::new("solution", ColumnKind::Grid)],
+        &["puzzle"],
+    )
+};
+/// An array of pairs stays one.
+const COPIES: Columns = Columns { main: &["puzzle", "solution"], ..RECORDS };
+
+/// Runs `job`, which writes nothing, and writes the records that `judge` lets stay. That is given
+/// what the job sends, and adds a decision for each record of it. [`Format::Line`] stands for the
+/// input's own family.
+pub(crate) fn sieve<J: RecordJob>(
+    runner: &Runner,
+    input: Input,
+    job: &J,
+    table: Table,
+    output: &mut Output,
+    mut judge: impl FnMut(J::Extra, &mut VecDeque<bool>),
+) -> Result<Tally> {
+    let format = table.format();
+    format.check(&[&[Format::Line], Format::TABLES])?;
+    let mut sieve = Sieve::preview(runner, &input, format)?;
+    let writer =
+        format.is_table().then(|| RowWriter::open_for_records(&COPIES, table, &input, output));
+    let job = Copying { job, format, writer: writer.transpose()?, converts: sieve.converts };
+    let mut stays = VecDeque::new();
+    stream(runner, input, &job, None, |block, note, _| {
+        note.faults.iter().try_for_each(|fault| output.report(fault))?;
+        judge(note.extra, &mut stays);
+        sieve.write(block, note.copies, &mut stays, output).map(|()| Flow::More)
+    })
+}
+
+/// The records in a block's text, which has their rows without line ends.
+#[derive(Default)]
+pub(super) struct Copies {
+    pattern: Option<Pattern>,
+    /// The two lengths of each. A record of JSON Lines stands there as it is, and then as a line.
+    lengths: Vec<[usize; 2]>,
+}
+
+/// What the calling thread knows of the output.
+#[derive(Default)]
+pub(crate) struct Sieve {
+    /// Whether all records go into a table of their columns.
+    converts: bool,
+    pattern: Option<Pattern>,
+    /// Some file is not JSON Lines, so those that are come out as plain lines.
+    is_mixed: bool,
+    has_begun: bool,
+    out: Buffer,
+}
+
+impl Sieve {
+    /// Looks at the heads of the files, so that a misfit among them stops the run before any output.
+    pub fn preview(runner: &Runner, input: &Input, format: Format) -> Result<Self> {
+        let (mut patterns, mut sieve) =
+            (Vec::new(), Self { converts: format.is_binary(), ..Self::default() });
+        for file in input.previews()?.into_iter().filter(|_| !format.is_binary()) {
+            let batch = file.batches(Request::default(), &runner.cancel)?.next().transpose()?;
+            let batch = batch.filter(|batch| batch.rows().is_none() || batch.columns().is_some());
+            sieve.converts |= batch.as_ref().is_some_and(|batch| !keeps_bytes(batch, format));
+            patterns.push(batch.as_ref().map(Pattern::of));
+        }
+        if !sieve.converts {
+            // A stream among several files shows its format too late, so it may be any.
+            sieve.is_mixed =
+                format == Format::Line && input.names().count() > patterns.len().max(1);
+            let mut patterns = patterns.into_iter().flatten();
+            sieve.is_mixed |= patterns.clone().any(|it| it.layout.kind != LayoutKind::JsonLines);
+            patterns.try_for_each(|pattern| sieve.admit(pattern).map(drop))?;
+        }
+        Ok(sieve)
+    }
+
+    fn write(
+        &mut self,
+        block: &Block,
+        copies: Copies,
+        stays: &mut VecDeque<bool>,
+        output: &mut Output,
+    ) -> Result<()> {
+        let misfit = |file: &str| {
+            Error::input(file, "it is of another kind than the input before it; save both to files")
+        };
+        if let Some(piece) = block.take_piece() {
+            if self.has_begun {
+                return Err(misfit(&piece.file));
+            }
+            self.converts = true;
+            let rows = stays.drain(..piece.len()).enumerate().filter(|(_, stays)| *stays);
+            return output.write_piece(match Vec::from_iter(rows.map(|(row, _)| row)) {
+                rows if rows.len() == piece.len() => piece,
+                rows => piece.select(&rows).map_err(Error::refused)?,
+            });
+        }
+        let Some(pattern) = copies.pattern else { return Ok(()) };
+        if self.converts {
+            return Err(misfit(&pattern.file));
+        }
+        let Layout { kind, line_end } = self.admit(pattern)?.clone();
+        self.out.clear();
+        if !std::mem::replace(&mut self.has_begun, true) {
+            output.forgo_table();
+            if let LayoutKind::Table { header: Some(header), .. } = &kind {
+                self.out.push(header);
+                self.out.push(line_end.as_bytes());
+            }
+        }
+        let mut rest = block.text();
+        for (lengths, stays) in copies.lengths.iter().zip(stays.drain(..copies.lengths.len())) {
+            let [json, line] = lengths.map(|length| rest.split_off(..length).unwrap_or_default());
+            if stays {
+                self.out.push(if kind == LayoutKind::JsonLines { json } else { line });
+                self.out.push(line_end.as_bytes());
+            }
+        }
+        output.write(self.out.as_slice())
+    }
+
+    /// The layout of the output, if this file's rows fit into it.
+    fn admit(&mut self, mut next: Pattern) -> Result<&Layout> {
+        self.is_mixed |= self.pattern.is_none() && next.layout.kind != LayoutKind::JsonLines;
+        if self.is_mixed && next.layout.kind == LayoutKind::JsonLines {
+            next.layout = Layout { kind: LayoutKind::Lines, line_end: "\n" };
+        }
+        let first = self.pattern.get_or_insert_with(|| next.clone());
+        if first.layout == next.layout {
+            return Ok(&first.layout);
+        }
+        let cause = format!(
+            "it holds {}, but {} holds {}; dedupe each file on its own, with the others as `against`",
+            next.description(),
+            first.file,
+            first.description(),
+        );
+        Err(Error::input(next.file, printable(&cause)))
+    }
+}
+
+/// Whether `format` is the family of a batch's file.
+fn keeps_bytes(batch: &Batch, format: Format) -> bool {
+    let is_so_named = || Format::of_file(&**batch.file()) == Some(format);
+    match (&batch.layout().kind, format.separator()) {
+        _ if format == Format::Line => true,
+        _ if batch.rows().is_some() => false,
+        (LayoutKind::JsonLines, _) => format == Format::Jsonl,
+        (LayoutKind::Table { separator, .. }, Some(wanted)) => {
+            (*separator == b'\t') == (wanted == b'\t') || is_so_named()
+        }
+        (LayoutKind::Lines, Some(_)) => is_so_named(),
+        _ => false,
+    }
+}
+
+/// The layout in which a file's records come out.
+#[derive(Clone)]
+struct Pattern {
+    file: Arc<str>,
+    layout: Layout,
+}
+
+impl Pattern {
+    fn of(batch: &Batch) -> Self {
+        let mut layout = batch.layout().clone();
+        if layout.kind == LayoutKind::Other {
+            (layout.kind, layout.line_end) = (LayoutKind::Lines, "\n");
+        }
+        Self { file: batch.file().clone(), layout }
+    }
+
+    fn description(&self) -> String {
+        match &self.layout.kind {
+            LayoutKind::Table { header: Some(header), .. } => {
+                let header = decode(header);
+                let quoted: String = header.chars().take(QUOTED_CHARS).collect();
+                let cut = if quoted.len() < header.len() { "..." } else { "" };
+                format!("a table headed `{quoted}{cut}`")
+            }
+            LayoutKind::Table { separator, .. } => {
+                format!("a table split by {:?}, without a header", char::from(*separator))
+            }
+            LayoutKind::JsonLines => "JSON Lines".to_owned(),
+            _ => "puzzles that come out as lines".to_owned(),
+        }
+    }
+}
+
+/// A job, and after it a copy of each record.
+struct Copying<'a, J> {
+    job: &'a J,
+    format: Format,
+    writer: Option<RowWriter>,
+    converts: bool,
+}
+
+impl<J: RecordJob> RecordJob for Copying<'_, J> {
+    type Worker = J::Worker;
+    type Extra = J::Extra;
+
+    const TAKES: Takes = J::TAKES;
+
+    fn request(&self) -> Request {
+        Request { details: true, fields: true, ..self.job.request() }
+    }
+
+    fn worker(&self, isa: Isa) -> J::Worker {
+        self.job.worker(isa)
+    }
+
+    fn work(&self, worker: &mut J::Worker, page: &Page, reply: &mut Reply<J::Extra>) -> Result<()> {
+        self.job.work(worker, page, reply)?;
+        let Some(batch) = page.batch().filter(|_| page.slots().next().is_some()) else {
+            return Ok(());
+        };
+        let Some(writer) =
+            self.writer.as_ref().filter(|_| self.converts || !keeps_bytes(batch, self.format))
+        else {
+            return copy_bytes(batch, page, reply);
+        };
+        let is_array = batch.rows().is_some() && batch.layout().kind == LayoutKind::Other;
+        let (rows, has_solutions) = (writer.rows(page)?, self.format != Format::Npy || is_array);
+        for slot in page.slots() {
+            let solution =
+                if has_solutions { Value::given_solution(page, slot) } else { Value::Null };
+            rows.put(slot, [Value::puzzle(page, slot), solution], reply);
+        }
+        Ok(())
+    }
+}
+
+fn copy_bytes<X: Default>(batch: &Batch, page: &Page, reply: &mut Reply<X>) -> Result<()> {
+    reply.note.copies.pattern = Some(Pattern::of(batch));
+    let (is_json, columns) =
+        (batch.layout().kind == LayoutKind::JsonLines, as_fields(batch, page)?);
+    let (speller, mut line) = (Speller::new(page.kind()), Buffer::default());
+    for (nth, slot) in page.slots().enumerate() {
+        let raw = page.records().and_then(|records| records.raw(slot.index));
+        line.clear();
+        for (at, column) in columns.iter().enumerate() {
+            line.push(if at > 0 { b"," } else { b"" });
+            push_cell(column, nth, Some(b','), &mut line);
+        }
+        if columns.is_empty() && (is_json || raw.is_none()) {
+            let unwritten = stand_in(&speller, page, slot, &mut line).filter(|_| raw.is_none());
+            reply.note.faults.extend(unwritten.map(|cause| page.fault(slot, cause)));
+        }
+        // A line of several puzzles cannot stand for one of them.
+        let quoted = (is_json && raw.is_none()).then(|| json_string(&decode(line.as_slice())));
+        let texts = match is_json {
+            true => {
+                [raw.or(quoted.as_deref().map(str::as_bytes)).unwrap_or_default(), line.as_slice()]
+            }
+            false => [&[], raw.unwrap_or(line.as_slice())],
+        };
+        texts.iter().for_each(|text| reply.out().push(text));
+        reply.note.copies.lengths.push(texts.map(<[u8]>::len));
+    }
+    Ok(())
+}
+
+/// Writes a record's puzzle or its verdict, or says why it cannot.
+fn stand_in(speller: &Speller, page: &Page, slot: Slot, out: &mut Buffer) -> Option<String> {
+    if let Content::Unreadable(cause) = slot.content {
+        out.push(Ruling::unreadable(cause).remark().as_bytes());
+    }
+    speller.puzzle(page.cells(slot)?, page.marks(slot), out).err()
+}
+
+/// The page's part of each column as text, if its file is a stored table with names.
+fn as_fields(batch: &Batch, page: &Page) -> Result<Vec<Cells>> {
+    let named =
+        batch.rows().zip(batch.columns()).filter(|_| batch.layout().kind != LayoutKind::Other);
+    let Some((rows, columns)) = named else { return Ok(Vec::new()) };
+    let own = Vec::from_iter(page.slots().map(|slot| rows.index_of(page.line(slot)) as u32));
+    let column = |at: usize| {
+        let is_grid =
+            columns.solution.iter().chain([&columns.puzzle]).any(|place| place.contains(&at));
+        rows.column(at, is_grid).take(&own)?.spelled(false)
+    };
+    (0..columns.names.len()).map(column).collect::<Result<_, _>>().map_err(Error::refused)
+}
