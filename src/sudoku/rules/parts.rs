@@ -12,6 +12,8 @@ pub(crate) enum Part<'a> {
     Differ(&'a [u8]),
     /// All hold the same digit.
     Same(&'a [u8]),
+    /// At most 16 cells have these digits among them. This only helps: other parts must imply it.
+    Holds(&'a [u8], u16),
     /// The relation holds for each cell and the next.
     Chain(&'a [u8], &'a Relation),
     /// The relation holds for each cell and every later one.
@@ -98,6 +100,7 @@ impl Constraint {
             }
             Rule::Quadruple(digits) => {
                 let padded = std::array::from_fn(|i| digits.get(i).copied().unwrap_or(0));
+                take(Part::Holds(cells, digits.iter().fold(0, |all, digit| all | 1 << (digit - 1))));
                 take(Part::Path(cells, Automaton::Holding(padded)));
             }
             Rule::Sandwich(total) => take(Part::Path(cells, Automaton::Sandwich(*total))),
@@ -115,7 +118,10 @@ impl Constraint {
                 let (first, others) = cells.split_at(count / groups);
                 for other in others.chunks(first.len()) {
                     let both = [first, other].concat();
-                    equal_sums(vec![first, other], take);
+                    // Short groups gain much from knowing that their sums are equal too.
+                    if first.len() <= 4 {
+                        equal_sums(vec![first, other], take);
+                    }
                     (1..=side as u8)
                         .for_each(|digit| take(Part::Path(&both, Automaton::AsOften(digit))));
                 }

@@ -24,7 +24,7 @@ pub(super) struct Board {
     waiting: Vec<u64>,
     /// Cells that are down to one candidate, which their peers still have to lose.
     placed: Vec<u8>,
-    /// Whether units look for digits that are locked in a few cells. Easy puzzles are faster without.
+    /// Whether units look for digits that are locked in a few cells. That pays only before the first guess.
     pub looks_for_locks: bool,
     /// The check that ran last, unless a placed digit came after it.
     pub culprit: Option<usize>,
@@ -149,6 +149,7 @@ impl Board {
     fn revise(&mut self, model: &Model, Check { cells, test }: &Check) -> Step {
         match test {
             Test::Unit => self.revise_unit(model, cells),
+            Test::Holds(digits) => self.place_needed(model, cells, *digits),
             Test::Chain(number) => {
                 let [forwards, backwards] = &model.relations[*number];
                 let partners = |relation: &Relation, mask| {

@@ -7,8 +7,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
-use crate::bits::bits;
 use crate::sudoku::rules::{Automaton, MAX_SIDE, State};
 
 /// The diagrams that a thread keeps. Few puzzles have ten different ones.
@@ -20,17 +20,17 @@ pub(super) const END: u16 = 1;
 
 pub(super) struct Diagram {
     pub start: u16,
-    /// For each state, the digits that lead on, and to where.
-    states: Vec<(u16, [u16; MAX_SIDE])>,
+    /// For each state, the others that it leads to, each with the digits that do.
+    states: Vec<SmallVec<[(u16, u16); 4]>>,
 }
 
-/// One step of a path: a digit, from 0, in the cell `at`.
+/// One step of a path: any of these `digits` in the cell `at`.
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
     pub from: u16,
     pub to: u16,
-    pub at: u8,
-    pub digit: u8,
+    pub at: u16,
+    pub digits: u16,
 }
 
 /// Room for following a diagram.
@@ -85,17 +85,16 @@ impl Diagram {
             .map(|&state| if automaton.accepts(side, state) { END } else { DEAD })
             .collect();
         let (mut states, mut known) = (
-            vec![(0, [DEAD; MAX_SIDE]); 2],
+            vec![SmallVec::new(); 2],
             HashMap::<_, _>::from_iter([([DEAD; MAX_SIDE], DEAD)]),
         );
         for rows in layers.iter().rev() {
             let number = |row: &[Option<usize>; MAX_SIDE]| {
                 let row = row.map(|place| place.map_or(DEAD, |place| numbers[place]));
                 *known.entry(row).or_insert_with(|| {
-                    states.push((
-                        row.iter().rev().fold(0, |digits, &to| digits << 1 | u16::from(to != DEAD)),
-                        row,
-                    ));
+                    let digits = |to| row.iter().rev().fold(0, |digits, &own| digits << 1 | u16::from(own == to));
+                    let targets = row.iter().enumerate().filter(|&(at, to)| *to != DEAD && !row[..at].contains(to));
+                    states.push(targets.map(|(_, &to)| (to, digits(to))).collect());
                     u16::try_from(states.len() - 1)
                         .expect("the limits on a rule's cells bound its states")
                 })
@@ -115,20 +114,24 @@ impl Diagram {
         candidates: impl Iterator<Item = u16>,
         Trace { edges, reached, marks, supported }: &mut Trace,
     ) {
-        (edges.clear(), reached.clear(), marks.clear(), supported.clear());
+        edges.clear();
+        reached.clear();
+        supported.clear();
+        marks.clear();
         marks.resize(self.len(), false);
         reached.push(self.start);
         let mut layer = 0..1;
-        for (at, mask) in candidates.enumerate() {
+        for (at, mask) in (0..).zip(candidates) {
             for index in layer.clone() {
                 let from = reached[index];
-                let (digits, row) = &self.states[usize::from(from)];
-                for digit in bits(digits & mask) {
-                    let to = row[digit];
-                    edges.push(Edge { from, to, at: at as u8, digit: digit as u8 });
-                    if !std::mem::replace(&mut marks[usize::from(to)], true) {
-                        reached.push(to);
-                    }
+                // Whether an edge is allowed is hard to predict, so each is written and perhaps dropped.
+                for &(to, digits) in &self.states[usize::from(from)] {
+                    let (digits, mark) = (digits & mask, &mut marks[usize::from(to)]);
+                    edges.push(Edge { from, to, at, digits });
+                    edges.truncate(edges.len() - usize::from(digits == 0));
+                    reached.push(to);
+                    reached.truncate(reached.len() - usize::from((digits == 0) | *mark));
+                    *mark |= digits != 0;
                 }
             }
             layer = layer.end..reached.len();
@@ -139,7 +142,7 @@ impl Diagram {
         for edge in edges.iter().rev() {
             let leads = marks[usize::from(edge.to)];
             marks[usize::from(edge.from)] |= leads;
-            supported[usize::from(edge.at)] |= u16::from(leads) << edge.digit;
+            supported[usize::from(edge.at)] |= u16::from(leads) * edge.digits;
         }
     }
 }

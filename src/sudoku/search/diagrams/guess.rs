@@ -7,7 +7,7 @@ use crate::bits::bits;
 use crate::{Cancel, Result};
 
 /// A conflict in a check is blamed on its cells with this weight in all, against 1 for the guess.
-pub(super) const CHECK_BLAME: f32 = 2.0; // knob
+pub(super) const CHECK_BLAME: f32 = 2.0;
 /// Random descents for an estimate. They take about 50 µs each.
 const PROBES: u32 = 6;
 

@@ -26,9 +26,9 @@ mod model;
 mod tests;
 
 use self::board::{Board, is_single};
-use self::derive::{Areas, Known, derive};
+use self::derive::{Areas, Known, derive, join_sums};
 use self::found::Found;
-use self::lanes::{Hunt, Program};
+use self::lanes::{History, Hunt, Program};
 use self::model::Model;
 use crate::sudoku::rules::Rules;
 use crate::sudoku::size::Size;
@@ -36,8 +36,13 @@ use crate::{Cancel, Isa, Progress, Result};
 
 /// Dead ends and solutions, one node at a time, before the lanes take over. Setting those up and
 /// filling them takes about as long.
-const ENDS_ALONE: u64 = 16; // knob
-const LOCKS: u64 = 1; // knob
+const ENDS_ALONE: u64 = 16;
+/// The most open cells in a derived sum: at first, and once a puzzle has proved hard. Long ones
+/// seldom strike anything, and take longest.
+const SHORT_SUMS: i32 = 4;
+const LONG_SUMS: i32 = 6;
+/// The runs of the lanes after which a puzzle counts as hard.
+const RUNS_IF_HARD: u64 = 2;
 
 /// One worker's solver for one size and set of rules.
 pub(crate) struct DiagramSolver {
@@ -187,7 +192,7 @@ impl DiagramSolver {
             }
             let before = self.model.checks.len();
             if !self.model.totals.is_empty() {
-                derive(&mut self.model, &self.board.masks[..puzzle.len()], areas, &mut known);
+                derive(&mut self.model, &self.board.masks[..puzzle.len()], areas, SHORT_SUMS, &mut known);
             }
             self.board.wake(before..self.model.checks.len());
             if matches!(areas, Areas::Lines) {
@@ -198,7 +203,7 @@ impl DiagramSolver {
                 return false;
             }
         }
-        self.board.looks_for_locks = LOCKS > 0;
+        self.board.looks_for_locks = false;
         true
     }
 
@@ -246,8 +251,7 @@ impl DiagramSolver {
         loop {
             let mut left = self.guess(ends, cancel)?;
             // What is left lies within the candidates that any of its nodes has.
-            let joined = (0..cells)
-                .map(|cell| left.iter().skip(cell).step_by(cells).fold(0, |all, mask| all | mask));
+            let joined = (0..cells).map(|cell| left.iter().skip(cell).step_by(cells).fold(0, |all, mask| all | mask));
             if left.is_empty() || self.board.load(&self.model, joined).is_err() {
                 return Ok(());
             }
@@ -255,26 +259,43 @@ impl DiagramSolver {
                 self.found.restart();
                 left = self.masks().to_vec();
             }
-            if has_lanes && let Some(program) = Program::new(&self.model, &mut self.board) {
-                let hunt = Hunt {
-                    program: &program,
-                    isa: self.isa,
-                    is_shared: way == Way::Shared,
-                    cancel,
-                    progress: &self.progress,
-                };
-                self.nodes += hunt.run(&left, &self.blame, &mut self.found)?;
+            if has_lanes && self.use_lanes(&mut left, way == Way::Shared, cancel)? {
                 return Ok(());
             }
             self.progress.add_nodes(ends);
             (has_lanes, ends) = (false, ends + ends / 2);
             if !self.found.may_restart() {
                 return left.chunks(cells).try_for_each(|node| {
-                    let is_due = !self.found.has_enough()
-                        && self.board.load(&self.model, node.iter().copied()).is_ok();
+                    let is_due = !self.found.has_enough() && self.board.load(&self.model, node.iter().copied()).is_ok();
                     if is_due { self.guess(u64::MAX, cancel).map(drop) } else { Ok(()) }
                 });
             }
         }
+    }
+
+    /// Searches the nodes that are `left`, which lie within the board's. Returns false if the lanes
+    /// would not pay for what is then left.
+    fn use_lanes(&mut self, left: &mut Vec<u16>, is_shared: bool, cancel: &Cancel) -> Result<bool> {
+        let mut history = History::new(&self.blame, self.model.share_of_sums);
+        while let Some(program) = Program::new(&self.model, &mut self.board) {
+            let hunt = Hunt { program: &program, isa: self.isa, is_shared, cancel, progress: &self.progress };
+            let root = hunt.run(left, &mut history, &mut self.found)?;
+            self.nodes += std::mem::take(&mut history.nodes);
+            let Some(root) = root else { return Ok(true) };
+            self.found.restart();
+            if history.runs == RUNS_IF_HARD && !self.model.totals.is_empty() && !root.contains(&0) {
+                let mut known = Known::new();
+                self.model.forget_derived();
+                Areas::ALL.into_iter().for_each(|areas| derive(&mut self.model, &root, areas, LONG_SUMS, &mut known));
+            }
+            if history.runs <= RUNS_IF_HARD && !self.model.totals.is_empty() {
+                join_sums(&mut self.model);
+            }
+            if self.board.load(&self.model, root.into_iter()).is_err() {
+                return Ok(true);
+            }
+            *left = self.masks().to_vec();
+        }
+        Ok(false)
     }
 }

@@ -1,4 +1,4 @@
-//! The rules of a puzzle, as checks of four kinds that the search follows blindly.
+//! The rules of a puzzle, as checks of a few kinds that the search follows blindly.
 
 use std::sync::Arc;
 
@@ -15,10 +15,13 @@ use crate::sudoku::size::Size;
 const MOST_DERIVED: usize = 192;
 /// A sum's group with more sets than this is cut in two, unless it is the only one. Larger groups
 /// know more of which cells differ, and take longer.
-const MOST_SETS: usize = 84; // knob
+const MOST_SETS: usize = 84;
 
 /// Cells with their weights.
 pub(super) type Terms = SmallVec<[(u8, i32); 16]>;
+
+/// The size and the weight of each group of a sum.
+type Shapes = SmallVec<[(usize, i32); 8]>;
 
 pub(super) struct Check {
     pub cells: Cells,
@@ -28,6 +31,8 @@ pub(super) struct Check {
 pub(super) enum Test {
     /// The cells hold every digit once.
     Unit,
+    /// The cells hold these digits, as other checks imply.
+    Holds(u16),
     /// Each cell and the next are in the relation with this number.
     Chain(usize),
     /// The amounts of the groups, which share out the cells in order, add up to the target.
@@ -71,6 +76,8 @@ pub(super) struct Model {
     pub stated: usize,
     /// The stated sums in which each cell counts once.
     pub totals: Vec<(CellSet, i32)>,
+    /// The share of sums among the cells of the stated checks beyond the units.
+    pub share_of_sums: f32,
     /// For each cell, a bit for each check that it is in, in so many `words`.
     pub watchers: Vec<u64>,
     pub words: usize,
@@ -89,6 +96,7 @@ impl Model {
             checks: Vec::with_capacity(128),
             stated: 0,
             totals: Vec::with_capacity(rules.constraints().len()),
+            share_of_sums: 0.0,
             watchers: Vec::new(),
             words: 0,
         };
@@ -103,6 +111,7 @@ impl Model {
             }
             Part::Differ(cells) => model.differ(CellSet::of(cells)),
             Part::Same(cells) => twins.extend((cells.len() > 1).then(|| Cells::from_slice(cells))),
+            Part::Holds(cells, digits) => model.checks.push(Check { cells: cells.into(), test: Test::Holds(digits) }),
             Part::Chain(cells, relation) => model.chain(cells, relation),
             Part::Mutual(cells, relation) => model.mutual(cells, relation),
             Part::Sum(terms, total) => sums.push((merged(terms), total)),
@@ -112,6 +121,9 @@ impl Model {
             }
         });
         twins.iter().for_each(|cells| model.same(cells));
+        let in_sums: usize = sums.iter().map(|(terms, _)| terms.len()).sum();
+        let in_others: usize = model.checks[model.units.len()..].iter().map(|check| check.cells.len()).sum();
+        model.share_of_sums = in_sums as f32 / (in_sums + in_others).max(1) as f32;
         for (terms, total) in sums {
             if terms.iter().all(|&(_, weight)| weight == 1) {
                 model.totals.push((terms.iter().map(|&(cell, _)| cell).collect(), total));
@@ -228,17 +240,24 @@ impl Model {
         }
     }
 
+    /// The lowest and the highest that so many different digits add, with this weight.
+    fn bounds(&self, (size, weight): (usize, i32)) -> (i32, i32) {
+        let least = (size * (size + 1) / 2) as i32;
+        let (low, high) = (weight * least, weight * ((size * (self.side() + 1)) as i32 - least));
+        (low.min(high), low.max(high))
+    }
+
+    /// How far `total` is from the nearer extreme that these terms allow.
+    pub fn slack(&self, terms: Terms, total: i32) -> i32 {
+        let all = self.cliques(terms).1.into_iter().map(|shape| self.bounds(shape));
+        let (low, high) = all.fold((0, 0), |(a, b), (c, d)| (a + c, b + d));
+        (total - low).min(high - total)
+    }
+
     /// `terms` name each cell once, with a weight other than 0.
     fn sum(&self, terms: Terms, total: i32) -> Check {
         let (cells, mut shapes) = self.cliques(terms);
-        let side = self.side() as i32;
-        let least = |size: usize| (size * (size + 1) / 2) as i32;
-        // The lowest and the highest that a group adds.
-        let bounds = |&(size, weight): &(usize, i32)| {
-            let (low, high) =
-                (weight * least(size), weight * (size as i32 * (side + 1) - least(size)));
-            (low.min(high), low.max(high))
-        };
+        let bounds = |&shape: &(usize, i32)| self.bounds(shape);
         'cut: loop {
             let (low, high) =
                 shapes.iter().map(bounds).fold((0, 0), |(a, b), (c, d)| (a + c, b + d));
@@ -273,9 +292,30 @@ impl Model {
         }
     }
 
-    /// The cells in groups that see each other, large ones first, and each group's size and weight.
-    fn cliques(&self, mut terms: Terms) -> (Cells, SmallVec<[(usize, i32); 8]>) {
-        let (mut cells, mut shapes) = (Cells::new(), SmallVec::new());
+    /// The cells in groups that see each other, and each group's size and weight. The larger the
+    /// groups are, the narrower are the bounds of the sum.
+    fn cliques(&self, terms: Terms) -> (Cells, Shapes) {
+        if terms.len() <= self.side() {
+            return self.cliques_from(&[], terms);
+        }
+        // Greed does poorly on long sums. Those are also tried by rows, by columns, and so on.
+        let starts = self.units.chunks(self.side()).chain([&[][..]]);
+        let all = starts.map(|units| self.cliques_from(units, terms.clone()));
+        all.max_by_key(|(_, shapes)| shapes.iter().map(|(size, _)| size * size).sum::<usize>()).unwrap_or_default()
+    }
+
+    /// The same, starting with those that these `units` have many of.
+    fn cliques_from(&self, units: &[CellSet], mut terms: Terms) -> (Cells, Shapes) {
+        let (mut cells, mut shapes) = (Cells::new(), Shapes::new());
+        for (unit, weight) in units.iter().flat_map(|unit| [(unit, 1), (unit, -1)]) {
+            let is_own = |term: &(u8, i32)| term.1 == weight && unit.has(term.0);
+            let size = terms.iter().filter(|term| is_own(term)).count();
+            if size > 2 {
+                cells.extend(terms.iter().filter(|term| is_own(term)).map(|term| term.0));
+                terms.retain(|term| !is_own(term));
+                shapes.push((size, weight));
+            }
+        }
         while !terms.is_empty() {
             let (mut best, mut best_weight) = (Cells::new(), 0);
             for (start, &(first, weight)) in terms.iter().enumerate() {

@@ -1,19 +1,20 @@
-//! Where to guess: at the demands that had most to do with recent conflicts, for their size.
+//! Where to guess: at the demands that had most to do with recent conflicts, for the square of
+//! their size.
 
 use super::program::Program;
 use super::stack::{LANES, lanes_of};
 use crate::simd::Vector;
 
 /// What is left of old blame after each round.
-const DECAY: f32 = 0.98; // knob
-/// How much more a digit's places in a unit count than a cell. Cells alone stall on thermometers
-/// and renban lines; places alone stall on killers.
-const PLACES: f32 = 3.0; // knob
-/// The blame of a digit in a unit at the start.
-const FIRST_OF_PLACES: f32 = 0.0; // knob
-const POWER: f32 = 2.0; // knob
+const DECAY: f32 = 0.93;
+/// How much a digit's places in a unit count, against a cell: where sums rule, and where they do not.
+/// Guessing places makes hard killers five times slower, and guessing cells thermometers thirty times.
+const PLACES_UNDER_SUMS: f32 = 0.7;
+const PLACES_ELSEWHERE: f32 = 4.0;
+/// The blame of a digit in a unit at the start, as a share of that of its places.
+const FIRST_OF_PLACES: f32 = 0.1;
 /// Scores this close count as equal, which saves sorting them.
-const NEAR: f32 = 0.85; // knob
+const NEAR: f32 = 0.85;
 /// The sizes that are told apart: from 2 to 8 or more.
 const SIZES: usize = 7;
 /// The most demands that one node is cut by at once.
@@ -26,6 +27,8 @@ pub(super) struct Blame {
     /// The demands that can be guessed, by falling weight as of the last choice.
     order: Vec<u16>,
     cells: usize,
+    /// What a conflict counts for a digit in a unit, against a cell.
+    of_places: f32,
     /// What a conflict adds now. It grows, in place of all weights decaying.
     unit: f32,
 }
@@ -41,27 +44,36 @@ pub(super) struct Guesses<V> {
 }
 
 impl Blame {
-    /// From the blame of each cell of the grid.
-    pub fn new(program: &Program, of_cells: &[f32]) -> Self {
-        let mut weights: Vec<_> =
-            program.cells.iter().map(|&cell| of_cells[usize::from(cell)]).collect();
+    /// From the blame of each cell of the grid, and then of each unit and digit as far as it is known.
+    pub fn new(program: &Program, known: &[f32], favours_cells: bool) -> Self {
+        let of_places = if favours_cells { PLACES_UNDER_SUMS } else { PLACES_ELSEWHERE };
+        let (of_cells, others) = known.split_at(program.root.len());
+        let mut weights: Vec<_> = program.cells.iter().map(|&cell| of_cells[usize::from(cell)]).collect();
         let cells = weights.len();
-        for planes in &program.demands[cells..] {
-            let total: f32 =
-                planes.iter().map(|&plane| weights[usize::from(plane) / program.digits]).sum();
-            weights.push(FIRST_OF_PLACES * total / planes.len().max(1) as f32);
+        weights.extend(others.iter().map(|weight| weight * of_places));
+        for planes in &program.demands[weights.len()..] {
+            let total: f32 = planes.iter().map(|&plane| weights[usize::from(plane) / program.digits]).sum();
+            weights.push(FIRST_OF_PLACES * of_places * total / planes.len().max(1) as f32);
         }
         let mut order: Vec<_> = (0..weights.len() as u16)
             .filter(|&demand| program.demands[usize::from(demand)].len() > 1)
             .collect();
         order.sort_by(|&a, &b| weights[usize::from(b)].total_cmp(&weights[usize::from(a)]));
-        Self { weights, order, cells, unit: 1.0 }
+        Self { weights, order, cells, of_places, unit: 1.0 }
+    }
+
+    /// Writes it as [`new`](Self::new) takes it.
+    pub fn store(&self, program: &Program, known: &mut Vec<f32>) {
+        let mut weights = self.weights.iter().map(|weight| (weight / self.unit).max(1e-9));
+        program.cells.iter().zip(weights.by_ref()).for_each(|(&cell, weight)| known[usize::from(cell)] = weight);
+        known.truncate(program.root.len());
+        known.extend(weights.map(|weight| weight / self.of_places));
     }
 
     #[inline(always)]
     pub fn add(&mut self, demand: usize, conflicts: f32) {
         self.weights[demand] +=
-            conflicts * self.unit * if demand < self.cells { 1.0 } else { PLACES };
+            conflicts * self.unit * if demand < self.cells { 1.0 } else { self.of_places };
     }
 
     /// Lets the blame so far fade, and sorts the demands, which have changed places only a little.
@@ -114,7 +126,7 @@ impl<V: Vector> Guesses<V> {
         (self.counts, self.widths) = ([0; LANES], [1; LANES]);
         self.sizes.clear();
         let (none, mut next) = (lanes.splat(0), [0; SIZES]);
-        let costs: [f32; SIZES] = std::array::from_fn(|size| (size as f32 + 2.0).powf(-POWER));
+        let costs: [f32; SIZES] = std::array::from_fn(|size| 1.0 / ((size + 2) * (size + 2)) as f32);
         let score = |size: usize, at: usize| {
             blame
                 .order

@@ -20,22 +20,18 @@ pub(super) use self::program::Program;
 use self::stack::{LANES, Origin, Stack, lanes_of, to_rows};
 use self::sweep::{Planes, Scratch};
 use super::found::Found;
-use crate::bits::bits;
 use crate::run::is_on_a_pool;
 use crate::simd::{Kernel, Simd, Vector};
 use crate::sudoku::rules::MAX_SIDE;
 use crate::{Cancel, Isa, Progress, Result};
 
-/// Rounds before the first look at a run's progress. Each look comes this many times later.
-const FIRST_LOOK: u64 = 12; // knob
-const GROWTH: u64 = 3; // knob
+/// Rounds before the first look at a run's progress. Each wait is this many times the last.
+const FIRST_LOOK: u64 = 12;
+const GROWTH: u64 = 2;
 /// A run is given up if, at its latest pace, the rest would take this many times as long.
-const HOPELESS: f64 = 6.0; // knob
+const HOPELESS: f64 = 6.0;
 /// Rounds of a run before other workers are asked in: a few milliseconds.
 const ROUNDS_ALONE: u64 = 64;
-const WIDE_RUNS: u64 = 1; // knob
-const WIDE_LATER: usize = 2; // knob
-const CUT_MOVING: u64 = 1; // knob
 
 /// The search of one program.
 pub(super) struct Hunt<'a> {
@@ -65,62 +61,58 @@ struct Run<'a> {
     blame: Option<Blame>,
 }
 
+/// What one run hands to the next.
+pub(super) struct History {
+    pub runs: u64,
+    pub nodes: u64,
+    /// As [`Blame::new`] takes it.
+    blame: Vec<f32>,
+    /// The rounds before the next run's first look at its progress.
+    period: u64,
+    /// The share of sums among the cells of the checks beyond the units.
+    sums: f32,
+}
+
+impl History {
+    /// From the `blame` of each cell.
+    pub fn new(blame: &[f32], sums: f32) -> Self {
+        Self { runs: 0, nodes: 0, blame: blame.to_vec(), period: FIRST_LOOK, sums }
+    }
+
+    /// Whether the next run guesses cells rather than places. Where rules are mixed, runs take turns.
+    fn favours_cells(&self) -> bool {
+        let is_mixed = (0.1..0.9).contains(&self.sums);
+        (self.sums > 0.5) != (is_mixed && self.runs % 2 == 1)
+    }
+}
+
 impl Hunt<'_> {
-    /// Searches some `nodes` of the grid, from the `blame` of its cells. Returns the nodes that it took.
-    pub fn run(&self, nodes: &[u16], blame: &[f32], found: &mut Found) -> Result<u64> {
+    /// Makes one run from some `nodes` of the grid. If it is given up, it returns a node that holds
+    /// all that is left, and perhaps solutions that it found.
+    pub fn run(&self, nodes: &[u16], history: &mut History, found: &mut Found) -> Result<Option<Vec<u16>>> {
         let Program { root, cells, digits, .. } = self.program;
-        let (mut stack, mut blame) =
-            (Stack::new(cells.len() * digits), Blame::new(self.program, blame));
-        let (mut period, mut taken) = (FIRST_LOOK, 0);
-        for node in
-            nodes.chunks(root.len()).filter(|node| node.iter().zip(root).all(|(a, b)| a & b != 0))
-        {
-            let mut bytes = vec![0; stack.width];
-            for (index, cell) in cells.iter().map(|&cell| usize::from(cell)).enumerate() {
-                let planes = bits(node[cell] & root[cell]).map(|digit| index * digits + digit);
-                planes.for_each(|plane| bytes[plane / 8] |= 1 << (plane % 8));
-            }
-            stack.push(
-                &bytes,
-                Origin { guess: None, share: root.len() as f32 / nodes.len() as f32 },
-            );
+        let (mut stack, blame) = (Stack::new(cells.len() * digits), Blame::new(self.program, &history.blame, history.favours_cells()));
+        let earlier: Vec<u8> = found.earlier().flatten().copied().collect();
+        let (mut node, period) = (vec![0; stack.width], history.period);
+        let run = Run { found, nodes: 0, rounds: 0, period, next_look: period, done: [0.0; 2], is_given_up: false, has_offer: false, left: node.clone(), blame: None };
+        let shared = Shared { hunt: self, earlier: &earlier, is_first: history.runs == 0, run: Mutex::new(run) };
+        for own in nodes.chunks(root.len()).filter(|node| node.iter().zip(root).all(|(a, b)| a & b != 0)) {
+            self.program.pack(own, &mut node);
+            stack.push(&node, Origin { guess: None, share: root.len() as f32 / nodes.len() as f32 });
         }
-        for runs in 0.. {
-            let earlier: Vec<u8> = found.earlier().flatten().copied().collect();
-            let left = vec![0; stack.width];
-            let run = Run {
-                found,
-                nodes: 0,
-                rounds: 0,
-                period,
-                next_look: period,
-                done: [0.0; 2],
-                is_given_up: false,
-                has_offer: false,
-                left,
-                blame: None,
-            };
-            let shared = Shared {
-                hunt: self,
-                earlier: &earlier,
-                is_first: runs < WIDE_RUNS,
-                run: Mutex::new(run),
-            };
-            if self.is_shared && is_on_a_pool() {
-                rayon::in_place_scope(|scope| shared.work(stack, blame, Some(scope)));
-            } else {
-                shared.work(stack, blame, None);
-            }
-            self.cancel.check()?;
-            let Run { nodes, is_given_up, left, blame: latest, period: reached, .. } =
-                shared.run.into_inner().unwrap_or_else(PoisonError::into_inner);
-            taken += nodes;
-            let Some(latest) = latest.filter(|_| is_given_up && !found.has_enough()) else { break };
-            found.restart();
-            (stack, blame, period) = (Stack::new(cells.len() * digits), latest, reached);
-            stack.push(&left, Origin { guess: None, share: 1.0 });
+        if self.is_shared && is_on_a_pool() {
+            rayon::in_place_scope(|scope| shared.work(stack, blame, Some(scope)));
+        } else {
+            shared.work(stack, blame, None);
         }
-        Ok(taken)
+        self.cancel.check()?;
+        let run = shared.run.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (history.runs, history.nodes, history.period) = (history.runs + 1, history.nodes + run.nodes, run.period);
+        let goes_on = run.is_given_up && !run.found.has_enough();
+        Ok(run.blame.filter(|_| goes_on).map(|blame| {
+            blame.store(self.program, &mut history.blame);
+            self.program.unpack(&run.left)
+        }))
     }
 }
 
@@ -154,23 +146,17 @@ impl<'f> Shared<'_, 'f> {
     /// Searches a stack until it is empty or the run is over. Helpers are spawned in the `scope`.
     fn work<'s>(&'s self, mut stack: Stack, mut blame: Blame, scope: Option<&rayon::Scope<'s>>) {
         let offer = |half: Stack, blame: Blame| {
-            scope.into_iter().zip([(half, blame)]).for_each(|(scope, (half, blame))| {
-                scope.spawn(move |scope| {
-                    self.lock().has_offer = false;
-                    self.work(half, blame, Some(scope));
-                });
+            let Some(scope) = scope else { return };
+            scope.spawn(move |scope| {
+                self.lock().has_offer = false;
+                self.work(half, blame, Some(scope));
             });
         };
         let offer = scope.map(|_| &offer as &dyn Fn(Stack, Blame));
-        let (isa, stack_of, blame_of) = (self.hunt.isa, &mut stack, &mut blame);
+        let (isa, shared) = (self.hunt.isa, self);
         match self.hunt.program.digits {
-            9 => isa.run(Rounds::<9> { shared: self, stack: stack_of, blame: blame_of, offer }),
-            _ => isa.run(Rounds::<MAX_SIDE> {
-                shared: self,
-                stack: stack_of,
-                blame: blame_of,
-                offer,
-            }),
+            9 => isa.run(Rounds::<9> { shared, stack: &mut stack, blame: &mut blame, offer }),
+            _ => isa.run(Rounds::<MAX_SIDE> { shared, stack: &mut stack, blame: &mut blame, offer }),
         }
         let mut run = self.lock();
         for node in stack.bytes.chunks(stack.width) {
@@ -178,6 +164,7 @@ impl<'f> Shared<'_, 'f> {
         }
         run.blame.get_or_insert(blame);
     }
+
 }
 
 struct Rounds<'a, 'h, 'f, const N: usize> {
@@ -238,14 +225,11 @@ impl<const N: usize> Kernel for Rounds<'_, '_, '_, N> {
                 offer(stack.halve(), blame.clone());
             }
 
-            // While lanes would be idle, a node is cut into more than two parts.
-            let room = (LANES.saturating_sub(stack.len()) / lanes_of(open).len().max(1))
-                .clamp(2, if shared.is_first { LANES } else { WIDE_LATER });
-            let cut = if CUT_MOVING == 2 || CUT_MOVING == 1 && room > 2 {
-                open
-            } else {
-                open.without(planes.moved)
-            };
+            // While lanes would be idle, the first run cuts a node into many parts, even before it has
+            // come to rest. That ends small searches in few rounds, but makes the top of large ones worse.
+            let idle = if shared.is_first { LANES.saturating_sub(stack.len()) } else { 0 };
+            let room = (idle / lanes_of(open).len().max(1)).max(2);
+            let cut = if room > 2 { open } else { open.without(planes.moved) };
             guesses.choose(program, planes.may.as_flattened(), blame, cut, room);
             to_rows(planes.may.as_flattened_mut(), &mut rows);
             for lane in lanes_of(open).iter() {

@@ -17,12 +17,11 @@ use crate::sudoku::rules::{Cells, MAX_SIDE, Relation};
 /// With more edges than this in all, the lanes are no faster than one node at a time.
 const MOST_EDGES: usize = 400_000;
 /// A group with no more sets than this also looks at the units that it crosses.
-const MOST_SETS_TO_CROSS: usize = 30; // knob
+pub(super) const MOST_SETS_TO_CROSS: usize = 40;
 /// Up to this size, a group works out for each cell which digits its sets leave it.
-const MOST_CELLS_TO_MATCH: usize = 3; // knob
+const MOST_CELLS_TO_MATCH: usize = 5;
 /// Singles are placed again after steps that cost about so many cycles.
-const COST_BETWEEN_SINGLES: usize = 12000; // knob
-const UNIT_CROSS: usize = 1; // knob
+const COST_BETWEEN_SINGLES: usize = 30000;
 
 pub(in super::super) struct Program {
     /// The candidates of every cell of the grid.
@@ -36,8 +35,7 @@ pub(in super::super) struct Program {
     pub(super) memberships: Vec<(u8, [u16; 3])>,
     /// For the cells that have any, the peers that share no unit with them.
     pub(super) far_peers: Vec<(u8, Cells)>,
-    /// Each with the cells that it looks at.
-    pub(super) steps: Vec<(CellSet, Step)>,
+    pub(super) steps: Vec<Step>,
     /// Those of each cell, and then of each unit and digit. Some are empty.
     pub(super) demands: Vec<SmallVec<[u16; MAX_SIDE]>>,
 }
@@ -49,17 +47,24 @@ pub(super) struct Unit {
     pub digits: u16,
 }
 
-pub(super) enum Step {
+pub(super) struct Step {
+    pub work: Work,
+    /// The cells that it looks at.
+    pub watched: CellSet,
+    /// About how many cycles it takes.
+    pub cost: usize,
+    /// Whether other steps imply it, so that it may be left out where it does not pay.
+    pub is_optional: bool,
+}
+
+pub(super) enum Work {
     Singles,
-    /// What two units have beside their common cells, and the digits that both need. Such a digit
-    /// is in both rests or in neither.
-    Rests([Cells; 2], u16),
     Chain(Cells, [Relation; 2]),
     Sets(Choice),
     /// The labels of the paths are the amounts of the groups, one group after another.
     Sum(Cells, Vec<Choice>, Paths),
-    /// The labels are the planes of these cells.
-    Path(Cells, Paths),
+    /// Each label is a place among the cells, and some digits there.
+    Path(Cells, Vec<(u16, u16)>, Paths),
 }
 
 /// Cells that hold one of some sets of digits.
@@ -98,20 +103,41 @@ struct Maker<'a> {
     /// A cell's new number, if it is kept.
     numbers: [Option<u8>; MAX_CELLS],
     edges: usize,
+    /// Whether the steps that come now are optional.
+    is_optional: bool,
+    /// The cost of the steps since the last singles.
+    cost: usize,
     program: Program,
 }
 
 impl Program {
+    /// A node of the grid, as a bit for each plane.
+    pub(super) fn pack(&self, node: &[u16], bytes: &mut [u8]) {
+        bytes.fill(0);
+        for (index, cell) in self.cells.iter().map(|&cell| usize::from(cell)).enumerate() {
+            let planes = bits(node[cell] & self.root[cell]).map(|digit| index * self.digits + digit);
+            planes.for_each(|plane| bytes[plane / 8] |= 1 << (plane % 8));
+        }
+    }
+
+    pub(super) fn unpack(&self, bytes: &[u8]) -> Vec<u16> {
+        let mut node = self.root.clone();
+        for (index, &cell) in self.cells.iter().enumerate() {
+            let planes = (index * self.digits..).take(self.digits).enumerate();
+            node[usize::from(cell)] = planes.map(|(digit, plane)| u16::from(bytes[plane / 8] >> (plane % 8) & 1) << digit).sum();
+        }
+        node
+    }
+
     /// For the node of the `board`, from which no check strikes more. It is none if the lanes would
     /// not pay.
     pub fn new(model: &Model, board: &mut Board) -> Option<Self> {
         let root = board.masks[..model.size.cells()].to_vec();
         let is_open = |cell: &u8| !is_single(root[usize::from(*cell)]);
         let mut kept: CellSet = (0..root.len()).map(|cell| cell as u8).filter(is_open).collect();
-        let live = || model.checks.iter().filter(|check| check.cells.iter().any(is_open));
         // A diagram reads all its cells.
-        live()
-            .filter(|check| matches!(check.test, Test::Path(_)))
+        (model.checks.iter())
+            .filter(|check| matches!(check.test, Test::Path(_)) && check.cells.iter().any(is_open))
             .for_each(|check| kept = kept | CellSet::of(&check.cells));
         let cells: Vec<_> = kept.iter().collect();
         let mut numbers = [None; MAX_CELLS];
@@ -129,20 +155,19 @@ impl Program {
             demands: Vec::new(),
             cells: Some(cells).filter(|cells| !cells.is_empty())?,
         };
-        let mut maker = Maker { model, numbers, edges: 0, program };
+        let mut maker = Maker { model, numbers, edges: 0, is_optional: false, cost: 0, program };
         maker.add_units();
-        for check in live() {
+        maker.add(CellSet::ALL, Work::Singles);
+        for (index, check) in model.checks.iter().enumerate().filter(|(_, check)| check.cells.iter().any(is_open)) {
+            maker.is_optional = index >= model.stated;
             match &check.test {
-                Test::Unit => {}
+                Test::Unit | Test::Holds(_) => {}
                 Test::Chain(number) => {
                     for piece in
                         check.cells.split(|cell| !kept.has(*cell)).filter(|piece| piece.len() > 1)
                     {
                         let cells = maker.renumber(piece);
-                        maker.program.steps.push((
-                            CellSet::of(&cells),
-                            Step::Chain(cells, model.relations[*number]),
-                        ));
+                        maker.add(CellSet::of(&cells), Work::Chain(cells, model.relations[*number]));
                     }
                 }
                 Test::Sum { groups, target } => maker.add_sum(
@@ -154,41 +179,31 @@ impl Program {
                 Test::Path(diagram) => maker.add_path(&check.cells, diagram, board)?,
             }
         }
-        maker.add_rests();
-        maker.program.space_singles();
         Some(maker.program)
-    }
-
-    /// Puts singles at the start, and then between the other steps.
-    fn space_singles(&mut self) {
-        let of_choice = |choice: &Choice| {
-            60 * choice.crossings.len()
-                + choice.cells.len() * (20 + choice.sets.len() * choice.cells.len())
-        };
-        let (others, mut cost) = (std::mem::take(&mut self.steps), COST_BETWEEN_SINGLES);
-        for (cells, step) in others {
-            if cost >= COST_BETWEEN_SINGLES {
-                self.steps.push((CellSet::ALL, Step::Singles));
-                cost = 0;
-            }
-            cost += match &step {
-                Step::Singles | Step::Rests(..) => 60,
-                Step::Chain(cells, _) => 100 * cells.len(),
-                Step::Sets(choice) => of_choice(choice),
-                Step::Sum(_, choices, paths) => {
-                    choices.iter().map(of_choice).sum::<usize>() + 4 * paths.edges.len()
-                }
-                Step::Path(_, paths) => 4 * paths.edges.len(),
-            };
-            self.steps.push((cells, step));
-        }
-        if self.steps.is_empty() {
-            self.steps.push((CellSet::ALL, Step::Singles));
-        }
     }
 }
 
 impl Maker<'_> {
+    /// Adds a step, and singles before it if they are due.
+    fn add(&mut self, watched: CellSet, work: Work) {
+        if self.cost >= COST_BETWEEN_SINGLES {
+            self.cost = 0;
+            self.add(CellSet::ALL, Work::Singles);
+        }
+        let of_choice = |choice: &Choice| {
+            150 * choice.crossings.len() + choice.cells.len() * (50 + choice.sets.len() * (2 + choice.cells.len()))
+        };
+        let cost = match &work {
+            Work::Singles => 0,
+            Work::Chain(cells, _) => 100 * cells.len(),
+            Work::Sets(choice) => of_choice(choice),
+            Work::Sum(_, choices, paths) => choices.iter().map(of_choice).sum::<usize>() + 6 * paths.edges.len(),
+            Work::Path(_, labels, paths) => 20 * labels.len() + 6 * paths.edges.len(),
+        };
+        self.cost += cost;
+        self.program.steps.push(Step { is_optional: self.is_optional && cost > 0, work, watched, cost });
+    }
+
     /// Those of the grid's `cells` that are kept.
     fn renumber(&self, cells: &[u8]) -> Cells {
         cells.iter().filter_map(|&cell| self.numbers[usize::from(cell)]).collect()
@@ -239,16 +254,6 @@ impl Maker<'_> {
             self.program.far_peers.extend((!far.is_empty()).then_some((cell as u8, far)));
         }
         self.program.demands = demands;
-    }
-
-    fn add_rests(&mut self) {
-        let Program { units, steps, .. } = &mut self.program;
-        for (index, a) in units.iter().enumerate().filter(|_| UNIT_CROSS > 0) {
-            for b in units[..index].iter().filter(|b| (a.set & b.set).len() > 1 && a.set != b.set) {
-                let rests = [a, b].map(|unit| (unit.set ^ (a.set & b.set)).iter().collect());
-                steps.push((a.set ^ b.set, Step::Rests(rests, a.digits & b.digits)));
-            }
-        }
     }
 
     /// The `viable` sets of a group, whose amounts get labels from `first_label` on.
@@ -313,7 +318,7 @@ impl Maker<'_> {
             if let [(_, rise)] = rises[..] {
                 target -= rise;
                 if choice.cells.len() > 1 {
-                    self.program.steps.push((looks_at(&choice), Step::Sets(choice)));
+                    self.add(looks_at(&choice), Work::Sets(choice));
                 }
             } else {
                 labels += group.family.by_total.len();
@@ -326,7 +331,7 @@ impl Maker<'_> {
             let own = choices.iter().flat_map(|choice| choice.cells.iter().copied()).collect();
             let watched =
                 choices.iter().map(looks_at).fold(CellSet::default(), |all, own| all | own);
-            self.program.steps.push((watched, Step::Sum(own, choices, paths)));
+            self.add(watched, Work::Sum(own, choices, paths));
         }
         Some(())
     }
@@ -366,27 +371,26 @@ impl Maker<'_> {
 
     fn add_path(&mut self, cells: &[u8], diagram: &Diagram, board: &mut Board) -> Option<()> {
         diagram.follow(cells.iter().map(|&cell| board.masks[usize::from(cell)]), &mut board.trace);
-        let digits = self.program.digits;
-        let mut paths = Paths { states: 2, labels: cells.len() * digits, ..Paths::default() };
+        let mut edges: Vec<_> = board.trace.edges().collect();
+        edges.sort_unstable_by_key(|edge| (edge.at, edge.digits));
+        let (mut paths, mut labels) = (Paths { states: 2, ..Paths::default() }, Vec::new());
         let mut numbers = vec![None; diagram.len()];
         (numbers[usize::from(diagram.start)], numbers[usize::from(END)]) = (Some(0), Some(1));
-        let mut by_label = vec![Vec::new(); paths.labels];
-        for edge in board.trace.edges() {
-            let ends = [edge.from, edge.to].map(|state| {
-                *numbers[usize::from(state)].get_or_insert_with(|| {
-                    paths.states += 1;
-                    paths.states as u16 - 1
-                })
-            });
-            by_label[usize::from(edge.at) * digits + usize::from(edge.digit)].push(ends);
-        }
-        for (label, edges) in by_label.iter().enumerate().filter(|(_, edges)| !edges.is_empty()) {
-            paths.edges.extend(edges);
-            paths.runs.push((label as u16, paths.edges.len() as u32));
-        }
-        self.edges += paths.edges.len();
+        let mut number = |state: u16| {
+            *numbers[usize::from(state)].get_or_insert_with(|| {
+                paths.states += 1;
+                paths.states as u16 - 1
+            })
+        };
         let cells = self.renumber(cells);
-        self.program.steps.push((CellSet::of(&cells), Step::Path(cells, paths)));
+        for run in edges.chunk_by(|a, b| (a.at, a.digits) == (b.at, b.digits)) {
+            paths.edges.extend(run.iter().map(|edge| [number(edge.from), number(edge.to)]));
+            paths.runs.push((u16::try_from(labels.len()).ok()?, paths.edges.len() as u32));
+            labels.push((run[0].at, run[0].digits));
+        }
+        paths.labels = labels.len();
+        self.edges += paths.edges.len();
+        self.add(CellSet::of(&cells), Work::Path(cells, labels, paths));
         (self.edges <= MOST_EDGES).then_some(())
     }
 }

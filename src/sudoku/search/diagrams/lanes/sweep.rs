@@ -3,14 +3,23 @@
 use super::super::cells::CellSet;
 use super::super::guess::CHECK_BLAME;
 use super::blame::Blame;
-use super::program::{Choice, Paths, Program, Step};
+use super::program::{Choice, MOST_SETS_TO_CROSS, Paths, Program, Work};
 use super::stack::{BLOCK, lanes_of};
+use crate::bits::bits;
 use crate::simd::Vector;
-use crate::sudoku::rules::{Cells, MAX_SIDE, Relation};
+use crate::sudoku::rules::{MAX_SIDE, Relation};
 
 /// The share of a round's lanes that may still be changing when it ends. Waiting for the last
 /// leaves most lanes idle; guessing too early makes more nodes.
-const RESTLESS: f32 = 0.2; // knob
+const RESTLESS: f32 = 0.3;
+
+/// The cycles that it is worth to strike something in every lane. An optional step that earns less
+/// than it costs is left out, but for this share of the sweeps. A dead lane counts for several.
+const WORTH: f32 = 10000.0;
+const RETRY: f32 = 0.125;
+const KILL_COUNTS: usize = 4;
+/// How many fruitless turns a step can save up for.
+const MOST_CREDIT: f32 = 4.0;
 
 /// The nodes of all lanes, for cells with `N` planes each.
 pub(super) struct Planes<V, const N: usize> {
@@ -23,6 +32,10 @@ pub(super) struct Planes<V, const N: usize> {
     pub moved: V,
     /// The cells that have changed in this sweep, and in the one before.
     changed: [CellSet; 2],
+    /// The cells whose `single` is out of date.
+    unsettled: CellSet,
+    /// For each step, the cycles that it has earned and not spent.
+    credits: Vec<f32>,
     /// For each cell, the lanes where its far peers have lost its digit.
     spread: Vec<V>,
     /// For each unit and digit, the lanes where it is placed, and those where it has one place.
@@ -45,13 +58,13 @@ impl<V: Vector> Scratch<V> {
     #[inline(always)]
     pub fn new(program: &Program, none: V) -> Self {
         let (mut sets, mut labels, mut states) = (0, 0, 0);
-        for (_, step) in &program.steps {
-            if let Step::Sum(.., paths) | Step::Path(_, paths) = step {
+        for step in program.steps.iter().map(|step| &step.work) {
+            if let Work::Sum(.., paths) | Work::Path(.., paths) = step {
                 (labels, states) = (labels.max(paths.labels), states.max(paths.states));
             }
             sets = sets.max(match step {
-                Step::Sets(choice) => choice.sets.len(),
-                Step::Sum(_, choices, _) => choices.iter().map(|choice| choice.sets.len()).sum(),
+                Work::Sets(choice) => choice.sets.len(),
+                Work::Sum(_, choices, _) => choices.iter().map(|choice| choice.sets.len()).sum(),
                 _ => 0,
             });
         }
@@ -119,6 +132,8 @@ impl<V: Vector, const N: usize> Planes<V, N> {
             alive: none,
             moved: none,
             changed: Default::default(),
+            unsettled: CellSet::default(),
+            credits: program.steps.iter().map(|step| MOST_CREDIT / 2.0 * step.cost as f32).collect(),
             spread: vec![none; cells],
             summaries: vec![[[none; N]; 2]; program.units.len() + 1],
             none,
@@ -130,17 +145,27 @@ impl<V: Vector, const N: usize> Planes<V, N> {
     #[inline(always)]
     pub fn propagate(&mut self, program: &Program, scratch: &mut Scratch<V>, blame: &mut Blame) {
         let enough = (lanes_of(self.alive).len() as f32 * RESTLESS) as usize;
-        for cell in 0..self.single.len() {
-            self.narrow(cell as u8, &[self.all; N], blame);
-        }
         self.spread.fill(self.none);
-        self.changed = [CellSet::ALL; 2];
+        (self.changed, self.unsettled) = ([CellSet::ALL; 2], (0..self.single.len()).map(|cell| cell as u8).collect());
         loop {
             (self.moved, self.changed) = (self.none, [CellSet::default(), self.changed[0]]);
-            for (cells, step) in &program.steps {
-                if cells.meets(self.changed[0] | self.changed[1]) && self.alive.any() {
-                    self.take(step, program, scratch, blame);
+            let worth = WORTH / lanes_of(self.alive).len() as f32;
+            for (index, step) in program.steps.iter().enumerate() {
+                if !step.watched.meets(self.changed[0] | self.changed[1]) || !self.alive.any() {
+                    continue;
                 }
+                let (cost, credit) = (step.cost as f32, self.credits[index]);
+                if credit < 0.0 {
+                    self.credits[index] += cost * RETRY;
+                    continue;
+                }
+                let (alive, moved) = (self.alive, std::mem::replace(&mut self.moved, self.none));
+                self.take(&step.work, program, scratch, blame);
+                if step.is_optional {
+                    let gain = lanes_of(self.moved & self.alive).len() + KILL_COUNTS * lanes_of(alive ^ self.alive).len();
+                    self.credits[index] = (credit + gain as f32 * worth - cost).min(MOST_CREDIT * cost);
+                }
+                self.moved = self.moved | moved;
             }
             if lanes_of(self.moved & self.alive).len() <= enough {
                 return;
@@ -151,15 +176,14 @@ impl<V: Vector, const N: usize> Planes<V, N> {
     #[inline(always)]
     fn take(
         &mut self,
-        step: &Step,
+        step: &Work,
         program: &Program,
         scratch: &mut Scratch<V>,
         blame: &mut Blame,
     ) {
         let (cells, choices, paths) = match step {
-            Step::Singles => return self.place_singles(program, blame),
-            Step::Rests(rests, digits) => return self.compare_rests(rests, *digits, blame),
-            Step::Chain(cells, relations) => {
+            Work::Singles => return self.place_singles(program, blame),
+            Work::Chain(cells, relations) => {
                 let last = cells.len() - 1;
                 for turn in 0..2 * last {
                     let (from, to) = if turn < last {
@@ -172,9 +196,9 @@ impl<V: Vector, const N: usize> Planes<V, N> {
                 }
                 return;
             }
-            Step::Sets(choice) => (&choice.cells, std::slice::from_ref(choice), None),
-            Step::Sum(cells, choices, paths) => (cells, &choices[..], Some(paths)),
-            Step::Path(cells, paths) => (cells, &[][..], Some(paths)),
+            Work::Sets(choice) => (&choice.cells, std::slice::from_ref(choice), None),
+            Work::Sum(cells, choices, paths) => (cells, &choices[..], Some(paths)),
+            Work::Path(cells, _, paths) => (cells, &[][..], Some(paths)),
         };
         let (mut first, mut possible) = (0, self.none);
         for choice in choices {
@@ -183,12 +207,14 @@ impl<V: Vector, const N: usize> Planes<V, N> {
         }
         if let Some(paths) = paths {
             let allowed = &mut scratch.labels[0][..paths.labels];
-            if choices.is_empty() {
-                for (labels, &cell) in allowed.as_chunks_mut().0.iter_mut().zip(cells) {
-                    *labels = self.may[usize::from(cell)];
+            allowed.fill(self.none);
+            if let Work::Path(_, labels, _) = step {
+                for (allowed, &(at, digits)) in allowed.iter_mut().zip(labels) {
+                    let may = &self.may[usize::from(cells[usize::from(at)])];
+                    for digit in bits(digits) {
+                        *allowed = *allowed | may[digit];
+                    }
                 }
-            } else {
-                allowed.fill(self.none);
             }
             first = 0;
             for choice in choices {
@@ -200,9 +226,15 @@ impl<V: Vector, const N: usize> Planes<V, N> {
             possible = scratch.follow(paths, self.alive);
         }
         self.kill(self.all.without(possible), cells, blame);
-        if choices.is_empty() {
-            for (keep, &cell) in scratch.labels[1].as_chunks().0.iter().zip(cells) {
-                self.narrow(cell, keep, blame);
+        if let Work::Path(_, labels, _) = step {
+            let mut keep = [self.none; N];
+            for (index, (&(at, digits), &supported)) in labels.iter().zip(&scratch.labels[1]).enumerate() {
+                for digit in bits(digits) {
+                    keep[digit] = keep[digit] | supported;
+                }
+                if labels.get(index + 1).is_none_or(|next| next.0 != at) {
+                    self.narrow(cells[usize::from(at)], &std::mem::replace(&mut keep, [self.none; N]), blame);
+                }
             }
         }
         first = 0;
@@ -247,6 +279,20 @@ impl<V: Vector, const N: usize> Planes<V, N> {
         self.changed[0].insert_if((lost & self.alive).any(), cell);
     }
 
+    /// Like [`narrow`](Self::narrow) for several cells, but it leaves the rest to the next singles.
+    /// The `lanes` are those in which something is struck.
+    #[inline(always)]
+    fn strike(&mut self, cells: &[u8], struck: &[V; N], lanes: V) {
+        for &cell in cells {
+            let may = &mut self.may[usize::from(cell)];
+            for digit in 0..N {
+                may[digit] = may[digit].without(struck[digit]);
+            }
+            self.unsettled.insert_if(true, cell);
+        }
+        (self.moved, self.changed[0]) = (self.moved | lanes, self.changed[0] | self.unsettled);
+    }
+
     /// For each digit, the lanes where one of the `cells` has it.
     #[inline(always)]
     fn present(&self, cells: &[u8]) -> [V; N] {
@@ -263,6 +309,9 @@ impl<V: Vector, const N: usize> Planes<V, N> {
     /// Strikes placed digits from their peers, and places the digits that have one cell in a unit.
     #[inline(always)]
     fn place_singles(&mut self, program: &Program, blame: &mut Blame) {
+        for cell in std::mem::take(&mut self.unsettled).iter() {
+            self.narrow(cell, &[self.all; N], blame);
+        }
         for (cell, peers) in &program.far_peers {
             let cell = usize::from(*cell);
             let fresh = self.single[cell].without(self.spread[cell]) & self.alive;
@@ -322,34 +371,16 @@ impl<V: Vector, const N: usize> Planes<V, N> {
                 &self.summaries[usize::from(units[2])],
             );
             let (may, single) = (&self.may[usize::from(cell)], self.single[usize::from(cell)]);
-            let (mut keep, mut forced) = ([self.none; N], self.none);
+            let (mut keep, mut forced, mut torn) = ([self.none; N], self.none, self.none);
             for digit in 0..N {
                 keep[digit] = a[1][digit] | b[1][digit] | c[1][digit];
-                forced = forced | may[digit] & keep[digit];
+                (forced, torn) = (forced | may[digit] & keep[digit], torn | forced & may[digit] & keep[digit]);
             }
             for digit in 0..N {
-                let taken = (a[0][digit] | b[0][digit] | c[0][digit]).without(single);
+                let taken = (a[0][digit] | b[0][digit] | c[0][digit]).without(single) | torn;
                 keep[digit] = (keep[digit] | self.all.without(forced)).without(taken);
             }
             self.narrow(cell, &keep, blame);
-        }
-    }
-
-    #[inline(always)]
-    fn compare_rests(&mut self, rests: &[Cells; 2], digits: u16, blame: &mut Blame) {
-        let (first, mut keep, mut differ) =
-            (self.present(&rests[0]), self.present(&rests[1]), self.none);
-        for digit in 0..N {
-            let lone =
-                if digits >> digit & 1 == 1 { first[digit] ^ keep[digit] } else { self.none };
-            (keep[digit], differ) = (self.all.without(lone), differ | lone);
-        }
-        if (differ & self.alive).any() {
-            for rest in rests {
-                for &cell in rest {
-                    self.narrow(cell, &keep, blame);
-                }
-            }
         }
     }
 
@@ -415,7 +446,7 @@ impl<V: Vector, const N: usize> Planes<V, N> {
                 used[usize::from(digit)] = used[usize::from(digit)] | viable;
             }
         }
-        if choice.sets.len() <= 30 {
+        if choice.sets.len() <= MOST_SETS_TO_CROSS {
             needed = used;
             for ((_, order), &viable) in choice.sets.iter().zip(viable) {
                 for &digit in &order[cells.len()..choice.digits] {
@@ -460,17 +491,13 @@ impl<V: Vector, const N: usize> Planes<V, N> {
             self.narrow(cell, &keep, blame);
         }
         for crossing in &choice.crossings {
-            let (away, rest, mut locked) =
-                (self.present(&crossing.away), self.present(&crossing.rest), self.none);
-            let mut keep = [self.none; N];
+            let (mut locked, rest, mut lanes) = (self.present(&crossing.away), self.present(&crossing.rest), self.none);
             for digit in 0..N {
-                let here = needed[digit].without(away[digit]);
-                (keep[digit], locked) = (self.all.without(here), locked | here & rest[digit]);
+                locked[digit] = needed[digit].without(locked[digit]);
+                lanes = lanes | locked[digit] & rest[digit];
             }
-            if (locked & self.alive).any() {
-                for &cell in &crossing.rest {
-                    self.narrow(cell, &keep, blame);
-                }
+            if (lanes & self.alive).any() {
+                self.strike(&crossing.rest, &locked, lanes);
             }
         }
     }
