@@ -5,6 +5,7 @@
 //! | Read | [`for_each_record`], [`for_each_puzzle`] |
 //! | Solve | [`Solver`], [`euler`] |
 //! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`list_puzzle`], [`write_list`] |
+//! | The digits that each cell can have | [`candidates`], [`write_candidates`] |
 //! | Rate, explain | [`rate`], [`write_ratings`], [`Explainer`]; for one puzzle [`Rating::of`] |
 //! | Audit | [`Checker`] |
 //! | Canonical forms, duplicates | [`canon`], [`write_canon`], [`Deduper`] |
@@ -38,6 +39,7 @@ pub use crate::Format;
 pub use crate::Format as ShowFormat;
 pub use enumerate::{count, list};
 pub use grid::Grid;
+pub use jobs::candidates::{candidates, write_candidates};
 pub use jobs::canon::{canon, canon_puzzles, write_canon};
 pub use jobs::check::{Audit, Checker};
 pub use jobs::count::Counter;

@@ -38,7 +38,6 @@ impl Kind {
     }
 
     /// This kind, for a record that states rules of its `own` as well.
-    #[allow(dead_code)]
     pub fn stating(&self, own: &Rules) -> Result<Self> {
         let rules = self.rules.and(own)?;
         rules.check(self.size)?;
@@ -134,6 +133,11 @@ impl Puzzle {
     /// Its rules.
     pub fn rules(&self) -> &Rules {
         &self.kind.rules
+    }
+
+    /// Whether its own text stated some of its rules, as that of a killer does.
+    pub fn states_rules(&self) -> bool {
+        !self.kind.stated.is_classic()
     }
 
     /// How it prints.

@@ -16,7 +16,8 @@ use gridmill::text::printable;
     mut_arg("paths", |paths| paths.default_value(None)
         .help("Puzzle files; - is standard input [default: built-in hard puzzles]")),
     after_help = "\
-A peer reads a line for each puzzle, and prints the solutions in order.
+A peer reads a line for each puzzle, and prints the solutions in order. Puzzles with rules of their own
+are ISS strings.
 
 Examples:
   gridmill compare sudoku

@@ -1,5 +1,6 @@
 //! `gridmill sudoku`.
 
+mod candidates;
 mod canon;
 mod check;
 mod columns;
@@ -31,6 +32,7 @@ pub(super) enum Command {
     Solve(solve::Args),
     Count(count::Args),
     List(list::Args),
+    Candidates(candidates::Args),
     Show(show::Args),
     Euler(euler::Args),
     Rate(rate::Args),
@@ -49,6 +51,7 @@ impl Command {
             Self::Solve(args) => args.run(session),
             Self::Count(args) => args.run(session),
             Self::List(args) => args.run(session),
+            Self::Candidates(args) => args.run(session),
             Self::Show(args) => args.run(session),
             Self::Euler(args) => args.run(session),
             Self::Rate(args) => args.run(session),

@@ -34,7 +34,7 @@ pub(super) fn output<P: Entry>(puzzles: &[P], text: Vec<u8>) -> Result<(), Strin
         let Ok(record) = record else { return Ok(Flow::More) };
         let grid = record.solution.unwrap_or(record.puzzle);
         match puzzles.get(solved) {
-            Some(puzzle) if grid == *puzzle && puzzle.cells().contains(&0) => {
+            Some(puzzle) if grid.cells() == puzzle.cells() && puzzle.cells().contains(&0) => {
                 return Ok(Flow::More);
             }
             Some(puzzle) => completes(solved, puzzle, &grid).map_err(Error::Refused)?,
@@ -60,8 +60,8 @@ fn completes<P: Entry>(index: usize, puzzle: &P, solution: &P) -> Result<(), Str
     } else if !solution.cells().iter().enumerate().all(|(cell, &value)| puzzle.allows(cell, value))
     {
         "does not keep the givens"
-    } else if !solution.keeps_the_rules() {
-        "repeats a digit in a row, column or box"
+    } else if !puzzle.is_kept_by(solution) {
+        "repeats a digit where it may not, or breaks another rule"
     } else {
         return Ok(());
     };

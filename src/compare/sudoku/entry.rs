@@ -22,22 +22,18 @@ pub(super) trait Entry: Display + PartialEq + Sized {
 
     fn cells(&self) -> &[u8];
 
-    /// Whether this full grid has no digit twice where the rules forbid it.
-    fn keeps_the_rules(&self) -> bool;
+    /// Whether a full grid keeps this puzzle's rules.
+    fn is_kept_by(&self, solution: &Self) -> bool;
 
     /// Whether `value` may go into `cell`, by the givens.
     fn allows(&self, cell: usize, value: u8) -> bool {
         [0, value].contains(&self.cells()[cell])
     }
 
-    /// What a peer reads, without the line's end.
-    fn line(&self) -> String {
-        self.to_string()
-    }
-
-    /// The options with which gridmill reads such lines.
-    fn options(&self) -> String {
-        String::new()
+    /// What a peer reads for each puzzle, without the line's end; and the options with which gridmill
+    /// reads such lines.
+    fn lines(puzzles: &[Self]) -> Result<(Vec<String>, String)> {
+        Ok((puzzles.iter().map(Self::to_string).collect(), String::new()))
     }
 
     /// Reads a peer's answers to puzzles like this one.
@@ -64,9 +60,9 @@ impl Entry for Grid {
         Grid::cells(self)
     }
 
-    fn keeps_the_rules(&self) -> bool {
+    fn is_kept_by(&self, solution: &Self) -> bool {
         let mut seen = [0u16; 27];
-        for (cell, digit) in self.cells().iter().enumerate() {
+        for (cell, digit) in solution.cells().iter().enumerate() {
             for unit in [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3] {
                 seen[unit] |= 1 << digit;
             }
@@ -94,8 +90,9 @@ impl Entry for Puzzle {
         Puzzle::cells(self)
     }
 
-    fn keeps_the_rules(&self) -> bool {
-        self.is_solved()
+    fn is_kept_by(&self, solution: &Self) -> bool {
+        Puzzle::new(self.size(), self.rules().clone(), solution.cells().into())
+            .is_ok_and(|grid| grid.is_solved())
     }
 
     fn allows(&self, cell: usize, value: u8) -> bool {
@@ -105,29 +102,37 @@ impl Entry for Puzzle {
         }
     }
 
-    /// Pencil marks take a character for each value of each cell.
-    fn line(&self) -> String {
-        let Some(marks) = self.marks() else { return self.to_string() };
-        let mark = |marks: u32, value| {
-            char::from_digit(value, 36).filter(|_| marks >> (value - 1) & 1 == 1)
-        };
-        let cell = |&marks| (1..=self.size().side() as u32).map(move |value| mark(marks, value));
-        marks.iter().flat_map(cell).map(|mark| mark.unwrap_or('.')).collect()
-    }
-
-    fn options(&self) -> String {
-        let (size, rules) = (self.size(), self.rules());
-        let boxes = size.boxes().map(|(rows, columns)| format!(" --box {rows}x{columns}"));
-        let regions = rules.regions().map(|regions| format!(" --regions {regions}"));
-        let symbols = self.symbols().to_string().replace('\'', r"'\''");
-        let units = regions.or(boxes).unwrap_or_default();
-        let variants: String =
-            rules.variants().map(|variant| format!(" --variant {variant}")).collect();
-        format!(" --symbols='{symbols}'{variants}{units}")
+    /// If any states rules of its own, all are ISS strings.
+    fn lines(puzzles: &[Self]) -> Result<(Vec<String>, String)> {
+        if puzzles.iter().any(Puzzle::states_rules) {
+            let lines = puzzles.iter().map(Puzzle::to_iss).collect::<Result<_>>()?;
+            return Ok((lines, " --input-format lines".to_owned()));
+        }
+        Ok((puzzles.iter().map(line).collect(), options(&puzzles[0])))
     }
 
     fn read_alike(&self, input: Input, visit: Visit<Self>) -> Result<()> {
         let input = input.with_size(self.size()).with_symbols(self.symbols());
         sudoku::for_each_puzzle(&Runner::new(), input.with_rules(self.rules().clone()), visit)
     }
+}
+
+/// Pencil marks take a character for each value of each cell.
+fn line(puzzle: &Puzzle) -> String {
+    let Some(marks) = puzzle.marks() else { return puzzle.to_string() };
+    let mark =
+        |marks: u32, value| char::from_digit(value, 36).filter(|_| marks >> (value - 1) & 1 == 1);
+    let cell = |&marks| (1..=puzzle.size().side() as u32).map(move |value| mark(marks, value));
+    marks.iter().flat_map(cell).map(|mark| mark.unwrap_or('.')).collect()
+}
+
+fn options(puzzle: &Puzzle) -> String {
+    let (size, rules) = (puzzle.size(), puzzle.rules());
+    let boxes = size.boxes().map(|(rows, columns)| format!(" --box {rows}x{columns}"));
+    let regions = rules.regions().map(|regions| format!(" --regions {regions}"));
+    let symbols = puzzle.symbols().to_string().replace('\'', r"'\''");
+    let units = regions.or(boxes).unwrap_or_default();
+    let variants: String =
+        rules.variants().map(|variant| format!(" --variant {variant}")).collect();
+    format!(" --symbols='{symbols}'{variants}{units}")
 }

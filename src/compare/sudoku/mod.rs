@@ -67,7 +67,7 @@ impl Race {
             self.shuffle.map(|seed| format!(", shuffled with seed {seed}")).unwrap_or_default(),
         );
         let arguments = if self.first { "sudoku solve --first" } else { "sudoku solve" };
-        let arguments = arguments.to_owned() + &workload.puzzles[0].options();
+        let arguments = arguments.to_owned() + &workload.options;
         let own = [OwnCommand { name: "gridmill", arguments, answer: self.uniqueness() }];
         let processes = process::entrants(rules, &own, &workload)?;
         let methods = self.entrants(methods, rules, &workload)?;
@@ -110,7 +110,7 @@ impl Race {
 
 impl<P: Entry> Protocol for Workload<P> {
     fn input(&self, size: usize) -> Vec<u8> {
-        self.puzzles[..size].iter().flat_map(|puzzle| (puzzle.line() + "\n").into_bytes()).collect()
+        self.lines[..size].iter().flat_map(|line| line.bytes().chain([b'\n'])).collect()
     }
 
     fn most_output(&self, size: usize) -> Result<u64> {

@@ -23,6 +23,9 @@ pub(super) struct Workload<P: Entry> {
     pub puzzles: Vec<P>,
     /// By the default method.
     pub verdicts: Vec<P::Verdict>,
+    /// See [`Entry::lines`]. Only peers need them.
+    pub lines: Vec<String>,
+    pub options: String,
 }
 
 impl<P: Entry> Workload<P> {
@@ -49,7 +52,9 @@ impl<P: Entry> Workload<P> {
             let why = "no puzzle has a solution; peers need one that does";
             return Err(Error::Refused(why.into()));
         }
-        Ok(Self { puzzles, verdicts })
+        let (lines, options) =
+            if rules.peers.is_empty() { Default::default() } else { P::lines(&puzzles)? };
+        Ok(Self { puzzles, verdicts, lines, options })
     }
 }
 
@@ -57,7 +62,7 @@ impl Puzzles {
     /// It adds to `notes` what it leaves out.
     pub fn read(input: Input, runner: &Runner, notes: &mut Vec<String>) -> Result<Self> {
         let (mut grids, mut others) = (Vec::new(), Vec::<Puzzle>::new());
-        let (mut unreadable, mut first_unreadable) = (0, None);
+        let (mut unreadable, mut first_unreadable, mut are_variants) = (0, None, false);
         for_each_puzzle(&runner.child(), input, |record| {
             let record = match record {
                 Ok(record) => record,
@@ -81,7 +86,16 @@ impl Puzzles {
                 |puzzle: &Puzzle| (puzzle.size(), puzzle.symbols(), puzzle.marks().is_some());
             let is_like_the_others =
                 others.first().is_none_or(|first| kind(first) == kind(&puzzle));
+            // Puzzles that state rules are each of a kind of their own, and any of their size go with them.
+            if puzzle.states_rules() && !std::mem::replace(&mut are_variants, true) {
+                others.extend(grids.drain(..).map(Puzzle::from));
+            }
             match puzzle.to_grid() {
+                _ if are_variants
+                    && others.first().is_none_or(|first| first.size() == puzzle.size()) =>
+                {
+                    others.push(puzzle)
+                }
                 Some(grid) if others.is_empty() => grids.push(grid),
                 None if grids.is_empty() && is_like_the_others => others.push(puzzle),
                 _ => {

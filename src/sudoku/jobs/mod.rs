@@ -1,5 +1,6 @@
 //! A file for each thing that can be done with puzzles.
 
+pub(super) mod candidates;
 pub(super) mod canon;
 pub(super) mod check;
 pub(super) mod count;

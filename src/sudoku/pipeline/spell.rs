@@ -150,7 +150,7 @@ impl<'a> Speller<'a> {
     pub fn ruled(&self, cells: &[u8], out: &mut Buffer) {
         if let Ok(cells) = cells.try_into()
             && self.is_plain
-            && self.kind.rules.regions().is_none()
+            && self.kind.rules.has_boxes()
         {
             return ruled_nine(&Grid(cells), out);
         }
@@ -166,9 +166,14 @@ impl<'a> Speller<'a> {
 
     /// Like [`record`](Self::record), as rows. Pencil marks are a list in each cell.
     pub fn ruled_record(&self, page: &Page, slot: Slot, out: &mut Buffer) {
-        let Some(marks) = page.marks(slot) else {
-            return page.cells(slot).into_iter().for_each(|cells| self.ruled(cells, out));
-        };
+        match page.marks(slot) {
+            Some(marks) => self.ruled_marks(marks, out),
+            None => page.cells(slot).into_iter().for_each(|cells| self.ruled(cells, out)),
+        }
+    }
+
+    /// Writes rows with a list in each cell.
+    pub fn ruled_marks(&self, marks: &[u32], out: &mut Buffer) {
         let list = |&marks: &u32| {
             let marked = self.values().filter(|&value| is_marked(marks, value));
             let texts: Vec<_> = marked.map(|value| self.kind.symbols.text_of(value)).collect();
@@ -188,7 +193,7 @@ impl<'a> Speller<'a> {
     /// `fill` writes a cell into its `width` of spaces. Jigsaw regions get no rules.
     #[inline]
     fn rows(&self, width: usize, out: &mut Buffer, fill: impl Fn(usize, &mut [u8])) {
-        let (side, has_boxes) = (self.kind.size.side(), self.kind.rules.regions().is_none());
+        let (side, has_boxes) = (self.kind.size.side(), self.kind.rules.has_boxes());
         let (high, wide) =
             Size::boxes(self.kind.size).filter(|_| has_boxes).unwrap_or((side, side));
         // A box's part of a row, and the `| ` after it.

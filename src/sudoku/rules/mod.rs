@@ -187,6 +187,29 @@ impl Rules {
         self.constraints().iter().any(|constraint| matches!(constraint.rule, Rule::Cage(_)))
     }
 
+    pub(crate) fn has_boxes(&self) -> bool {
+        self.regions.is_none() && !self.is_latin
+    }
+
+    /// In words, how they differ from classic sudoku, such as `anti-king, cage ×12`.
+    pub(crate) fn summary(&self) -> String {
+        let layout =
+            if self.is_latin { Some("no boxes") } else { self.regions().map(|_| "jigsaw") };
+        let mut counts = Vec::from_iter(
+            layout.into_iter().chain(self.variants().map(Variant::name)).map(|name| (name, 1)),
+        );
+        for name in self.constraints().iter().map(|constraint| constraint.rule.name()) {
+            match counts.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((name, 1)),
+            }
+        }
+        let words = |&(name, count): &(&str, usize)| {
+            if count > 1 { format!("{name} ×{count}") } else { name.to_owned() }
+        };
+        counts.iter().map(words).collect::<Vec<_>>().join(", ")
+    }
+
     /// Whether there are neither boxes nor regions.
     pub(crate) fn is_latin(&self) -> bool {
         self.is_latin
@@ -205,7 +228,9 @@ impl Rules {
 
     /// Whether a solution stays one if its digits are relabelled.
     pub(crate) fn treats_digits_alike(&self) -> bool {
-        self.constraints.is_none() && !self.has(Variant::NonConsecutive)
+        self.constraints.is_none()
+            && !self.has(Variant::NonConsecutive)
+            && !self.has(Variant::Killer)
     }
 
     /// Refuses a size at which these rules make no sense.

@@ -100,7 +100,10 @@ impl Constraint {
             }
             Rule::Quadruple(digits) => {
                 let padded = std::array::from_fn(|i| digits.get(i).copied().unwrap_or(0));
-                take(Part::Holds(cells, digits.iter().fold(0, |all, digit| all | 1 << (digit - 1))));
+                take(Part::Holds(
+                    cells,
+                    digits.iter().fold(0, |all, digit| all | 1 << (digit - 1)),
+                ));
                 take(Part::Path(cells, Automaton::Holding(padded)));
             }
             Rule::Sandwich(total) => take(Part::Path(cells, Automaton::Sandwich(*total))),

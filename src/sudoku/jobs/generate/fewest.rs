@@ -1,6 +1,6 @@
 //! How few clues a puzzle with one solution can have.
 
-use crate::sudoku::puzzle::Kind;
+use crate::sudoku::{Rules, Size};
 
 /// For classic 4×4, 6×6, 8×8 and 9×9, from OEIS A372224.
 const FEWEST: [(usize, usize); 4] = [(4, 4), (6, 8), (8, 14), (9, super::FEWEST_CLUES)];
@@ -9,11 +9,11 @@ const FEWEST: [(usize, usize); 4] = [(4, 4), (6, 8), (8, 14), (9, super::FEWEST_
 const CELLS_PER_CLUE: usize = 5;
 
 /// Why no try can end with at `most` so many clues, if that is known.
-pub(super) fn obstacle(kind: &Kind, most: usize) -> Option<String> {
-    let (size, is_classic) = (kind.size, kind.rules.is_classic());
+pub(super) fn obstacle(size: Size, rules: &Rules, most: usize) -> Option<String> {
+    let is_classic = rules.is_classic();
     let published = FEWEST.iter().find(|(side, _)| is_classic && *side == size.side());
     // Two symbols that are in no clue could change places.
-    let by_symbols = if kind.rules.treats_digits_alike() { size.side() - 1 } else { 0 };
+    let by_symbols = if rules.treats_digits_alike() { size.side() - 1 } else { 0 };
     let fewest = published.map_or(by_symbols, |&(_, fewest)| fewest);
     if most < fewest {
         Some(format!(

@@ -36,6 +36,5 @@ pub(super) fn write(
         speller.line(row, out);
     }
     out.push(b"\n");
-    (!speller.has_no_rules())
-        .then(|| "euler has no room for these rules; give `format` line".into())
+    None
 }

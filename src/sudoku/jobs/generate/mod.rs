@@ -9,11 +9,13 @@
 //! with it.
 
 mod any;
+mod cages;
 mod classic;
 mod fewest;
 mod format;
 mod needs;
 mod ratings;
+mod regions;
 mod solution;
 mod symmetry;
 
@@ -25,9 +27,10 @@ use crate::io::figures::grouped;
 use crate::run::Job;
 use crate::sudoku::pipeline::{RowWriter, Table};
 use crate::sudoku::puzzle::Kind;
+use crate::sudoku::rules::MAX_SIDE;
 use crate::sudoku::search::remove_clues::{Clues, Orbit, Removal};
-use crate::sudoku::{Grid, Puzzle, Rules, Size, Symbols};
-use crate::{Error, Flow, Notice, Output, Result, Runner};
+use crate::sudoku::{Grid, Puzzle, Rules, Size, Symbols, Variant};
+use crate::{Error, Flow, Format, Notice, Output, Result, Runner};
 pub use needs::Needs;
 use ratings::Ratings;
 pub use symmetry::Symmetry;
@@ -117,7 +120,8 @@ impl Generator {
         Self { symbols: Some(symbols), ..self }
     }
 
-    /// Sets the rules.
+    /// Sets the rules. With [`Variant::Killer`] or [`Variant::Jigsaw`], each puzzle gets cages or
+    /// regions of its own. A killer has no clues, unless [some are asked for](Self::with_clues).
     pub fn with_rules(self, rules: Rules) -> Self {
         Self { rules, ..self }
     }
@@ -205,7 +209,7 @@ impl Generator {
     /// ```
     pub fn generate_puzzles(&self, runner: &Runner, count: u64) -> Result<Vec<Generated<Puzzle>>> {
         let ((request, kind), mut made) = (self.settled()?, Vec::new());
-        request.run_any(runner, &kind, count, |some| {
+        request.run_any(runner, &kind, count, |kind, some| {
             made.extend(some.iter().map(|&[puzzle, solution]| Generated {
                 puzzle: kind.puzzle(puzzle),
                 solution: kind.puzzle(solution),
@@ -233,7 +237,7 @@ impl Generator {
         mut visit: impl FnMut(Generated) -> Result<Flow>,
     ) -> Result<Effort> {
         let (request, kind) = self.settled()?;
-        if !kind.is_classic_nine() {
+        if !self.is_classic_nine(&kind) {
             return Err(Error::refused("a Grid is a classic 9×9 sudoku; call generate_puzzles"));
         }
         request.run_classic(runner, count, |some| Flow::for_each(some.iter().copied(), &mut visit))
@@ -248,37 +252,55 @@ impl Generator {
         output: &mut Output,
     ) -> Result<Effort> {
         let (request, kind) = self.settled()?;
-        let writer = RowWriter::open(&format::COLUMNS, table.into(), None, output)?;
-        let (rows, mut block, mut ordinals) = (writer.rows_of(&kind), Block::default(), 1..);
-        request.run_any(runner, &kind, count, |some| {
+        let table = table.into();
+        let is_drawn = self.rules.has(Variant::Killer) || self.rules.has(Variant::Jigsaw);
+        if is_drawn && (table.format().is_array() || table.format() == Format::Euler) {
+            return Err(Error::refused(format!(
+                "{} has no room for cages or regions; write lines, CSV or Parquet",
+                table.format()
+            )));
+        }
+        let writer = RowWriter::open(&format::COLUMNS, table, None, output)?;
+        let (mut block, mut ordinals) = (Block::default(), 1..);
+        request.run_any(runner, &kind, count, |kind, some| {
+            let rows = writer.rows_of(kind);
             block.clear();
             for (&new, nth) in some.iter().zip(&mut ordinals) {
-                let shortfall = format::write(writer.format(), &rows, &kind, nth, new, &mut block);
+                let shortfall = format::write(writer.format(), &rows, kind, nth, new, &mut block);
                 shortfall.map_or(Ok(()), |cause| Err(Error::refused(cause)))?;
             }
             output.write_block(&block).map(|()| Flow::More)
         })
     }
 
-    /// Gives `take` the cells of the puzzles and their solutions, some at a time.
+    /// Gives `take` the cells of the puzzles and their solutions, some of one kind at a time.
     fn run_any(
         &self,
         runner: &Runner,
         kind: &Kind,
         count: u64,
-        mut take: impl FnMut(&[[&[u8]; 2]]) -> Result<Flow>,
+        mut take: impl FnMut(&Kind, &[[&[u8]; 2]]) -> Result<Flow>,
     ) -> Result<Effort> {
-        if kind.is_classic_nine() {
+        if self.is_classic_nine(kind) {
             return self.run_classic(runner, count, |some| {
-                take(&Vec::from_iter(some.iter().map(|new| [&new.puzzle.0[..], &new.solution.0])))
+                take(
+                    kind,
+                    &Vec::from_iter(some.iter().map(|new| [&new.puzzle.0[..], &new.solution.0])),
+                )
             });
         }
         let (orbits, clues) = (self.symmetry.orbits(kind.size), self.clues());
-        let job = any::Tries { runner, kind, seed: self.seed, orbits, clues };
+        let (draws_cages, draws_regions) =
+            (self.rules.has(Variant::Killer), self.rules.has(Variant::Jigsaw));
+        let job =
+            any::Tries { runner, kind, draws_cages, draws_regions, seed: self.seed, orbits, clues };
         let notice =
             if kind.size.side() > 9 { LARGE_MISSES_BEFORE_NOTICE } else { MISSES_BEFORE_NOTICE };
         self.run(runner, &job, job.tasks(), count, notice, |some| {
-            take(&Vec::from_iter(some.iter().map(|new| [new.puzzle.cells(), new.solution.cells()])))
+            Flow::for_each(some.chunk_by(|a, b| a.puzzle.kind == b.puzzle.kind), |alike| {
+                let cells = alike.iter().map(|new| [new.puzzle.cells(), new.solution.cells()]);
+                take(&alike[0].puzzle.kind, &Vec::from_iter(cells))
+            })
         })
     }
 
@@ -348,26 +370,44 @@ impl Generator {
         let of_symbols = self.symbols.map(|symbols| Size::new(symbols.side())).transpose()?;
         let size = self.size.or(self.rules.regions().map(|regions| regions.size())).or(of_symbols);
         let size = size.unwrap_or(Size::NINE);
-        let kind =
-            Kind::new(size, self.symbols.unwrap_or(Symbols::usual(size)), self.rules.clone())?;
+        // What each puzzle draws for itself is no part of the kind that they share.
+        let shared = self.rules.clone().without(Variant::Killer).without(Variant::Jigsaw);
+        let is_drawn = shared != self.rules;
+        let shared = if self.rules.has(Variant::Jigsaw) && size.boxes().is_none() {
+            shared.without_boxes()
+        } else {
+            shared
+        };
+        if is_drawn && size.side() > MAX_SIDE {
+            return Err(Error::refused("killers and jigsaws are drawn up to 16×16; lower `size`"));
+        } else if self.rules.has(Variant::Jigsaw) && self.rules.regions().is_some() {
+            return Err(Error::refused(
+                "`variant` jigsaw draws its own regions; drop it or `regions`",
+            ));
+        }
+        let kind = Kind::new(size, self.symbols.unwrap_or(Symbols::usual(size)), shared)?;
         let least =
-            (*self.clues.start()).max(if kind.is_classic_nine() { FEWEST_CLUES } else { 0 });
+            (*self.clues.start()).max(if self.is_classic_nine(&kind) { FEWEST_CLUES } else { 0 });
         let most = if *self.clues.end() == usize::MAX { size.cells() } else { *self.clues.end() };
         let request = self.clone().with_clues(least..=most);
         request.refuse_impossible(&kind).map(|()| (request, kind))
+    }
+
+    fn is_classic_nine(&self, kind: &Kind) -> bool {
+        kind.is_classic_nine() && self.rules.is_classic()
     }
 
     fn refuse_impossible(&self, kind: &Kind) -> Result<()> {
         let (least, most, cells) = (*self.clues.start(), *self.clues.end(), kind.size.cells());
         Err(Error::refused(if self.patience == 0 {
             "`patience` 0 allows no try; give 1 or more, or `none`".to_owned()
-        } else if self.needs.is_some() && !kind.is_classic_nine() {
+        } else if self.needs.is_some() && !self.is_classic_nine(kind) {
             "only classic 9×9 sudoku is graded; drop `needs`".to_owned()
-        } else if self.ratings.is_some() && !kind.is_classic_nine() {
+        } else if self.ratings.is_some() && !self.is_classic_nine(kind) {
             "only classic 9×9 sudoku is rated; drop `rating`".to_owned()
         } else if let Some(obstacle) = self.ratings.and_then(|range| range.obstacle(self.needs)) {
             obstacle
-        } else if let Some(obstacle) = fewest::obstacle(kind, most) {
+        } else if let Some(obstacle) = fewest::obstacle(kind.size, &self.rules, most) {
             obstacle
         } else if least > cells || most > cells {
             format!("a grid has {cells} cells; lower `clues`")

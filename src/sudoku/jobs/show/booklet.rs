@@ -20,7 +20,7 @@ figcaption { height: 7mm; display: flex; gap: .6em; white-space: nowrap }
 .name { flex: 1 }
 .note { color: #444 }
 .answers { font-size: 9pt }
-svg { display: block; height: auto; print-color-adjust: exact }
+svg { display: block; height: auto; max-height: calc(100cqh - 7mm); print-color-adjust: exact }
 p { overflow-wrap: anywhere }
 ";
 

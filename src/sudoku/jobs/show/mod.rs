@@ -1,6 +1,7 @@
 //! Shows puzzles as they were read: as text, as a picture, or as a booklet to print.
 
 mod booklet;
+mod marks;
 mod picture;
 
 use quick_xml::escape::escape;
@@ -219,6 +220,9 @@ impl Showing<'_> {
     fn write_grid(page: &Page, slot: Slot, ruling: Option<&Ruling>, out: &mut Buffer) {
         let speller = Speller::new(page.kind());
         page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
+        let stated = Some(&page.kind().stated)
+            .filter(|rules| !rules.is_classic() && page.cells(slot).is_some());
+        stated.inspect(|rules| push_all(out, ["rules: ", &rules.summary(), "\n"]));
         speller.ruled_record(page, slot, out);
         match ruling {
             Some(Ruling { kind, solution: Some(cells), .. }) => {

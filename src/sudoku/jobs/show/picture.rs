@@ -4,11 +4,13 @@ use std::fmt::Write;
 
 use quick_xml::escape::escape;
 
+use super::marks::{self, Marks};
 use crate::sudoku::puzzle::Kind;
-use crate::sudoku::rules::COMMON_UNITS;
 
-/// The side of a cell, in SVG's units. It divides by 2 to 6, so pencil marks sit at whole numbers.
-const CELL: usize = 60;
+const CELL: usize = marks::CELL as usize;
+/// The height of a line of the legend, and about the width of a character there.
+const LEGEND_LINE: usize = 24;
+const LEGEND_CHARACTER: usize = 9;
 /// Room around the grid for its thick border.
 const MARGIN: usize = 4;
 /// The cells of a variant's extra units.
@@ -29,6 +31,10 @@ pub(super) struct Painter<'a> {
     kind: &'a Kind,
     /// The shades and lines, which all grids share.
     frame: String,
+    /// The room around the grid.
+    margin: usize,
+    /// What stands under the grids, and its height.
+    legend: (String, usize),
     /// By value, safe in XML.
     symbols: Vec<String>,
 }
@@ -36,17 +42,22 @@ pub(super) struct Painter<'a> {
 impl<'a> Painter<'a> {
     pub fn new(kind: &'a Kind) -> Self {
         let symbol = |value| escape(kind.symbols.text_of(value)).into_owned();
+        let marks = Marks::of(kind.size.side(), &kind.rules);
+        let margin = if marks.outside.is_empty() { MARGIN } else { CELL };
         Self {
             kind,
-            frame: frame(kind),
+            frame: frame(kind, &marks),
+            margin,
+            legend: legend(&marks, kind.size.side() * CELL + margin),
             symbols: (0..=kind.size.side() as u8).map(symbol).collect(),
         }
     }
 
     /// An `svg` element with the figures side by side. `title` is for screen readers.
     pub fn svg(&self, title: &str, figures: &[Figure<'_>]) -> String {
-        let height = self.kind.size.side() * CELL + 2 * MARGIN;
-        let width = figures.len() * (height + CELL) - CELL;
+        let (margin, (legend, below)) = (self.margin, &self.legend);
+        let square = self.kind.size.side() * CELL + 2 * margin;
+        let (width, height) = (figures.len() * (square + CELL) - CELL, square + below);
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" \
              width=\"{width}\" height=\"{height}\" role=\"img\" text-anchor=\"middle\" \
@@ -54,10 +65,14 @@ impl<'a> Painter<'a> {
              <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n"
         );
         for (k, figure) in figures.iter().enumerate() {
-            let left = MARGIN + k * (height + CELL);
-            _ = writeln!(svg, "<g transform=\"translate({left} {MARGIN})\">\n{}", self.frame);
+            let left = margin + k * (square + CELL);
+            _ = writeln!(svg, "<g transform=\"translate({left} {margin})\">\n{}", self.frame);
             self.cells(figure, &mut svg);
             svg.push_str("</g>\n");
+        }
+        if *below > 0 {
+            let style = "font-size=\"16\" text-anchor=\"start\"";
+            _ = writeln!(svg, "<g transform=\"translate({margin} {square})\" {style}>{legend}</g>");
         }
         svg + "</svg>\n"
     }
@@ -76,7 +91,9 @@ impl<'a> Painter<'a> {
         } else if let Some(marks) = figure.marks {
             let across = (side - 1).isqrt() + 1;
             let (step, mut small) = (CELL / across, Vec::new());
-            for cell in blanks {
+            // Where a record states rules, it marks only the cells that it restricts.
+            let (is_stated, all) = (!self.kind.stated.is_classic(), self.kind.size.all_marks());
+            for cell in blanks.into_iter().filter(|&cell| !is_stated || marks[cell] != all) {
                 let (x, y) = corner(cell);
                 let marked = (0..side).filter(|digit| marks[cell] >> digit & 1 == 1);
                 small.extend(
@@ -109,10 +126,34 @@ impl<'a> Painter<'a> {
     }
 }
 
-fn frame(Kind { size, rules, .. }: &Kind) -> String {
+/// The names of the colours, and of the rules that are not drawn, in lines of this `width`; and their height.
+fn legend(marks: &Marks, width: usize) -> (String, usize) {
+    let keys = marks.legend.iter().map(|(colour, name)| (Some(*colour), name.clone()));
+    let undrawn = marks.undrawn.iter().enumerate().map(|(index, name)| {
+        let end = if index + 1 < marks.undrawn.len() { "," } else { "" };
+        (None, format!("{}{name}{end}", if index == 0 { "Not drawn: " } else { "" }))
+    });
+    let (mut svg, mut x, mut y) = (String::new(), width, 0);
+    for (index, (colour, text)) in keys.chain(undrawn).enumerate() {
+        let swatch = colour.map_or(0, |_| 22);
+        let length = swatch + text.len() * LEGEND_CHARACTER;
+        if x + length > width || index == marks.legend.len() {
+            (x, y) = (0, y + LEGEND_LINE);
+        }
+        colour.inspect(|colour| {
+            _ = write!(svg, "<path d=\"M{x} {}h16v14h-16z\" fill=\"{colour}\"/>", y - 13)
+        });
+        _ = write!(svg, "<text x=\"{}\" y=\"{y}\">{text}</text>", x + swatch);
+        x += length;
+    }
+    (svg, if y == 0 { 0 } else { y + LEGEND_LINE / 2 })
+}
+
+fn frame(Kind { size, rules, .. }: &Kind, marks: &Marks) -> String {
     let (side, length) = (size.side(), size.side() * CELL);
     let [mut shades, mut thin, mut thick] = [const { String::new() }; 3];
-    for unit in rules.units(*size).iter().skip(COMMON_UNITS * side) {
+    for unit in rules.units(*size).iter().filter(|unit| matches!(unit.kind, "diagonal" | "window"))
+    {
         for cell in &unit.cells {
             _ = write!(
                 shades,
@@ -127,7 +168,7 @@ fn frame(Kind { size, rules, .. }: &Kind) -> String {
     }
     // Larger grids are printed at a smaller scale.
     let stroke = if side > 12 { 2 * MARGIN - 1 } else { MARGIN };
-    let apart = |a, b| rules.region_of(*size, a) != rules.region_of(*size, b);
+    let apart = |a, b| !rules.is_latin() && rules.region_of(*size, a) != rules.region_of(*size, b);
     for cell in 0..size.cells() {
         let (x, y) = (cell % side * CELL, cell / side * CELL);
         if x > 0 && apart(cell, cell - 1) {
@@ -138,8 +179,9 @@ fn frame(Kind { size, rules, .. }: &Kind) -> String {
         }
     }
     format!(
-        "<path d=\"{shades}\" fill=\"{SHADE}\"/><path d=\"{thin}\" stroke=\"#888\"/>\
+        "<path d=\"{shades}\" fill=\"{SHADE}\"/>{}{}<path d=\"{thin}\" stroke=\"#888\"/>\
          <path d=\"{thick}M0 0h{length}v{length}H0z\" fill=\"none\" stroke=\"#000\" \
-         stroke-width=\"{stroke}\" stroke-linecap=\"square\"/>"
+         stroke-width=\"{stroke}\" stroke-linecap=\"square\"/>{}",
+        marks.shades, marks.lines, marks.over
     )
 }

@@ -32,7 +32,6 @@ pub(crate) enum Value<'a> {
     /// Clues, and pencil marks if it has them. It is written with the rules that its record states.
     Puzzle(&'a [u8], Option<&'a [u32]>),
     /// The candidates of each cell, in a column of [`ColumnKind::Marks`].
-    #[allow(dead_code)]
     Marks(&'a [u32]),
 }
 

@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use super::*;
 use crate::dice::Dice;
 use crate::sudoku::rules::{Rules, Variant, samples};
+use crate::sudoku::search::AnySolver;
 use crate::sudoku::{Puzzle, Size};
+use crate::{Cancel, Isa, Progress};
 
 fn iss(text: &str) -> String {
     assert!(announces(text), "{text}");
@@ -199,4 +201,67 @@ fn names_and_cages_come_from_a_record() {
             .unwrap_err()
             .contains("\"op\"")
     );
+}
+
+/// The fuzz target `variants` goes further.
+#[test]
+fn no_damage_makes_the_readers_or_the_search_panic() {
+    const PIECES: [&str; 16] = [
+        "~", ".", "_", "0", "-1", "999999", "R1C1", "R0C5", "R4C4", "~R2C2", "\"", "[]", "null",
+        "é", "~-", "%",
+    ];
+    let lines = json!([{ "lines": [["R1C1", "R1C2", "R2C2"]], "cells": ["R1C1", "R2C1"], "cloneCells": ["R3C3", "R4C4"], "value": "3" }]);
+    let keys = [
+        "arrow",
+        "whispers",
+        "lockout",
+        "regionsumline",
+        "zipperline",
+        "clone",
+        "ratio",
+        "boxindexer",
+        "killercage",
+    ];
+    let mut seeds =
+        Vec::from(keys.map(|key| fpuzzle(json!({ key: lines, "negative": ["ratio"] }))));
+    for key in ["xsum", "skyscraper", "sandwichsum", "littlekillersum", "minimum"] {
+        seeds.push(fpuzzle(json!({ key: [{ "cell": if key == "minimum" { "R1C2" } else { "R0C2" }, "direction": "DR", "value": "3" }] })));
+    }
+    seeds.extend([
+        lz_str::compress_to_base64(&seeds[0]),
+        "j<<<<<<<<".repeat(8) + "A<B<<^C<<",
+        format!("3x3:d:k:{}", "2561:".repeat(81)),
+    ]);
+    let mut dice = Dice::new(5, 0);
+    for constraint in
+        (0..2 * samples::KINDS).filter_map(|kind| samples::random(kind / 2, 4, &mut dice))
+    {
+        let rules = Rules::new().with_constraints(4, vec![constraint]).unwrap();
+        seeds.extend(Puzzle::new(Size::new(4).unwrap(), rules, vec![0; 16]).unwrap().to_iss());
+    }
+    let mut readable = 0;
+    for round in 0..100 * seeds.len() {
+        let mut text = seeds[round % seeds.len()].clone().into_bytes();
+        for _ in 0..1 + dice.below(2) {
+            let start = dice.below(text.len() + 1);
+            let end = text.len().min(start + [0, 1, 1, 4, 5][dice.below(5)]);
+            text.splice(
+                start..end,
+                PIECES.get(dice.below(PIECES.len() + 4)).unwrap_or(&"").bytes(),
+            );
+        }
+        let text = String::from_utf8_lossy(&text);
+        let Some(Stated { puzzle, .. }) = announces(&text).then(|| read(&text, &[]).ok()).flatten()
+        else {
+            continue;
+        };
+        let mut solver =
+            AnySolver::new(puzzle.size(), puzzle.rules(), Isa::auto(), &Progress::default());
+        if solver.is_solved_by_deduction(&puzzle.candidates(), &Cancel::default()).unwrap() {
+            assert!(puzzle.rules().breach(puzzle.size(), puzzle.cells()).is_none(), "{text}");
+        }
+        assert!(puzzle.to_iss().is_err() || read(&puzzle.to_iss().unwrap(), &[]).is_ok(), "{text}");
+        readable += 1;
+    }
+    assert!(readable > 200, "{readable}");
 }

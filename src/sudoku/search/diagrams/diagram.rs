@@ -84,16 +84,19 @@ impl Diagram {
             .iter()
             .map(|&state| if automaton.accepts(side, state) { END } else { DEAD })
             .collect();
-        let (mut states, mut known) = (
-            vec![SmallVec::new(); 2],
-            HashMap::<_, _>::from_iter([([DEAD; MAX_SIDE], DEAD)]),
-        );
+        let (mut states, mut known) =
+            (vec![SmallVec::new(); 2], HashMap::<_, _>::from_iter([([DEAD; MAX_SIDE], DEAD)]));
         for rows in layers.iter().rev() {
             let number = |row: &[Option<usize>; MAX_SIDE]| {
                 let row = row.map(|place| place.map_or(DEAD, |place| numbers[place]));
                 *known.entry(row).or_insert_with(|| {
-                    let digits = |to| row.iter().rev().fold(0, |digits, &own| digits << 1 | u16::from(own == to));
-                    let targets = row.iter().enumerate().filter(|&(at, to)| *to != DEAD && !row[..at].contains(to));
+                    let digits = |to| {
+                        row.iter().rev().fold(0, |digits, &own| digits << 1 | u16::from(own == to))
+                    };
+                    let targets = row
+                        .iter()
+                        .enumerate()
+                        .filter(|&(at, to)| *to != DEAD && !row[..at].contains(to));
                     states.push(targets.map(|(_, &to)| (to, digits(to))).collect());
                     u16::try_from(states.len() - 1)
                         .expect("the limits on a rule's cells bound its states")

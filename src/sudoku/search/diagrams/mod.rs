@@ -192,7 +192,13 @@ impl DiagramSolver {
             }
             let before = self.model.checks.len();
             if !self.model.totals.is_empty() {
-                derive(&mut self.model, &self.board.masks[..puzzle.len()], areas, SHORT_SUMS, &mut known);
+                derive(
+                    &mut self.model,
+                    &self.board.masks[..puzzle.len()],
+                    areas,
+                    SHORT_SUMS,
+                    &mut known,
+                );
             }
             self.board.wake(before..self.model.checks.len());
             if matches!(areas, Areas::Lines) {
@@ -251,7 +257,8 @@ impl DiagramSolver {
         loop {
             let mut left = self.guess(ends, cancel)?;
             // What is left lies within the candidates that any of its nodes has.
-            let joined = (0..cells).map(|cell| left.iter().skip(cell).step_by(cells).fold(0, |all, mask| all | mask));
+            let joined = (0..cells)
+                .map(|cell| left.iter().skip(cell).step_by(cells).fold(0, |all, mask| all | mask));
             if left.is_empty() || self.board.load(&self.model, joined).is_err() {
                 return Ok(());
             }
@@ -266,7 +273,8 @@ impl DiagramSolver {
             (has_lanes, ends) = (false, ends + ends / 2);
             if !self.found.may_restart() {
                 return left.chunks(cells).try_for_each(|node| {
-                    let is_due = !self.found.has_enough() && self.board.load(&self.model, node.iter().copied()).is_ok();
+                    let is_due = !self.found.has_enough()
+                        && self.board.load(&self.model, node.iter().copied()).is_ok();
                     if is_due { self.guess(u64::MAX, cancel).map(drop) } else { Ok(()) }
                 });
             }
@@ -278,7 +286,13 @@ impl DiagramSolver {
     fn use_lanes(&mut self, left: &mut Vec<u16>, is_shared: bool, cancel: &Cancel) -> Result<bool> {
         let mut history = History::new(&self.blame, self.model.share_of_sums);
         while let Some(program) = Program::new(&self.model, &mut self.board) {
-            let hunt = Hunt { program: &program, isa: self.isa, is_shared, cancel, progress: &self.progress };
+            let hunt = Hunt {
+                program: &program,
+                isa: self.isa,
+                is_shared,
+                cancel,
+                progress: &self.progress,
+            };
             let root = hunt.run(left, &mut history, &mut self.found)?;
             self.nodes += std::mem::take(&mut history.nodes);
             let Some(root) = root else { return Ok(true) };
@@ -286,7 +300,9 @@ impl DiagramSolver {
             if history.runs == RUNS_IF_HARD && !self.model.totals.is_empty() && !root.contains(&0) {
                 let mut known = Known::new();
                 self.model.forget_derived();
-                Areas::ALL.into_iter().for_each(|areas| derive(&mut self.model, &root, areas, LONG_SUMS, &mut known));
+                Areas::ALL
+                    .into_iter()
+                    .for_each(|areas| derive(&mut self.model, &root, areas, LONG_SUMS, &mut known));
             }
             if history.runs <= RUNS_IF_HARD && !self.model.totals.is_empty() {
                 join_sums(&mut self.model);

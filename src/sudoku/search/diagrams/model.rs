@@ -111,7 +111,9 @@ impl Model {
             }
             Part::Differ(cells) => model.differ(CellSet::of(cells)),
             Part::Same(cells) => twins.extend((cells.len() > 1).then(|| Cells::from_slice(cells))),
-            Part::Holds(cells, digits) => model.checks.push(Check { cells: cells.into(), test: Test::Holds(digits) }),
+            Part::Holds(cells, digits) => {
+                model.checks.push(Check { cells: cells.into(), test: Test::Holds(digits) })
+            }
             Part::Chain(cells, relation) => model.chain(cells, relation),
             Part::Mutual(cells, relation) => model.mutual(cells, relation),
             Part::Sum(terms, total) => sums.push((merged(terms), total)),
@@ -122,7 +124,8 @@ impl Model {
         });
         twins.iter().for_each(|cells| model.same(cells));
         let in_sums: usize = sums.iter().map(|(terms, _)| terms.len()).sum();
-        let in_others: usize = model.checks[model.units.len()..].iter().map(|check| check.cells.len()).sum();
+        let in_others: usize =
+            model.checks[model.units.len()..].iter().map(|check| check.cells.len()).sum();
         model.share_of_sums = in_sums as f32 / (in_sums + in_others).max(1) as f32;
         for (terms, total) in sums {
             if terms.iter().all(|&(_, weight)| weight == 1) {
@@ -301,7 +304,8 @@ impl Model {
         // Greed does poorly on long sums. Those are also tried by rows, by columns, and so on.
         let starts = self.units.chunks(self.side()).chain([&[][..]]);
         let all = starts.map(|units| self.cliques_from(units, terms.clone()));
-        all.max_by_key(|(_, shapes)| shapes.iter().map(|(size, _)| size * size).sum::<usize>()).unwrap_or_default()
+        all.max_by_key(|(_, shapes)| shapes.iter().map(|(size, _)| size * size).sum::<usize>())
+            .unwrap_or_default()
     }
 
     /// The same, starting with those that these `units` have many of.

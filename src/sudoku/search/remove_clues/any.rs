@@ -13,6 +13,8 @@ pub(crate) enum Proof {
     Search,
     /// Deduction still solves the puzzle. That is quick at any size.
     Deduction,
+    /// The rules alone are known to leave one solution.
+    Rules,
 }
 
 /// What each cell may hold. A clue is a cell with one candidate, and leaves all of them when it goes.
@@ -65,6 +67,7 @@ impl Removal<AnyClues<'_>> {
                 (&asking[0].clues, asking[0].orbit(orbits));
             is_needed.push(match proof {
                 Proof::Search => solver.can_differ(candidates, orbit, solution, cancel)?,
+                Proof::Rules => false,
                 Proof::Deduction => !solver.is_solved_by_deduction(candidates, cancel)?,
             });
             Ok(())

@@ -48,11 +48,13 @@ impl Blame {
     pub fn new(program: &Program, known: &[f32], favours_cells: bool) -> Self {
         let of_places = if favours_cells { PLACES_UNDER_SUMS } else { PLACES_ELSEWHERE };
         let (of_cells, others) = known.split_at(program.root.len());
-        let mut weights: Vec<_> = program.cells.iter().map(|&cell| of_cells[usize::from(cell)]).collect();
+        let mut weights: Vec<_> =
+            program.cells.iter().map(|&cell| of_cells[usize::from(cell)]).collect();
         let cells = weights.len();
         weights.extend(others.iter().map(|weight| weight * of_places));
         for planes in &program.demands[weights.len()..] {
-            let total: f32 = planes.iter().map(|&plane| weights[usize::from(plane) / program.digits]).sum();
+            let total: f32 =
+                planes.iter().map(|&plane| weights[usize::from(plane) / program.digits]).sum();
             weights.push(FIRST_OF_PLACES * of_places * total / planes.len().max(1) as f32);
         }
         let mut order: Vec<_> = (0..weights.len() as u16)
@@ -65,7 +67,11 @@ impl Blame {
     /// Writes it as [`new`](Self::new) takes it.
     pub fn store(&self, program: &Program, known: &mut Vec<f32>) {
         let mut weights = self.weights.iter().map(|weight| (weight / self.unit).max(1e-9));
-        program.cells.iter().zip(weights.by_ref()).for_each(|(&cell, weight)| known[usize::from(cell)] = weight);
+        program
+            .cells
+            .iter()
+            .zip(weights.by_ref())
+            .for_each(|(&cell, weight)| known[usize::from(cell)] = weight);
         known.truncate(program.root.len());
         known.extend(weights.map(|weight| weight / self.of_places));
     }
@@ -126,7 +132,8 @@ impl<V: Vector> Guesses<V> {
         (self.counts, self.widths) = ([0; LANES], [1; LANES]);
         self.sizes.clear();
         let (none, mut next) = (lanes.splat(0), [0; SIZES]);
-        let costs: [f32; SIZES] = std::array::from_fn(|size| 1.0 / ((size + 2) * (size + 2)) as f32);
+        let costs: [f32; SIZES] =
+            std::array::from_fn(|size| 1.0 / ((size + 2) * (size + 2)) as f32);
         let score = |size: usize, at: usize| {
             blame
                 .order

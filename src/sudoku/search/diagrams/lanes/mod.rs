@@ -89,16 +89,43 @@ impl History {
 impl Hunt<'_> {
     /// Makes one run from some `nodes` of the grid. If it is given up, it returns a node that holds
     /// all that is left, and perhaps solutions that it found.
-    pub fn run(&self, nodes: &[u16], history: &mut History, found: &mut Found) -> Result<Option<Vec<u16>>> {
+    pub fn run(
+        &self,
+        nodes: &[u16],
+        history: &mut History,
+        found: &mut Found,
+    ) -> Result<Option<Vec<u16>>> {
         let Program { root, cells, digits, .. } = self.program;
-        let (mut stack, blame) = (Stack::new(cells.len() * digits), Blame::new(self.program, &history.blame, history.favours_cells()));
+        let (mut stack, blame) = (
+            Stack::new(cells.len() * digits),
+            Blame::new(self.program, &history.blame, history.favours_cells()),
+        );
         let earlier: Vec<u8> = found.earlier().flatten().copied().collect();
         let (mut node, period) = (vec![0; stack.width], history.period);
-        let run = Run { found, nodes: 0, rounds: 0, period, next_look: period, done: [0.0; 2], is_given_up: false, has_offer: false, left: node.clone(), blame: None };
-        let shared = Shared { hunt: self, earlier: &earlier, is_first: history.runs == 0, run: Mutex::new(run) };
-        for own in nodes.chunks(root.len()).filter(|node| node.iter().zip(root).all(|(a, b)| a & b != 0)) {
+        let run = Run {
+            found,
+            nodes: 0,
+            rounds: 0,
+            period,
+            next_look: period,
+            done: [0.0; 2],
+            is_given_up: false,
+            has_offer: false,
+            left: node.clone(),
+            blame: None,
+        };
+        let shared = Shared {
+            hunt: self,
+            earlier: &earlier,
+            is_first: history.runs == 0,
+            run: Mutex::new(run),
+        };
+        for own in
+            nodes.chunks(root.len()).filter(|node| node.iter().zip(root).all(|(a, b)| a & b != 0))
+        {
             self.program.pack(own, &mut node);
-            stack.push(&node, Origin { guess: None, share: root.len() as f32 / nodes.len() as f32 });
+            stack
+                .push(&node, Origin { guess: None, share: root.len() as f32 / nodes.len() as f32 });
         }
         if self.is_shared && is_on_a_pool() {
             rayon::in_place_scope(|scope| shared.work(stack, blame, Some(scope)));
@@ -107,7 +134,8 @@ impl Hunt<'_> {
         }
         self.cancel.check()?;
         let run = shared.run.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (history.runs, history.nodes, history.period) = (history.runs + 1, history.nodes + run.nodes, run.period);
+        (history.runs, history.nodes, history.period) =
+            (history.runs + 1, history.nodes + run.nodes, run.period);
         let goes_on = run.is_given_up && !run.found.has_enough();
         Ok(run.blame.filter(|_| goes_on).map(|blame| {
             blame.store(self.program, &mut history.blame);
@@ -156,7 +184,9 @@ impl<'f> Shared<'_, 'f> {
         let (isa, shared) = (self.hunt.isa, self);
         match self.hunt.program.digits {
             9 => isa.run(Rounds::<9> { shared, stack: &mut stack, blame: &mut blame, offer }),
-            _ => isa.run(Rounds::<MAX_SIDE> { shared, stack: &mut stack, blame: &mut blame, offer }),
+            _ => {
+                isa.run(Rounds::<MAX_SIDE> { shared, stack: &mut stack, blame: &mut blame, offer })
+            }
         }
         let mut run = self.lock();
         for node in stack.bytes.chunks(stack.width) {
@@ -164,7 +194,6 @@ impl<'f> Shared<'_, 'f> {
         }
         run.blame.get_or_insert(blame);
     }
-
 }
 
 struct Rounds<'a, 'h, 'f, const N: usize> {

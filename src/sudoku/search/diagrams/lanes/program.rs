@@ -115,7 +115,8 @@ impl Program {
     pub(super) fn pack(&self, node: &[u16], bytes: &mut [u8]) {
         bytes.fill(0);
         for (index, cell) in self.cells.iter().map(|&cell| usize::from(cell)).enumerate() {
-            let planes = bits(node[cell] & self.root[cell]).map(|digit| index * self.digits + digit);
+            let planes =
+                bits(node[cell] & self.root[cell]).map(|digit| index * self.digits + digit);
             planes.for_each(|plane| bytes[plane / 8] |= 1 << (plane % 8));
         }
     }
@@ -124,7 +125,9 @@ impl Program {
         let mut node = self.root.clone();
         for (index, &cell) in self.cells.iter().enumerate() {
             let planes = (index * self.digits..).take(self.digits).enumerate();
-            node[usize::from(cell)] = planes.map(|(digit, plane)| u16::from(bytes[plane / 8] >> (plane % 8) & 1) << digit).sum();
+            node[usize::from(cell)] = planes
+                .map(|(digit, plane)| u16::from(bytes[plane / 8] >> (plane % 8) & 1) << digit)
+                .sum();
         }
         node
     }
@@ -158,7 +161,9 @@ impl Program {
         let mut maker = Maker { model, numbers, edges: 0, is_optional: false, cost: 0, program };
         maker.add_units();
         maker.add(CellSet::ALL, Work::Singles);
-        for (index, check) in model.checks.iter().enumerate().filter(|(_, check)| check.cells.iter().any(is_open)) {
+        for (index, check) in
+            model.checks.iter().enumerate().filter(|(_, check)| check.cells.iter().any(is_open))
+        {
             maker.is_optional = index >= model.stated;
             match &check.test {
                 Test::Unit | Test::Holds(_) => {}
@@ -167,7 +172,8 @@ impl Program {
                         check.cells.split(|cell| !kept.has(*cell)).filter(|piece| piece.len() > 1)
                     {
                         let cells = maker.renumber(piece);
-                        maker.add(CellSet::of(&cells), Work::Chain(cells, model.relations[*number]));
+                        maker
+                            .add(CellSet::of(&cells), Work::Chain(cells, model.relations[*number]));
                     }
                 }
                 Test::Sum { groups, target } => maker.add_sum(
@@ -191,17 +197,25 @@ impl Maker<'_> {
             self.add(CellSet::ALL, Work::Singles);
         }
         let of_choice = |choice: &Choice| {
-            150 * choice.crossings.len() + choice.cells.len() * (50 + choice.sets.len() * (2 + choice.cells.len()))
+            150 * choice.crossings.len()
+                + choice.cells.len() * (50 + choice.sets.len() * (2 + choice.cells.len()))
         };
         let cost = match &work {
             Work::Singles => 0,
             Work::Chain(cells, _) => 100 * cells.len(),
             Work::Sets(choice) => of_choice(choice),
-            Work::Sum(_, choices, paths) => choices.iter().map(of_choice).sum::<usize>() + 6 * paths.edges.len(),
+            Work::Sum(_, choices, paths) => {
+                choices.iter().map(of_choice).sum::<usize>() + 6 * paths.edges.len()
+            }
             Work::Path(_, labels, paths) => 20 * labels.len() + 6 * paths.edges.len(),
         };
         self.cost += cost;
-        self.program.steps.push(Step { is_optional: self.is_optional && cost > 0, work, watched, cost });
+        self.program.steps.push(Step {
+            is_optional: self.is_optional && cost > 0,
+            work,
+            watched,
+            cost,
+        });
     }
 
     /// Those of the grid's `cells` that are kept.

@@ -133,7 +133,11 @@ impl<V: Vector, const N: usize> Planes<V, N> {
             moved: none,
             changed: Default::default(),
             unsettled: CellSet::default(),
-            credits: program.steps.iter().map(|step| MOST_CREDIT / 2.0 * step.cost as f32).collect(),
+            credits: program
+                .steps
+                .iter()
+                .map(|step| MOST_CREDIT / 2.0 * step.cost as f32)
+                .collect(),
             spread: vec![none; cells],
             summaries: vec![[[none; N]; 2]; program.units.len() + 1],
             none,
@@ -146,7 +150,8 @@ impl<V: Vector, const N: usize> Planes<V, N> {
     pub fn propagate(&mut self, program: &Program, scratch: &mut Scratch<V>, blame: &mut Blame) {
         let enough = (lanes_of(self.alive).len() as f32 * RESTLESS) as usize;
         self.spread.fill(self.none);
-        (self.changed, self.unsettled) = ([CellSet::ALL; 2], (0..self.single.len()).map(|cell| cell as u8).collect());
+        (self.changed, self.unsettled) =
+            ([CellSet::ALL; 2], (0..self.single.len()).map(|cell| cell as u8).collect());
         loop {
             (self.moved, self.changed) = (self.none, [CellSet::default(), self.changed[0]]);
             let worth = WORTH / lanes_of(self.alive).len() as f32;
@@ -162,8 +167,10 @@ impl<V: Vector, const N: usize> Planes<V, N> {
                 let (alive, moved) = (self.alive, std::mem::replace(&mut self.moved, self.none));
                 self.take(&step.work, program, scratch, blame);
                 if step.is_optional {
-                    let gain = lanes_of(self.moved & self.alive).len() + KILL_COUNTS * lanes_of(alive ^ self.alive).len();
-                    self.credits[index] = (credit + gain as f32 * worth - cost).min(MOST_CREDIT * cost);
+                    let gain = lanes_of(self.moved & self.alive).len()
+                        + KILL_COUNTS * lanes_of(alive ^ self.alive).len();
+                    self.credits[index] =
+                        (credit + gain as f32 * worth - cost).min(MOST_CREDIT * cost);
                 }
                 self.moved = self.moved | moved;
             }
@@ -228,12 +235,18 @@ impl<V: Vector, const N: usize> Planes<V, N> {
         self.kill(self.all.without(possible), cells, blame);
         if let Work::Path(_, labels, _) = step {
             let mut keep = [self.none; N];
-            for (index, (&(at, digits), &supported)) in labels.iter().zip(&scratch.labels[1]).enumerate() {
+            for (index, (&(at, digits), &supported)) in
+                labels.iter().zip(&scratch.labels[1]).enumerate()
+            {
                 for digit in bits(digits) {
                     keep[digit] = keep[digit] | supported;
                 }
                 if labels.get(index + 1).is_none_or(|next| next.0 != at) {
-                    self.narrow(cells[usize::from(at)], &std::mem::replace(&mut keep, [self.none; N]), blame);
+                    self.narrow(
+                        cells[usize::from(at)],
+                        &std::mem::replace(&mut keep, [self.none; N]),
+                        blame,
+                    );
                 }
             }
         }
@@ -374,7 +387,8 @@ impl<V: Vector, const N: usize> Planes<V, N> {
             let (mut keep, mut forced, mut torn) = ([self.none; N], self.none, self.none);
             for digit in 0..N {
                 keep[digit] = a[1][digit] | b[1][digit] | c[1][digit];
-                (forced, torn) = (forced | may[digit] & keep[digit], torn | forced & may[digit] & keep[digit]);
+                (forced, torn) =
+                    (forced | may[digit] & keep[digit], torn | forced & may[digit] & keep[digit]);
             }
             for digit in 0..N {
                 let taken = (a[0][digit] | b[0][digit] | c[0][digit]).without(single) | torn;
@@ -491,7 +505,8 @@ impl<V: Vector, const N: usize> Planes<V, N> {
             self.narrow(cell, &keep, blame);
         }
         for crossing in &choice.crossings {
-            let (mut locked, rest, mut lanes) = (self.present(&crossing.away), self.present(&crossing.rest), self.none);
+            let (mut locked, rest, mut lanes) =
+                (self.present(&crossing.away), self.present(&crossing.rest), self.none);
             for digit in 0..N {
                 locked[digit] = needed[digit].without(locked[digit]);
                 lanes = lanes | locked[digit] & rest[digit];
