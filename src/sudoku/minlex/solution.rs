@@ -12,6 +12,9 @@
 //! In a pure band, each three of the second row holds the digits of one stack. In any other, it has
 //! two from one stack and a stray one, which must come last. That leaves 18 or 6 orders for each pair
 //! of lines, of 1,296. The first column alone then orders the other rows.
+//!
+//! Without a pure band, the second row begins `4571` if some two columns trade their digits between
+//! two lines. Nearly every grid has such a pair, and then only those orders are worked out.
 
 use super::candidate::ORDERS;
 use crate::sudoku::Grid;
@@ -67,25 +70,56 @@ impl Solution {
 
     /// Leaves in `starts` all that give the smallest second row.
     fn find_best_starts(&self, starts: &mut Vec<Start>) {
-        let mut least = u64::MAX;
-        for first in 0..18 {
-            let mut column_of = [0; 16];
-            (0..9).for_each(|column| column_of[at(self.line(first)[at(column)])] = column);
-            for second in [1, 2].map(|step| first / 3 * 3 + (first + step) % 3) {
-                let mut above = [0; 16];
-                (0..9).for_each(|column| above[column] = column_of[at(self.line(second)[column])]);
-                each_order(&above, least, |columns| {
-                    let row = second_row(&above, columns);
-                    if row < least {
-                        least = row;
-                        starts.clear();
-                    }
-                    if row == least {
-                        starts.push(Start { lines: [first, second], columns });
-                    }
-                });
+        let (pairs, mut least) = (self.pairs(), u64::MAX);
+        let mut offer = |pair: &Pair, columns| {
+            let row = pair.second_row(columns);
+            if row < least {
+                least = row;
+                starts.clear();
+            }
+            if row == least {
+                starts.push(Start { lines: pair.lines, columns });
+            }
+        };
+        if pairs.iter().any(Pair::is_pure) {
+            for pair in pairs.iter().filter(|pair| pair.is_pure()) {
+                pair.pure_orders().for_each(|columns| offer(pair, columns));
+            }
+            return;
+        }
+        for must_trade in [true, false] {
+            // Gathered without a branch, since nothing predicts which ones trade.
+            let (mut openings, mut count) = ([(0, [0; 3]); 256], 0_u8);
+            for (index, pair) in (0_u8..).zip(&pairs) {
+                for stack in [0, 3, 6].into_iter().flat_map(|left| pair.first_stacks(left)) {
+                    openings[usize::from(count)] = (index, stack);
+                    count += u8::from(!must_trade | (pair.up(pair.up(stack[0])) == stack[0]));
+                }
+            }
+            for &(index, stack) in &openings[..usize::from(count)] {
+                let pair = &pairs[usize::from(index)];
+                offer(pair, pair.mixed_order(stack));
+            }
+            if count > 0 {
+                return;
             }
         }
+    }
+
+    /// Every two lines of a band, in both orders.
+    #[inline(always)]
+    fn pairs(&self) -> [Pair; 36] {
+        let mut pairs = [Pair { lines: [0; 2], above: [0; 16] }; 36];
+        for (first, two) in (0..).zip(pairs.as_chunks_mut::<2>().0) {
+            let mut column_of = [0; 16];
+            (0..9).for_each(|column| column_of[at(self.line(first)[at(column)])] = column);
+            for (step, pair) in (1..).zip(two) {
+                let second = first / 3 * 3 + (first + step) % 3;
+                pair.lines = [first, second];
+                (0..9).for_each(|column| pair.above[column] = column_of[at(self.line(second)[column])]);
+            }
+        }
+        pairs
     }
 
     #[inline(always)]
@@ -132,46 +166,62 @@ impl Solution {
     }
 }
 
-/// Gives `take` each order of the columns that may give a second row of at most `bound`. `above` has,
-/// for each column, where the first line has the digit that the second has there.
-#[inline(always)]
-fn each_order(above: &Line, bound: u64, mut take: impl FnMut([u8; 9])) {
-    let up = |column: u8| above[at(column)];
-    let share_a_stack = |a: u8, b: u8| STACK[at(a)] == STACK[at(b)];
-    for left in [0, 3, 6] {
-        let stray =
-            match (share_a_stack(up(left), up(left + 1)), share_a_stack(up(left), up(left + 2))) {
-                (true, true) => {
-                    for order in ORDERS {
-                        let [a, b, c] = order.map(|place| left + place as u8);
-                        take([a, b, c, up(a), up(b), up(c), up(up(a)), up(up(b)), up(up(c))]);
-                    }
-                    continue;
-                }
-                (true, false) => 2,
-                (false, true) => 1,
-                (false, false) => 0,
-            };
-        let (c, one, other) =
-            (left + stray, left + u8::from(stray == 0), left + 2 - u8::from(stray == 2));
-        for (a, b) in [(one, other), (other, one)] {
-            let (d, e, g) = (up(a), up(b), up(c));
-            // Nearly every grid has a second row that begins 4571, which rules out most orders.
-            if bound >> 20 < 0x4571 + u64::from(up(d) != a) {
-                continue;
-            }
-            let f = third_of(d, e);
-            let h = if share_a_stack(up(d), g) { up(d) } else { up(e) };
-            take([a, b, c, d, e, f, g, h, third_of(g, h)]);
-        }
-    }
+/// Two lines of a band, as the first two rows.
+#[derive(Clone, Copy)]
+struct Pair {
+    lines: [u8; 2],
+    /// For each column, where the first line has the digit that the second has there.
+    above: Line,
 }
 
-#[inline(always)]
-fn second_row(above: &Line, columns: [u8; 9]) -> u64 {
-    let mut labels = [0; 16];
-    (1..).zip(columns).for_each(|(label, column)| labels[at(column)] = label);
-    packed(columns.map(|column| labels[at(above[at(column)])]))
+impl Pair {
+    #[inline(always)]
+    fn up(&self, column: u8) -> u8 {
+        self.above[at(column)]
+    }
+
+    /// Whether the digits of two columns of the second line come from one stack of the first.
+    #[inline(always)]
+    fn come_together(&self, one: u8, other: u8) -> bool {
+        STACK[at(self.up(one))] == STACK[at(self.up(other))]
+    }
+
+    #[inline(always)]
+    fn is_pure(&self) -> bool {
+        self.come_together(0, 1) & self.come_together(0, 2)
+    }
+
+    /// The orders of the columns in which a pure band's second row begins `456789`.
+    fn pure_orders(&self) -> impl Iterator<Item = [u8; 9]> {
+        let stacks = [0, 3, 6].into_iter().flat_map(|left| ORDERS.map(|order| order.map(|place| left + place as u8)));
+        stacks.map(|[a, b, c]| {
+            let [d, e, f] = [a, b, c].map(|column| self.up(column));
+            [a, b, c, d, e, f, self.up(d), self.up(e), self.up(f)]
+        })
+    }
+
+    /// In any other band, the two orders of the stack from column `left` that put its stray last.
+    #[inline(always)]
+    fn first_stacks(&self, left: u8) -> [[u8; 3]; 2] {
+        let stray = 2 * u8::from(self.come_together(left, left + 1)) + u8::from(self.come_together(left, left + 2));
+        let (one, other) = (left + u8::from(stray == 0), left + 2 - u8::from(stray == 2));
+        [[one, other, left + stray], [other, one, left + stray]]
+    }
+
+    /// The best order of the columns that begins with one of those.
+    #[inline(always)]
+    fn mixed_order(&self, [a, b, c]: [u8; 3]) -> [u8; 9] {
+        let (d, e, g) = (self.up(a), self.up(b), self.up(c));
+        let h = self.up(std::hint::select_unpredictable(self.come_together(d, c), d, e));
+        [a, b, c, d, e, third_of(d, e), g, h, third_of(g, h)]
+    }
+
+    #[inline(always)]
+    fn second_row(&self, columns: [u8; 9]) -> u64 {
+        let mut labels = [0; 16];
+        (1..).zip(columns).for_each(|(label, column)| labels[at(column)] = label);
+        packed(columns.map(|column| labels[at(self.up(column))]))
+    }
 }
 
 /// By column.
