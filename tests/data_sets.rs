@@ -11,5 +11,6 @@ mod data_sets {
     mod minimize;
     mod plain;
     mod shuffle;
+    mod split;
     mod tables;
 }

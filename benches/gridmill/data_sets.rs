@@ -20,9 +20,11 @@ pub fn commands(criterion: &mut Criterion) {
 
     let mut group = criterion.benchmark_group("sudoku/data-set");
     group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(PUZZLES));
-    let readers = ["solve", "check", "check --minimal", "canon", "dedupe"];
+    let readers = ["solve", "check", "check --minimal", "canon", "dedupe", "split --parts a=9,b=1"];
     let readers = readers.map(|name| (name, format!("{name} set.txt")));
-    for (name, args) in readers.into_iter().chain([("generate", generate)]) {
+    assert!(run(GRIDMILL, "sudoku solve set.txt -q -o full.txt"));
+    let others = [("generate", generate), ("canon of full grids", "canon full.txt".to_owned())];
+    for (name, args) in readers.into_iter().chain(others) {
         group.bench_function(name, |bencher| {
             bencher.iter(|| assert!(run(GRIDMILL, &format!("sudoku {args} -q -j 1"))));
         });

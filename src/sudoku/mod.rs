@@ -8,7 +8,7 @@
 //! | The digits that each cell can have | [`candidates`], [`write_candidates`] |
 //! | Rate, explain | [`rate`], [`write_ratings`], [`Explainer`]; for one puzzle [`Rating::of`] |
 //! | Audit | [`Checker`] |
-//! | Canonical forms, duplicates | [`canon`], [`write_canon`], [`Deduper`] |
+//! | Canonical forms, duplicates, splits | [`canon`], [`write_canon`], [`Deduper`], [`Splitter`] |
 //! | Write a table, or keep the input's columns | [`Format`], [`Table`] |
 //! | Make puzzles | [`Generator`], [`Shuffler`], [`minimize`], [`write_minimal`] |
 //! | Show or print | [`Printer`] |
@@ -54,6 +54,7 @@ pub use jobs::read::{Record, for_each_puzzle, for_each_record};
 pub use jobs::show::Printer;
 pub use jobs::shuffle::Shuffler;
 pub use jobs::solve::{Answer, Solver};
+pub use jobs::split::{Divided, Parts, Splitter};
 pub use logic::{Grade, Rating, Step, Technique};
 pub use pipeline::Table;
 pub use puzzle::Puzzle;

@@ -242,7 +242,7 @@ impl Tally {
     }
 
     #[inline]
-    fn counter(&mut self, kind: VerdictKind) -> &mut u64 {
+    pub(crate) fn counter(&mut self, kind: VerdictKind) -> &mut u64 {
         match kind {
             VerdictKind::Unique => &mut self.unique,
             VerdictKind::Several => &mut self.several,

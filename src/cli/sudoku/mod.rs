@@ -16,6 +16,7 @@ mod rate;
 mod show;
 mod shuffle;
 mod solve;
+mod split;
 
 use std::path::PathBuf;
 
@@ -40,6 +41,7 @@ pub(super) enum Command {
     Check(check::Args),
     Canon(canon::Args),
     Dedupe(dedupe::Args),
+    Split(split::Args),
     Shuffle(shuffle::Args),
     Minimize(minimize::Args),
     Generate(generate::Args),
@@ -59,6 +61,7 @@ impl Command {
             Self::Check(args) => args.run(session),
             Self::Canon(args) => args.run(session),
             Self::Dedupe(args) => args.run(session),
+            Self::Split(args) => args.run(session),
             Self::Shuffle(args) => args.run(session),
             Self::Minimize(args) => args.run(session),
             Self::Generate(args) => args.run(session),

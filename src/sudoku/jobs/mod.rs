@@ -18,3 +18,4 @@ mod reduce;
 pub(super) mod show;
 pub(super) mod shuffle;
 pub(super) mod solve;
+pub(super) mod split;

@@ -116,7 +116,9 @@ impl Solution {
             for (step, pair) in (1..).zip(two) {
                 let second = first / 3 * 3 + (first + step) % 3;
                 pair.lines = [first, second];
-                (0..9).for_each(|column| pair.above[column] = column_of[at(self.line(second)[column])]);
+                (0..9).for_each(|column| {
+                    pair.above[column] = column_of[at(self.line(second)[column])]
+                });
             }
         }
         pairs
@@ -193,7 +195,9 @@ impl Pair {
 
     /// The orders of the columns in which a pure band's second row begins `456789`.
     fn pure_orders(&self) -> impl Iterator<Item = [u8; 9]> {
-        let stacks = [0, 3, 6].into_iter().flat_map(|left| ORDERS.map(|order| order.map(|place| left + place as u8)));
+        let stacks = [0, 3, 6]
+            .into_iter()
+            .flat_map(|left| ORDERS.map(|order| order.map(|place| left + place as u8)));
         stacks.map(|[a, b, c]| {
             let [d, e, f] = [a, b, c].map(|column| self.up(column));
             [a, b, c, d, e, f, self.up(d), self.up(e), self.up(f)]
@@ -203,7 +207,8 @@ impl Pair {
     /// In any other band, the two orders of the stack from column `left` that put its stray last.
     #[inline(always)]
     fn first_stacks(&self, left: u8) -> [[u8; 3]; 2] {
-        let stray = 2 * u8::from(self.come_together(left, left + 1)) + u8::from(self.come_together(left, left + 2));
+        let stray = 2 * u8::from(self.come_together(left, left + 1))
+            + u8::from(self.come_together(left, left + 2));
         let (one, other) = (left + u8::from(stray == 0), left + 2 - u8::from(stray == 2));
         [[one, other, left + stray], [other, one, left + stray]]
     }

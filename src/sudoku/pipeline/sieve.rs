@@ -157,7 +157,7 @@ impl Sieve {
             return Ok(&first.layout);
         }
         let cause = format!(
-            "it holds {}, but {} holds {}; dedupe each file on its own, with the others as `against`",
+            "it holds {}, but {} holds {}; give each file a run of its own, and to dedupe the others as `against`",
             next.description(),
             first.file,
             first.description(),

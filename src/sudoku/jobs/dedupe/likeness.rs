@@ -7,7 +7,7 @@ use crate::sudoku::jobs::equivalence::{Need, admit};
 use crate::sudoku::jobs::reduce::Reduction;
 use crate::sudoku::minlex::{Form, Minlex};
 use crate::sudoku::pipeline::{AnyBench, Page, Reply, Slot};
-use crate::sudoku::verdict::{Ruling, Verdict, VerdictKind};
+use crate::sudoku::verdict::{Ruling, VerdictKind};
 use crate::{Isa, Result};
 
 /// What must be equivalent for two records to be alike.
@@ -26,8 +26,11 @@ pub enum Likeness {
 names!(Likeness, "likeness");
 
 /// What a record is compared by.
-pub(in crate::sudoku::jobs) struct Class {
-    pub form: Form,
+pub(in crate::sudoku::jobs) enum Class<'a> {
+    Of(Form),
+    /// The form of the puzzle, since it has not exactly one solution to compare.
+    Unsolved(Form, &'a Ruling<'a>),
+    Unreadable(&'a Ruling<'a>),
 }
 
 /// One worker's means to find forms.
@@ -41,25 +44,29 @@ impl Classifier {
         Self { minlex: Minlex::default(), bench: AnyBench::new(isa) }
     }
 
-    /// Tallies each record, reports its fault if it has one, and gives `take` its class or its verdict.
+    /// Tallies each record, reports its fault if it has one, and gives `take` its class.
     pub fn classify<X: Default>(
         &mut self,
         likeness: Likeness,
         page: &Page,
         reply: &mut Reply<X>,
-        mut take: impl FnMut(Slot, Result<Class, Verdict>, &mut Reply<X>),
+        mut take: impl FnMut(Slot, Class, &mut Reply<X>),
     ) -> Result<()> {
         let (obstacle, size) = (Need::Form.obstacle(page), page.kind().size);
         let mut classify = |slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<X>| {
             reply.cancel().check()?;
-            let class = admit(page, slot, obstacle.as_deref(), reply).map(|puzzle| {
-                let unsolved = ruling.filter(|ruling| ruling.kind != VerdictKind::Unique);
-                reply.note.faults.extend(unsolved.map(|ruling| page.fault(slot, ruling.cause())));
-                let solution =
-                    ruling.filter(|_| unsolved.is_none()).and_then(|ruling| ruling.solution);
-                Class { form: self.minlex.form(size, solution.unwrap_or(puzzle)) }
-            });
-            take(slot, class, reply);
+            let mut form = |cells| self.minlex.form(size, cells);
+            match (admit(page, slot, obstacle.as_deref(), reply), ruling) {
+                (Err(verdict), _) => take(slot, Class::Unreadable(&verdict.ruling()), reply),
+                (Ok(puzzle), Some(ruling)) if ruling.kind != VerdictKind::Unique => {
+                    reply.note.faults.push(page.fault(slot, ruling.cause()));
+                    take(slot, Class::Unsolved(form(puzzle), ruling), reply);
+                }
+                (Ok(puzzle), ruling) => {
+                    let solution = ruling.and_then(|ruling| ruling.solution);
+                    take(slot, Class::Of(form(solution.unwrap_or(puzzle))), reply);
+                }
+            }
             Ok(())
         };
         if likeness == Likeness::Puzzle || obstacle.is_some() {

@@ -14,8 +14,8 @@ use crate::sudoku::read::Input;
 use crate::sudoku::{Grid, Puzzle, Tally};
 use crate::{Error, Fault, Flow, Format, Isa, Output, Result, Runner};
 use classes::{Classes, Packed};
-use likeness::Classifier;
 pub use likeness::Likeness;
+pub(super) use likeness::{Class, Classifier};
 
 /// What becomes of a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -214,7 +214,10 @@ impl RecordJob for Forms {
         reply: &mut Reply<Self::Extra>,
     ) -> Result<()> {
         classifier.classify(self.0, page, reply, |_, class, reply| {
-            reply.note.extra.push(class.ok().map(|class| Packed::of(&class.form)));
+            reply.note.extra.push(match class {
+                Class::Of(form) | Class::Unsolved(form, _) => Some(Packed::of(&form)),
+                Class::Unreadable(_) => None,
+            });
         })
     }
 }
