@@ -6,13 +6,20 @@ use gridmill::sudoku::{self, Explainer, Generator, Puzzle};
 
 use crate::{HARD, puzzles, runner};
 
+/// Arto Inkala's "AI Escargot", which needs nested chains.
+const ESCARGOT: &str =
+    "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..";
+
 pub fn ladder(criterion: &mut Criterion) {
     let runner = runner(Isa::auto());
     let made = Generator::new(1).generate(&runner, 500).unwrap();
     let minimal: Vec<_> = made.iter().map(|new| new.puzzle).collect();
     let mut group = criterion.benchmark_group("sudoku/logic");
     group.sampling_mode(SamplingMode::Flat);
-    for (name, puzzles) in [("rate-minimal", &minimal[..]), ("rate-hard", &puzzles(HARD)[..20])] {
+    let (hard, nested) = (puzzles(HARD), puzzles(ESCARGOT));
+    let sets =
+        [("rate-minimal", &minimal[..]), ("rate-hard", &hard[..20]), ("rate-nested", &nested)];
+    for (name, puzzles) in sets {
         group.throughput(Throughput::Elements(puzzles.len() as u64));
         group.bench_function(name, |bencher| {
             bencher.iter(|| sudoku::rate(&runner, puzzles).unwrap())

@@ -281,7 +281,6 @@ impl Output<'_> {
     }
 
     /// If this goes on with a long run, or merges one: the value that it has for `option`, if any.
-    #[allow(dead_code)]
     pub(crate) fn begun_with(&self, option: &str) -> Option<Option<String>> {
         let work = match &self.target {
             Target::Planned(request) if request.resume => begun_work(&request.output),

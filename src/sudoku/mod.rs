@@ -6,7 +6,7 @@
 //! | Solve | [`Solver`], [`euler`] |
 //! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`list_puzzle`], [`write_list`] |
 //! | The digits that each cell can have | [`candidates`], [`write_candidates`] |
-//! | Rate, explain | [`rate`], [`write_ratings`], [`Explainer`]; for one puzzle [`Rating::of`] |
+//! | Rate, explain | [`rate`], [`Rater`], [`Explainer`]; for one puzzle [`Rating::of`] |
 //! | Audit | [`Checker`] |
 //! | Canonical forms, duplicates, splits | [`canon`], [`write_canon`], [`Deduper`], [`Splitter`] |
 //! | Write a table, or keep the input's columns | [`Format`], [`Table`] |
@@ -49,13 +49,13 @@ pub use jobs::explain::{Explainer, Explanation};
 pub use jobs::generate::{Effort, Generated, Generator, Needs, Symmetry};
 pub use jobs::list::{Listed, list_puzzle, write_list};
 pub use jobs::minimize::{minimize, minimize_puzzles, write_minimal};
-pub use jobs::rate::{Rated, rate, write_ratings};
+pub use jobs::rate::{Rated, Rater, rate};
 pub use jobs::read::{Record, for_each_puzzle, for_each_record};
 pub use jobs::show::Printer;
 pub use jobs::shuffle::Shuffler;
 pub use jobs::solve::{Answer, Solver};
 pub use jobs::split::{Divided, Parts, Splitter};
-pub use logic::{Grade, Rating, Step, Technique};
+pub use logic::{Grade, Profile, Rating, Step, Technique};
 pub use pipeline::Table;
 pub use puzzle::Puzzle;
 pub use read::{Input, InputFormat};

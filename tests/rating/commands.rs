@@ -10,7 +10,7 @@ fn rated(rating: &str) -> String {
     samples().find(|sample| sample.1 == rating).unwrap().0.to_string()
 }
 
-/// A wing, a bound, and then each kind of record that has no rating.
+/// A wing, nested chains, and then each kind of record that has no rating.
 fn mixed() -> String {
     let blanks = |count| ".".repeat(count);
     let unsolvable = format!("12345678.{}9{}", blanks(8), blanks(63));
@@ -28,7 +28,7 @@ fn line_i_answers_record_i() {
     let ran = pipe("sudoku rate", mixed());
     let lines: Vec<_> = ran.stdout.lines().collect();
     assert_eq!((ran.code, lines.len(), lines[0]), (1, 6, "4.2 hard xy-wing"));
-    assert!(lines[1].ends_with("+ diabolical nested-chains"));
+    assert_eq!(lines[1], "10.5 diabolical nested-chains");
     assert_eq!(lines[2..5], ["several", "none", "invalid: 1 twice in row 1, at r1c1 and r1c2"]);
     assert!(lines[5].starts_with("unreadable"));
     assert!(ran.stderr.contains(":3: several solutions"), "{}", ran.stderr);
@@ -44,7 +44,7 @@ fn line_i_answers_record_i() {
 fn csv_and_json_say_the_same_and_keep_names_as_text() {
     let named =
         format!("name,puzzle\n\"a,\"\"b\",{}\nc,{ESCARGOT}\nd,{}\n", rated("3.0"), ".".repeat(81));
-    let rows = json_lines(&pipe("sudoku rate --format jsonl", &named).stdout);
+    let rows = json_lines(&pipe("sudoku rate --up-to 9.5 --format jsonl", &named).stdout);
     let fields =
         |row: &Value| json!([row["name"], row["verdict"], row["lower_bound"], row["grade"]]);
     assert_eq!(fields(&rows[0]), json!(["a,\"b", "unique", false, "hard"]));
@@ -52,7 +52,7 @@ fn csv_and_json_say_the_same_and_keep_names_as_text() {
     assert_eq!(fields(&rows[2]), json!(["d", "several", null, null]));
     assert_eq!((&rows[0]["rating"], &rows[0]["technique"]), (&json!(3.0), &json!("naked-pair")));
 
-    let csv = pipe("sudoku rate --format csv", &named).stdout;
+    let csv = pipe("sudoku rate --up-to 9.5 --format csv", &named).stdout;
     let lines: Vec<_> = csv.lines().collect();
     let keys: Vec<_> = rows[0].as_object().unwrap().keys().cloned().collect();
     assert_eq!(lines[0], keys.join(","));
@@ -74,8 +74,10 @@ fn explain_gives_the_same_steps_in_words_and_as_data() {
     assert_eq!((text.code, data.code, blocks.len(), rows.len()), (1, 1, 6, 6));
     for (block, row) in blocks.iter().zip(&rows) {
         let steps = row["steps"].as_array().unwrap();
-        assert_eq!(block.lines().count(), steps.len() + 1);
-        for (line, step) in block.lines().zip(steps) {
+        // The further lines of a step are indented.
+        let joined = block.replace("\n ", "\0 ");
+        assert_eq!(joined.lines().count(), steps.len() + 1);
+        for (line, step) in joined.lines().map(|line| line.replace('\0', "\n")).zip(steps) {
             let (name, why) = (step["technique"].as_str().unwrap(), step["why"].as_str().unwrap());
             assert!(line.ends_with(&format!("({name}, {}). {why}", step["rating"])), "{line}");
             let mark = step["place"].get(0).or(step["remove"].get(0)).unwrap();
@@ -83,7 +85,89 @@ fn explain_gives_the_same_steps_in_words_and_as_data() {
         }
     }
     assert!(blocks[0].ends_with("Solved. Rating: 4.2 hard xy-wing"));
-    assert!(blocks[1].lines().last().unwrap().starts_with("Stuck: "));
+    assert!(blocks[1].ends_with("Solved. Rating: 10.5 diabolical nested-chains"));
+    assert!(blocks[1].contains(", for this reason:\n        Suppose "));
+}
+
+#[test]
+fn up_to_stops_at_the_first_harder_step() {
+    let (wing, nested) = (rated("4.2"), ESCARGOT.to_owned());
+    for (puzzle, limit, expected) in [
+        (&wing, "4.2", "4.2 hard xy-wing"),
+        (&wing, "4.19", "4.1+ hard xy-wing"),
+        (&wing, "1000", "4.2 hard xy-wing"),
+        (&nested, "0", "0.0+ easy hidden-single"),
+        (&nested, "9.5", "9.5+ diabolical dynamic-chains-plus"),
+        (&nested, "10", "10.0+ diabolical nested-chains"),
+        (&nested, "10.4", "10.4+ diabolical nested-chains"),
+        (&nested, "10.5", "10.5 diabolical nested-chains"),
+    ] {
+        let ran = run(&format!("sudoku rate --up-to {limit} {puzzle}"));
+        assert_eq!((ran.code, ran.stdout.trim_end()), (0, expected), "{limit}");
+    }
+    let told = run(&format!("sudoku explain --up-to 4 {wing}")).stdout;
+    assert!(
+        !told.contains("(xy-wing") && told.ends_with("Rating: 4.0+ hard xy-wing\n\n"),
+        "{told}"
+    );
+    for command in ["rate", "explain", "show"] {
+        for limit in ["nan", "-1", "hard"] {
+            let ran = run(&format!("sudoku {command} --up-to={limit} {wing}"));
+            assert!(ran.code == 2 && ran.stderr.contains("such as 9.5"), "{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_booklet_rates_up_to_nine_and_a_half_unless_told() {
+    let booklet = |more| run(&format!("sudoku show --format html {more}{ESCARGOT}")).stdout;
+    assert!(booklet("").contains("diabolical 9.5+"));
+    assert!(booklet("--up-to 12 ").contains("diabolical 10.5<"));
+}
+
+#[test]
+fn the_forum_format_has_three_figures() {
+    let ran = pipe("sudoku rate --format forum", mixed());
+    let lines: Vec<_> = ran.stdout.lines().collect();
+    assert_eq!((ran.code, lines.len(), lines[2]), (1, 6, "several"));
+    assert_eq!(lines[1], format!("{ESCARGOT} ED=10.5/1.2/1.2"));
+    assert_eq!(pipe("sudoku rate --format forum", lines[0]).stdout.trim_end(), lines[0]);
+    // With its first digit as a clue, the puzzle starts with chains.
+    let harder = format!("{}1{}", &ESCARGOT[..65], &ESCARGOT[66..]);
+    let bound = run(&format!("sudoku rate --format forum --up-to 9.5 {harder}")).stdout;
+    assert!(bound.starts_with(&format!("{harder} ED=9.5+/9.5+/")), "{bound}");
+    assert!(!bound.ends_with("+\n"), "{bound}");
+}
+
+#[test]
+fn nested_steps_are_the_same_on_any_threads_and_vectors() {
+    let explain = |options| run(&format!("sudoku explain --steps 11 {options} {ESCARGOT}")).stdout;
+    let alone = explain("-j 1 --isa portable");
+    assert!(alone.contains("nested-chains, 10.5") && alone == explain("-j 4"));
+}
+
+#[test]
+fn a_run_that_the_first_release_began_ends_with_its_bounds() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/bounds-run");
+    for file in std::fs::read_dir(stored).unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    let here = |args: &str| run_in(folder.path(), args, "");
+    let limited = here("sudoku rate in.txt --shard 2/2 --resume --up-to 9.5 -o begun.out");
+    assert!(limited.code == 2 && limited.stderr.contains("--up-to"), "{limited:?}");
+    assert_eq!(here("sudoku rate in.txt --shard 2/2 --resume -o begun.out").code, 0);
+    let bounds = "10.0+ diabolical nested-chains\n".repeat(2);
+    assert_eq!(here("merge done.out begun.out").stdout, bounds);
+    assert_eq!(here("sudoku rate in.txt --merge done.out begun.out").stdout, bounds);
+
+    assert_eq!(here("sudoku rate in.txt --shard 2/2 --resume -o new.out").code, 0);
+    let new = std::fs::read_to_string(folder.path().join("new.out")).unwrap();
+    assert_eq!(new, "10.5 diabolical nested-chains\n");
+    for merge in ["merge done.out new.out", "sudoku rate in.txt --merge new.out done.out"] {
+        let mixed = here(merge);
+        assert!(mixed.code == 2 && mixed.stderr.contains("--up-to"), "{mixed:?}");
+    }
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Ratings against those of Sudoku Explainer.
 
 use gridmill::Runner;
-use gridmill::sudoku::{self, Explainer, Grade, Grid, Puzzle, Rating, Technique};
+use gridmill::sudoku::{self, Explainer, Grid, Puzzle, Rater, Rating, Technique};
 
 use crate::common::shared;
-use crate::{ESCARGOT, samples};
+use crate::samples;
 
 #[test]
 fn ratings_and_step_counts_equal_explainers() {
@@ -53,7 +53,7 @@ fn chains_with_patterns_inside_rate_as_explainers_do() {
     let list = std::fs::read_to_string(shared.join("corpora/top1465.txt")).unwrap();
     for (line, expected) in [(3, "9.5"), (4, "9.6")] {
         let rating = Rating::of(&list.lines().nth(line).unwrap().parse().unwrap()).unwrap();
-        // Without patterns inside chains these would be lower bounds, though a long plain chain is
+        // Without patterns inside chains these would need nested chains, though a long plain chain is
         // the hardest step of each.
         assert_eq!(
             (&*rating.to_string(), rating.technique()),
@@ -62,22 +62,51 @@ fn chains_with_patterns_inside_rate_as_explainers_do() {
     }
 }
 
+/// The published figures of three puzzles are a tenth off. PGExplainer rates those as we do.
+fn check_nested(every: usize) -> [usize; 3] {
+    let Some(shared) = shared() else { return [0; 3] };
+    let table = std::fs::read_to_string(shared.join("rated/nested.tsv")).unwrap();
+    let rows = table.lines().skip(1).step_by(every).map(|row| Vec::from_iter(row.split('\t')));
+    let rows: Vec<_> = rows.collect();
+    let puzzles = Vec::from_iter(rows.iter().map(|row| row[0].parse::<Grid>().unwrap().into()));
+    let profiles = Rater::new().rate(&Runner::new(), &puzzles).unwrap();
+    assert_eq!(profiles.len(), 323_usize.div_ceil(every));
+    let mut misses = [0; 3];
+    for (row, profile) in rows.iter().zip(profiles.into_iter().map(Result::unwrap)) {
+        let ours = [profile.hardest, profile.to_first_digit, profile.first_step];
+        for ((ours, published), misses) in ours.iter().zip(&row[1..]).zip(&mut misses) {
+            let off = (ours.value() - published.parse::<f64>().unwrap()).abs();
+            assert!(off < 0.15 && !ours.is_lower_bound(), "{row:?}: {profile}");
+            *misses += usize::from(off > 0.05);
+        }
+    }
+    misses
+}
+
 #[test]
-fn the_hardest_puzzles_get_a_bound_below_their_published_rating() {
-    let check = |puzzle: &str, published: f64| {
-        let rating = Rating::of(&puzzle.parse().unwrap()).unwrap();
-        assert!(rating.is_lower_bound() && rating.to_string().ends_with('+'), "{puzzle}");
-        assert!((9.5..=published).contains(&rating.value()), "{puzzle}: {rating}");
-        assert_eq!(
-            (rating.grade(), rating.technique()),
-            (Grade::Diabolical, Technique::NestedChains)
-        );
-    };
-    check(ESCARGOT, 10.5);
+fn a_sample_of_the_hardest_puzzles_has_its_three_published_ratings() {
+    assert_eq!(check_nested(45), [0; 3]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn nearly_all_of_the_hardest_puzzles_have_their_three_published_ratings() {
+    if shared().is_some() {
+        assert_eq!(check_nested(1), [3, 1, 0]);
+    }
+}
+
+#[test]
+fn the_hardest_puzzles_get_a_bound_if_asked() {
     let Some(shared) = shared() else { return };
     let list = std::fs::read_to_string(shared.join("corpora/hardest-11plus.txt")).unwrap();
-    let puzzles = list.lines().filter(|line| line.len() == 81 && !line.starts_with('#'));
-    assert_eq!(puzzles.step_by(2000).map(|puzzle| check(puzzle, 11.0)).count(), 25);
+    let lines = list.lines().filter(|line| line.len() == 81 && !line.starts_with('#'));
+    let puzzles =
+        Vec::from_iter(lines.step_by(2000).map(|line| line.parse::<Grid>().unwrap().into()));
+    let profiles = Rater::new().with_up_to(Some(9.5)).rate(&Runner::new(), &puzzles).unwrap();
+    let bounds = profiles.into_iter().map(|profile| profile.unwrap().hardest);
+    let bounds: Vec<_> = bounds.map(|bound| format!("{bound} {}", bound.grade())).collect();
+    assert_eq!(bounds, ["9.5+ diabolical"; 25]);
 }
 
 #[test]

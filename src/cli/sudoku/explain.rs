@@ -25,6 +25,9 @@ pub(in crate::cli) struct Args {
     /// Stop after K steps; 1 is a hint
     #[arg(long, value_name = "K", value_parser = parse_count::<u64>)]
     steps: Option<u64>,
+    /// Stop before the first step above the rating R
+    #[arg(long, value_name = "R", value_parser = super::rate::parse_rating)]
+    up_to: Option<f64>,
     /// A table has a row of data per puzzle [default: by the ending of -o, else text]
     #[arg(long, value_parser = FORMATS.parser())]
     format: Option<Format>,
@@ -38,7 +41,7 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let explainer = Explainer::new().with_steps(self.steps);
+        let explainer = Explainer::new().with_steps(self.steps).with_up_to(self.up_to);
         let table = self.columns.table(
             session,
             FORMATS,

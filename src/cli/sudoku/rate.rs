@@ -7,7 +7,9 @@ use crate::cli::long::Long;
 use crate::cli::summary::{Summary, grouped};
 use crate::cli::{Exit, Session};
 use gridmill::Format;
-use gridmill::sudoku::{Grade, Rated, write_ratings};
+use gridmill::sudoku::{Grade, Rated, Rater};
+
+const FORMATS: Formats = Formats(&[Format::Line, Format::Forum]);
 
 /// Rate puzzles on Sudoku Explainer's scale: a line such as `4.2 hard xy-wing` for each
 #[derive(clap::Args)]
@@ -15,13 +17,18 @@ use gridmill::sudoku::{Grade, Rated, write_ratings};
 Examples:
   gridmill sudoku rate puzzles.txt
   gridmill sudoku rate sudoku.csv.gz --format csv -o rated.csv
+  gridmill sudoku rate hardest.txt --format forum
 
 Grades: easy below 1.5, medium below 2.5, hard below 5.0, else diabolical.
-A rating such as 9.5+ is a lower bound.")]
+Ratings are exact. With --up-to, one such as 9.5+ is a lower bound.")]
 #[command(mut_args = super::kind::hide_other_kinds)]
 pub(in crate::cli) struct Args {
-    /// How to write the ratings [default: by the ending of -o, else line]
-    #[arg(long, value_parser = Formats::LINES.parser())]
+    /// Stop at the first step above R, and give R as a bound; 9.5 is quick for any puzzle
+    #[arg(long, value_name = "R", value_parser = parse_rating)]
+    up_to: Option<f64>,
+    /// forum is `PUZZLE ED=11.9/11.9/11.3`: the hardest step, the hardest up to the first digit, and
+    /// the first [default: by the ending of -o, else line]
+    #[arg(long, value_parser = FORMATS.parser())]
     format: Option<Format>,
     #[command(flatten)]
     columns: Columns,
@@ -35,12 +42,17 @@ impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let table = self.columns.table(
             session,
-            Formats::LINES,
+            FORMATS,
             self.format.or(self.long.begun_format(session)),
             &self.files,
         )?;
         self.long.run(session, &self.files.paths, |output| {
-            let rated = write_ratings(&session.runner, self.files.input(), table, output)?;
+            let rated = Rater::new().with_up_to(self.up_to).write_to(
+                &session.runner,
+                self.files.input(),
+                table,
+                output,
+            )?;
             let tally = rated.tally();
             let grades =
                 Grade::ALL.iter().map(|&grade| (grade.to_string(), rated.of(grade).into()));
@@ -52,6 +64,10 @@ impl Args {
             })
         })
     }
+}
+
+pub(super) fn parse_rating(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&rating| rating >= 0.0).ok_or("write a rating, such as 9.5")
 }
 
 fn histogram(rated: &Rated) -> String {

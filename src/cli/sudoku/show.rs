@@ -29,6 +29,9 @@ pub(in crate::cli) struct Args {
     /// The heading of a booklet's pages [default: Sudoku]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
+    /// Rate a booklet's puzzles up to R, and give harder ones a bound [default: 9.5]
+    #[arg(long, value_name = "R", value_parser = super::rate::parse_rating)]
+    up_to: Option<f64>,
     #[command(flatten)]
     columns: Columns,
     #[command(flatten)]
@@ -40,7 +43,8 @@ impl Args {
         let printer = Printer::new()
             .with_solutions(self.solutions)
             .with_per_page(self.per_page)
-            .with_title(self.title);
+            .with_title(self.title)
+            .with_up_to(self.up_to);
         let table = self.columns.table(session, FORMATS, self.format, &self.files)?;
         session.run(&self.files.paths, |output| {
             let tally = printer.write_to(&session.runner, self.files.input(), table, output)?;

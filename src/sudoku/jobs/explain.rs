@@ -2,18 +2,18 @@
 
 use std::fmt::{self, Write};
 
-use super::play::{self, GRADE, LOWER_BOUND, PUZZLE, RATING, TECHNIQUE, VERDICT};
+use super::play::{self, GRADE, Game, LOWER_BOUND, PUZZLE, RATING, TECHNIQUE, UpTo, VERDICT};
 use crate::io::table::{Column, ColumnKind};
 use crate::io::text::{json_string, printable};
 use crate::run::Part;
-use crate::sudoku::logic::Player;
+use crate::sudoku::logic::{Means, Player, Reach};
 use crate::sudoku::pipeline::{
     AnyBench, Columns, Page, RecordJob, Reply, RowWriter, Table, Takes, Value, long, over_puzzles,
     push_all, stream_to,
 };
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::{Puzzle, Rating, Step, Tally, VerdictKind};
-use crate::{Cancel, Error, Flow, Format, Isa, Output, Result, Runner};
+use crate::{Error, Flow, Format, Isa, Output, Result, Runner};
 
 const STEPS: Column = Column::new("steps", ColumnKind::Json);
 const COLUMNS: Columns = Columns {
@@ -38,6 +38,7 @@ const COLUMNS: Columns = Columns {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Explainer {
     steps: Option<u64>,
+    up_to: UpTo,
 }
 
 /// The steps of one puzzle. It prints as `gridmill sudoku explain` does.
@@ -45,6 +46,8 @@ pub struct Explainer {
 pub struct Explanation {
     steps: Vec<Step>,
     rating: Option<Rating>,
+    /// Why the steps end, if they are not cut short.
+    end: &'static str,
 }
 
 impl Explanation {
@@ -54,7 +57,7 @@ impl Explanation {
     }
 
     /// The puzzle's rating, unless the steps were cut short. If it is a lower bound, the steps end
-    /// where no technique applies; else they fill the grid.
+    /// before the first that is harder; else they fill the grid.
     pub fn rating(&self) -> Option<Rating> {
         self.rating
     }
@@ -64,13 +67,7 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (1..).zip(&self.steps).try_for_each(|(number, step)| writeln!(f, "{number}. {step}"))?;
         let Some(rating) = self.rating else { return Ok(()) };
-        let end = match rating.is_lower_bound() {
-            true => {
-                "Stuck: the next step needs chains within chains, which gridmill does not follow"
-            }
-            false => "Solved",
-        };
-        writeln!(f, "{end}. Rating: {}", play::rating_line(rating))
+        writeln!(f, "{}. Rating: {}", self.end, play::rating_line(rating))
     }
 }
 
@@ -82,7 +79,17 @@ impl Explainer {
 
     /// Stops after so many steps, at least 1. One is a hint.
     pub fn with_steps(self, steps: Option<u64>) -> Self {
-        Self { steps }
+        Self { steps, ..self }
+    }
+
+    /// Stops before the first step above this rating, which is then given as a lower bound.
+    pub fn with_up_to(self, rating: Option<f64>) -> Self {
+        Self { up_to: UpTo::new(rating), ..self }
+    }
+
+    /// The hardest step that it takes, if that was set.
+    pub fn up_to(&self) -> Option<f64> {
+        self.up_to.get()
     }
 
     /// The most steps that are given of one puzzle.
@@ -97,7 +104,7 @@ impl Explainer {
         puzzles: &[Puzzle],
     ) -> Result<Vec<Result<Explanation, VerdictKind>>> {
         let mut all = Vec::with_capacity(puzzles.len());
-        over_puzzles(runner, puzzles, &self.job(None)?, |note, _| {
+        over_puzzles(runner, puzzles, &self.job(runner, self.up_to.reach()?, None)?, |note, _| {
             all.extend(note.extra);
             Ok(Flow::More)
         })?;
@@ -113,38 +120,53 @@ impl Explainer {
         table: impl Into<Table>,
         output: &mut Output,
     ) -> Result<Tally> {
+        let (reach, work) = self.up_to.of_long_run(long::work("sudoku explain", &input), output)?;
         let writer = RowWriter::open(&COLUMNS, table.into(), Some(&input), output)?;
-        let job = self.job(Some(&writer))?;
-        let work = writer.describe(long::work("sudoku explain", &input), &input);
-        let work = work.with_some("--steps", self.steps);
+        let job = self.job(runner, reach, Some(&writer))?;
+        let work = writer.describe(work, &input).with_some("--steps", self.steps);
         let done = |part: &Part| Ok(part.place()?.unwrap_or_default());
         long::conduct(runner, work, input, &job, output, done, |selection, _, output| {
             stream_to(runner, selection, &job, output, drop)
         })
     }
 
-    fn job<'a>(&self, writer: Option<&'a RowWriter>) -> Result<Explanations<'a>> {
+    fn job<'a>(
+        &self,
+        runner: &Runner,
+        reach: Reach,
+        writer: Option<&'a RowWriter>,
+    ) -> Result<Explanations<'a>> {
         if self.steps == Some(0) {
             return Err(Error::refused("`steps` 0 explains nothing; give 1 or more"));
         }
-        Ok(Explanations { most_steps: self.steps.unwrap_or(u64::MAX), writer })
+        Ok(Explanations {
+            game: Game::new(runner, reach),
+            most_steps: self.steps.unwrap_or(u64::MAX),
+            writer,
+        })
     }
 }
 
 struct Explanations<'a> {
+    game: Game,
     most_steps: u64,
     /// Without one, the explanations come back as values.
     writer: Option<&'a RowWriter>,
 }
 
 impl Explanations<'_> {
-    fn follow(&self, mut player: Player, cancel: &Cancel) -> Result<Explanation> {
-        let mut steps = Vec::new();
-        for step in (0..self.most_steps).map_while(|_| player.next_step()) {
-            cancel.check()?;
-            steps.push(step);
-        }
-        Ok(Explanation { steps, rating: player.final_rating() })
+    fn follow(&self, player: &mut Player, means: &Means) -> Result<Explanation> {
+        let reach = self.game.reach;
+        let steps = (0..self.most_steps).map_while(|_| player.next_step(reach, means).transpose());
+        let (steps, rating) = (steps.collect::<Result<_>>()?, player.final_rating());
+        let end = match reach {
+            _ if !rating.is_some_and(Rating::is_lower_bound) => "Solved",
+            Reach::UpTo(_) => "Stopped: the next step is harder than the limit",
+            Reach::Unnested => {
+                "Stuck: the next step needs chains within chains, which gridmill does not follow"
+            }
+        };
+        Ok(Explanation { steps, rating, end })
     }
 }
 
@@ -170,39 +192,32 @@ impl RecordJob for Explanations<'_> {
         reply: &mut Reply<Self::Extra>,
     ) -> Result<()> {
         let rows = self.writer.map(|writer| writer.rows(page)).transpose()?;
-        play::each_record(bench, page, reply, |slot, player, reply| {
-            let answer = match player {
-                Ok(player) => Ok(self.follow(player, reply.cancel())?),
-                Err(ruling) => Err(ruling),
-            };
-            match self.writer.map(RowWriter::format).zip(rows.as_ref()) {
-                None => reply.note.extra.push(answer.map_err(|ruling| ruling.kind)),
-                Some((Format::Text, _)) => {
-                    let out = reply.out();
-                    page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
-                    match answer {
-                        Ok(explanation) => _ = write!(out, "{explanation}"),
-                        Err(ruling) => play::push_verdict(ruling, out),
-                    }
-                    out.push(b"\n");
+        let follow = |player: &mut Player, means: &Means| self.follow(player, means);
+        play::each_record(&self.game, bench, page, reply, follow, |slot, answer, reply| match self
+            .writer
+            .map(RowWriter::format)
+            .zip(rows.as_ref())
+        {
+            None => reply.note.extra.push(answer.map_err(|ruling| ruling.kind)),
+            Some((Format::Text, _)) => {
+                let out = reply.out();
+                page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
+                match answer {
+                    Ok(explanation) => _ = write!(out, "{explanation}"),
+                    Err(ruling) => play::push_verdict(ruling, out),
                 }
-                Some((_, rows)) => {
-                    let (verdict, rating, steps) = match answer {
-                        Ok(Explanation { steps, rating }) => (VerdictKind::Unique, rating, steps),
-                        Err(ruling) => (ruling.kind, None, Vec::new()),
-                    };
-                    let [rating, is_bound, grade, technique] = play::rating_values(rating);
-                    let (puzzle, verdict) =
-                        (Value::puzzle(page, slot), Value::Word(verdict.name()));
-                    let steps = Value::Json(&as_json(&steps));
-                    rows.put(
-                        slot,
-                        [puzzle, verdict, rating, is_bound, grade, technique, steps],
-                        reply,
-                    );
-                }
+                out.push(b"\n");
             }
-            Ok(())
+            Some((_, rows)) => {
+                let (verdict, rating, steps) = match answer {
+                    Ok(Explanation { steps, rating, .. }) => (VerdictKind::Unique, rating, steps),
+                    Err(ruling) => (ruling.kind, None, Vec::new()),
+                };
+                let [rating, is_bound, grade, technique] = play::rating_values(rating);
+                let (puzzle, verdict) = (Value::puzzle(page, slot), Value::Word(verdict.name()));
+                let steps = Value::Json(&as_json(&steps));
+                rows.put(slot, [puzzle, verdict, rating, is_bound, grade, technique, steps], reply);
+            }
         })
     }
 }

@@ -1,15 +1,16 @@
 //! What rating and explaining share: each record is proved unique, and then handed to a player.
 
-use crate::Result;
 use crate::io::Buffer;
 use crate::io::table::{Column, ColumnKind};
-use crate::sudoku::logic::Player;
+use crate::run::long::Work;
+use crate::sudoku::logic::{Cores, Means, Player, Reach};
 use crate::sudoku::pipeline::{AnyBench, Goal, Page, Reply, Slot, Value, push_all};
 use crate::sudoku::read::Request;
 use crate::sudoku::verdict::Ruling;
 use crate::sudoku::{Grid, Method, Rating, VerdictKind};
+use crate::{Cancel, Error, Isa, Output, Progress, Result, Runner};
 
-/// About 200 puzzles: some hundredths of a second, or a second of the hardest. Larger batches
+/// About 200 puzzles: some hundredths of a second, unless they need nested chains. Larger batches
 /// leave cores idle at the end of a file; smaller ones leave the lanes empty.
 const BATCH_BYTES: usize = 16 << 10;
 
@@ -17,17 +18,83 @@ pub(super) fn request(details: bool) -> Request {
     Request { details, max_batch_bytes: BATCH_BYTES, ..Request::default() }
 }
 
-/// Tallies each record, reports those that are not unique, and gives `take` a player for the rest.
-pub(super) fn each_record<X: Default>(
+/// The hardest step to take, as it was asked for. It holds bits, so that its owners can be compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct UpTo(Option<u64>);
+
+impl UpTo {
+    pub fn new(rating: Option<f64>) -> Self {
+        Self(rating.map(f64::to_bits))
+    }
+
+    pub fn get(self) -> Option<f64> {
+        self.0.map(f64::from_bits)
+    }
+
+    pub fn reach(self) -> Result<Reach> {
+        match self.get() {
+            None => Ok(Reach::ALL_THE_WAY),
+            // The cast saturates. The addend keeps a tenth that floating point holds a little low.
+            Some(rating) if rating >= 0.0 => Ok(Reach::UpTo((rating * 10.0 + 1e-4) as u8)),
+            Some(other) => {
+                Err(Error::refused(format!("`up_to` {other} is no rating; give one such as 9.5")))
+            }
+        }
+    }
+
+    /// The reach of a long run, and its `work` with that. A run whose ledger names no reach has
+    /// begun without nested chains, and so it ends.
+    pub fn of_long_run(self, work: Work, output: &Output) -> Result<(Reach, Work)> {
+        const OPTION: &str = "--up-to";
+        if self.0.is_none() && output.begun_with(OPTION) == Some(None) {
+            return Ok((Reach::Unnested, work));
+        }
+        let reach = self.reach()?;
+        let name = match reach {
+            Reach::UpTo(tenths) if reach != Reach::ALL_THE_WAY => {
+                format!("{}.{}", tenths / 10, tenths % 10)
+            }
+            _ => "the top of the scale".to_owned(),
+        };
+        Ok((reach, work.with(OPTION, name)))
+    }
+}
+
+/// What the players of one run share.
+pub(super) struct Game {
+    pub reach: Reach,
+    isa: Isa,
+    progress: Progress,
+    cores: Cores,
+}
+
+impl Game {
+    pub fn new(runner: &Runner, reach: Reach) -> Self {
+        let (progress, cores) = (runner.progress.clone(), Cores::new(runner.threads()));
+        Self { reach, isa: runner.isa(), progress, cores }
+    }
+
+    /// Has this thread do `play`, with the help of idle cores.
+    pub fn play<T>(&self, cancel: &Cancel, play: impl FnOnce(&Means) -> T) -> T {
+        let _busy = self.cores.occupy();
+        let (progress, cores) = (Some(&self.progress), Some(&self.cores));
+        play(&Means { isa: self.isa, cancel, progress, cores })
+    }
+}
+
+/// Tallies each record, and reports those that are not unique. `take` gets what `play` makes of
+/// each of the rest.
+pub(super) fn each_record<X: Default, T>(
+    game: &Game,
     bench: &mut AnyBench,
     page: &Page,
     reply: &mut Reply<X>,
-    mut take: impl FnMut(Slot, Result<Player, &Ruling>, &mut Reply<X>) -> Result<()>,
+    play: impl Fn(&mut Player, &Means) -> Result<T>,
+    mut take: impl FnMut(Slot, Result<T, &Ruling>, &mut Reply<X>),
 ) -> Result<()> {
     let mut answer = |slot: Slot, ruling: &Ruling, reply: &mut Reply<X>| {
         reply.note.tally.count_many(ruling.kind, 1);
-        let player = player(page, slot, ruling).ok_or(ruling);
-        if player.is_err() {
+        let Some(mut player) = player(page, slot, ruling) else {
             let cause = match ruling.kind {
                 VerdictKind::NoSolution if page.has_marks() => {
                     "no solution; a digit is wrong, or a right pencil mark was struck".to_owned()
@@ -35,8 +102,12 @@ pub(super) fn each_record<X: Default>(
                 _ => ruling.cause(),
             };
             reply.note.faults.push(page.fault(slot, cause));
-        }
-        take(slot, player, reply)
+            take(slot, Err(ruling), reply);
+            return Ok(());
+        };
+        let played = game.play(reply.cancel(), |means| play(&mut player, means))?;
+        take(slot, Ok(played), reply);
+        if player.was_slow() { reply.send() } else { Ok(()) }
     };
     if !page.is_plain() {
         return bench.judge(page, Goal::Smallest, reply, |judged, reply| {
@@ -49,7 +120,8 @@ pub(super) fn each_record<X: Default>(
     page.slots().try_for_each(|slot| answer(slot, &page.ruling(slot, found, false), reply))
 }
 
-fn player(page: &Page, slot: Slot, ruling: &Ruling) -> Option<Player> {
+/// For a classic 9×9 record, if it has one solution.
+pub(super) fn player(page: &Page, slot: Slot, ruling: &Ruling) -> Option<Player> {
     let as_grid = |cells: &[u8]| cells.try_into().ok().map(Grid);
     let solution = as_grid(ruling.solution.filter(|_| ruling.kind == VerdictKind::Unique)?)?;
     Some(match page.marks(slot) {

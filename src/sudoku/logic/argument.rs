@@ -2,6 +2,7 @@
 
 use super::groups::{Candidate, Group};
 use super::position::Position;
+use crate::bits::bits;
 
 /// That a candidate is true, or that it is false.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,7 +36,7 @@ impl Fact {
 }
 
 /// What a chain may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Rules {
     /// Static, on one digit.
     OneDigit,
@@ -47,11 +48,17 @@ pub(super) enum Rules {
     Dynamic,
     /// Dynamic; when stuck, with pointing, claiming, pairs and X-wings.
     DynamicPlus,
+    /// Those; when stuck again, with the inner chains of this level, from 2.
+    Nested(u8),
 }
 
 impl Rules {
     pub fn is_dynamic(self) -> bool {
-        matches!(self, Self::Nishio | Self::Dynamic | Self::DynamicPlus)
+        !matches!(self, Self::OneDigit | Self::CellLinks | Self::Static)
+    }
+
+    pub fn has_locks(self) -> bool {
+        matches!(self, Self::DynamicPlus | Self::Nested(_))
     }
 
     /// The [seats](Candidate::seats) through which a true candidate makes others false.
@@ -66,7 +73,7 @@ impl Rules {
 }
 
 /// The outline of a chain step. Tracing it again gives the details.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Argument {
     /// Each candidate is true if the one before is false, and the other way round, in a ring.
     /// The first is taken as true.
@@ -85,12 +92,16 @@ pub(super) enum Split {
 }
 
 impl Split {
-    pub fn cases(self, position: &Position) -> Vec<Fact> {
-        match self {
-            Self::TrueOrFalse(candidate) => [true, false].map(|is| Fact::new(candidate, is)).into(),
-            Self::Members(group) => {
-                position.options.members(group).map(|member| Fact::new(member, true)).collect()
-            }
-        }
+    pub fn cases(self, position: &Position) -> impl Iterator<Item = Fact> + Clone + use<> {
+        // Two bits of a mask stand for true and false.
+        let mask = if let Self::Members(group) = self { position.options[group] } else { 0b11 };
+        bits(mask).map(move |at| match self {
+            Self::TrueOrFalse(candidate) => Fact::new(candidate, at == 0),
+            Self::Members(group) => Fact::new(group.member(at), true),
+        })
+    }
+
+    pub fn first_case(self, position: &Position) -> Fact {
+        self.cases(position).next().expect("a split has cases")
     }
 }

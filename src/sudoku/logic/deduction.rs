@@ -93,7 +93,7 @@ impl Deduction {
     }
 
     pub fn rating(&self) -> Rating {
-        Rating { tenths: self.tenths, technique: self.technique }
+        Rating { tenths: self.tenths, technique: self.technique, is_lower_bound: false }
     }
 
     /// This step, rated so many tenths above its technique's base.

@@ -13,6 +13,7 @@ mod groups;
 mod intersections;
 mod ladder;
 mod lock;
+mod means;
 mod position;
 mod rating;
 mod singles;
@@ -24,13 +25,15 @@ mod wings;
 mod words;
 
 use self::ladder::Climb;
+pub(crate) use self::ladder::Reach;
+pub(crate) use self::means::{Cores, Means};
 use self::position::Position;
-pub use self::rating::{Grade, Rating};
+pub use self::rating::{Grade, Profile, Rating};
 pub(crate) use self::rating::{TOP_OF_THE_SCALE, is_on_the_scale};
 pub use self::step::Step;
 pub use self::technique::Technique;
+use crate::Result;
 use crate::sudoku::grid::Grid;
-use crate::{Cancel, Result};
 
 /// A puzzle with one solution, and the steps taken in it so far.
 pub(crate) struct Player(Climb);
@@ -49,26 +52,29 @@ impl Player {
         Self(Climb::new(Position::new(marks, &solution.0)))
     }
 
-    /// The puzzle's rating, or `None` as soon as it is known to be above `most_tenths`.
-    pub fn rate_up_to(mut self, most_tenths: u8, cancel: &Cancel) -> Result<Option<Rating>> {
-        while !self.0.is_over() && self.0.rating.tenths <= most_tenths {
-            cancel.check()?;
-            self.0.step(|_, _| {});
+    pub fn rate(&mut self, reach: Reach, means: &Means) -> Result<Profile> {
+        while !self.0.is_over() {
+            self.0.step(reach, means, |_, _| Ok(()))?;
         }
-        Ok(Some(self.0.rating).filter(|rating| rating.tenths <= most_tenths))
+        Ok(self.0.profile())
     }
 
-    pub fn rate(self, cancel: &Cancel) -> Result<Rating> {
-        Ok(self.rate_up_to(u8::MAX, cancel)?.expect("no rating is higher"))
-    }
-
-    /// Takes the next step, unless the grid is full or no technique applies.
-    pub fn next_step(&mut self) -> Option<Step> {
+    /// Takes the next step, unless the grid is full or the step is out of reach.
+    pub fn next_step(&mut self, reach: Reach, means: &Means) -> Result<Option<Step>> {
         let mut told = None;
         if !self.0.is_over() {
-            self.0.step(|position, step| told = Some(Step::new(position, step)));
+            self.0.step(reach, means, |climb, step| {
+                let why = words::why(&climb.position, step, climb.memo.as_deref(), means)?;
+                told = Some(Step::new(step, why));
+                Ok(())
+            })?;
         }
-        told
+        Ok(told)
+    }
+
+    /// Whether it has looked for nested chains, which takes a time that a user notices.
+    pub fn was_slow(&self) -> bool {
+        self.0.memo.is_some()
     }
 
     /// The puzzle's rating, once there are no more steps.

@@ -2,7 +2,9 @@
 
 use std::ops::Index;
 
-use super::groups::{CELLS_IN, Candidate, Cells, Group, SEEN_BY, cells, count, is_single, lowest};
+use super::groups::{
+    CELLS_IN, Candidate, Cells, Group, ROWS, SEEN_BY, cells, count, is_single, lowest,
+};
 use crate::bits::bits;
 use crate::sudoku::units::units_of;
 
@@ -114,6 +116,16 @@ impl Position {
             }
         }
         position
+    }
+
+    /// This position under an assumption, which has left only `options`. A cell that it has
+    /// decided keeps its one mark, and still counts as empty.
+    pub fn narrowed(&self, options: &Options) -> Self {
+        let plane = |digit| {
+            let row = |row| Cells::from(options[Group::places(ROWS + row, digit)]) << (9 * row);
+            (0..9).fold(0, |plane, at| plane | row(at))
+        };
+        Self { options: *options, planes: std::array::from_fn(plane), ..*self }
     }
 
     pub fn marks(&self, cell: usize) -> u16 {

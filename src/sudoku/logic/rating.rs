@@ -15,6 +15,19 @@ use crate::names::names;
 pub struct Rating {
     pub(super) tenths: u8,
     pub(super) technique: Technique,
+    pub(super) is_lower_bound: bool,
+}
+
+/// The three figures that puzzle hunters quote. It prints as they do: `ED=11.9/11.9/11.3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Profile {
+    /// The hardest step, which is the puzzle's rating.
+    pub hardest: Rating,
+    /// The hardest step up to the first that places a digit.
+    pub to_first_digit: Rating,
+    /// The first step.
+    pub first_step: Rating,
 }
 
 /// A band of ratings.
@@ -51,7 +64,7 @@ impl Grade {
     }
 }
 
-/// The highest rating of a known puzzle, times ten.
+/// The highest rating of a known puzzle of clues, times ten. Pencil marks can be harder.
 pub(crate) const TOP_OF_THE_SCALE: u8 = 119;
 
 /// Whether some step has this rating, times ten.
@@ -63,7 +76,8 @@ pub(crate) fn is_on_the_scale(tenths: u8) -> bool {
 
 impl Rating {
     /// That of a full grid.
-    pub(super) const ZERO: Self = Self { tenths: 0, technique: Technique::Filled };
+    pub(super) const ZERO: Self =
+        Self { tenths: 0, technique: Technique::Filled, is_lower_bound: false };
 
     /// The rating, such as 4.2.
     pub fn value(self) -> f64 {
@@ -75,18 +89,22 @@ impl Rating {
         self.tenths
     }
 
-    /// Whether the puzzle needs more than the techniques that are built, and may rate higher.
+    /// Whether the puzzle rates higher than this, and was not followed further.
     pub fn is_lower_bound(self) -> bool {
-        self.technique == Technique::NestedChains
+        self.is_lower_bound
     }
 
-    /// Its band.
+    /// Its band. For a lower bound, the lowest band that the puzzle may be in.
     pub fn grade(self) -> Grade {
-        let holds = |grade: &Grade| grade.tenths().contains(&self.tenths);
+        let least = match self.is_lower_bound {
+            true => self.tenths.saturating_add(1).max(self.technique.base_tenths()),
+            false => self.tenths,
+        };
+        let holds = |grade: &Grade| grade.tenths().contains(&least);
         Grade::ALL.iter().copied().find(holds).unwrap_or(Grade::Diabolical)
     }
 
-    /// The technique of the first step that is this hard.
+    /// The technique of the first step that is this hard; for a lower bound, that is harder.
     pub fn technique(self) -> Technique {
         self.technique
     }
@@ -96,5 +114,11 @@ impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plus = if self.is_lower_bound() { "+" } else { "" };
         f.pad(&format!("{}.{}{plus}", self.tenths / 10, self.tenths % 10))
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ED={}/{}/{}", self.hardest, self.to_first_digit, self.first_step)
     }
 }

@@ -4,12 +4,11 @@ use std::fmt;
 
 use super::deduction::{Deduction, Effect};
 use super::groups::Candidate;
-use super::position::Position;
 use super::rating::Rating;
 use super::technique::Technique;
 use super::words;
 
-/// One step of a solution. It prints as a line of `gridmill sudoku explain`, without the number.
+/// One step of a solution. It prints as in `gridmill sudoku explain`, without the number.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     rating: Rating,
@@ -20,8 +19,7 @@ pub struct Step {
 }
 
 impl Step {
-    /// `position` is the one before the step.
-    pub(super) fn new(position: &Position, deduction: &Deduction) -> Self {
+    pub(super) fn new(deduction: &Deduction, why: String) -> Self {
         let triple = |candidate: &Candidate| {
             let cell = candidate.cell();
             [cell / 9, cell % 9, candidate.digit()].map(|index| index as u8 + 1)
@@ -30,7 +28,7 @@ impl Step {
             Effect::Place(candidate) => (vec![triple(candidate)], Vec::new()),
             Effect::Strike(all) => (Vec::new(), all.iter().map(triple).collect()),
         };
-        let (outcome, why) = (words::outcome(&deduction.effect), words::why(position, deduction));
+        let outcome = words::outcome(&deduction.effect);
         Self { rating: deduction.rating(), place, remove, outcome, why }
     }
 
@@ -44,7 +42,7 @@ impl Step {
         self.rating
     }
 
-    /// The reason, in sentences.
+    /// The reason, in sentences. That of a nested chain has further lines, which are indented.
     pub fn why(&self) -> &str {
         &self.why
     }

@@ -81,7 +81,7 @@ pub enum Technique {
     DynamicChains,
     /// Those, with locked digits, pairs and X-wings inside.
     DynamicChainsPlus,
-    /// Chains inside chains. They are not built: a lower bound.
+    /// Chains inside chains.
     NestedChains,
 }
 

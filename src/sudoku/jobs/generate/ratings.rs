@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::Needs;
 use crate::sudoku::Grid;
-use crate::sudoku::logic::{Player, TOP_OF_THE_SCALE, is_on_the_scale};
-use crate::{Cancel, Result};
+use crate::sudoku::logic::{Means, Player, Reach, TOP_OF_THE_SCALE, is_on_the_scale};
+use crate::{Cancel, Isa, Result};
 
 /// Holds the bits of its ends, so that a generator can be compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,14 +47,20 @@ impl Ratings {
         }
     }
 
-    /// `puzzle` has one solution, which is `solution`. A lower bound fits only a range that goes on
-    /// to the top of the scale.
+    /// `puzzle` has one solution, which is `solution`. It is rated only until the answer is known.
     pub fn fit(self, puzzle: &Grid, solution: &Grid, cancel: &Cancel) -> Result<bool> {
-        let most = self.tenths().next_back().unwrap_or(0);
-        let rating = Player::of_clues(puzzle, solution).rate_up_to(most, cancel)?;
-        Ok(rating.is_some_and(|rating| {
-            self.range().contains(&rating.value())
-                && (!rating.is_lower_bound() || most == TOP_OF_THE_SCALE)
-        }))
+        let (Some(least), Some(most)) = (self.tenths().next(), self.tenths().next_back()) else {
+            return Ok(false);
+        };
+        // Only nested chains have vector code, and hardly any new puzzle needs them.
+        let means = Means::alone(Isa::Portable, cancel);
+        let rate_up_to = |tenths| {
+            let profile = Player::of_clues(puzzle, solution).rate(Reach::UpTo(tenths), &means);
+            profile.map(|profile| profile.hardest)
+        };
+        if most == TOP_OF_THE_SCALE {
+            return Ok(least == 0 || rate_up_to(least - 1)?.is_lower_bound());
+        }
+        rate_up_to(most).map(|rating| !rating.is_lower_bound() && rating.tenths() >= least)
     }
 }

@@ -8,21 +8,24 @@ use quick_xml::escape::escape;
 
 use self::booklet::{Chapter, Entry};
 use self::picture::{Figure, Painter};
+use super::play::{self, Game, UpTo};
 use super::read::only_record;
 use crate::io::Buffer;
 use crate::io::text::printable;
-use crate::sudoku::logic::Player;
 use crate::sudoku::pipeline::{
     AnyBench, Columns, Content, Goal, Judged, Page, RECORDS, RecordJob, Reply, RowWriter, Slot,
     Speller, Spool, Table, Takes, Value, push_all, stream, stream_to,
 };
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::verdict::Ruling;
-use crate::sudoku::{Grid, Solver, Tally, VerdictKind};
+use crate::sudoku::{Solver, Tally, VerdictKind};
 use crate::{Cancel, Error, Fault, Flow, Format, Isa, Output, Result, Runner};
 
 /// More would leave no room for a caption.
 const MOST_PER_PAGE: usize = 20;
+
+/// How far a booklet rates unless it is told. Beyond this, a puzzle takes a hundred times as long.
+const USUAL_UP_TO: f64 = 9.5;
 
 const COLUMNS: Columns =
     Columns { formats: &[Format::Grid, Format::Line, Format::Svg, Format::Html], ..RECORDS };
@@ -46,6 +49,7 @@ pub struct Printer {
     solutions: bool,
     per_page: Option<usize>,
     title: Option<String>,
+    up_to: UpTo,
 }
 
 impl Printer {
@@ -67,6 +71,16 @@ impl Printer {
     /// Sets the heading of a booklet's pages. The default is "Sudoku".
     pub fn with_title(self, title: Option<String>) -> Self {
         Self { title, ..self }
+    }
+
+    /// Rates a booklet's puzzles up to this, and gives harder ones a lower bound. The default is 9.5.
+    pub fn with_up_to(self, rating: Option<f64>) -> Self {
+        Self { up_to: UpTo::new(rating), ..self }
+    }
+
+    /// How far it rates, if that was set.
+    pub fn up_to(&self) -> Option<f64> {
+        self.up_to.get()
     }
 
     /// Whether it shows solutions.
@@ -104,11 +118,12 @@ impl Printer {
         if self.per_page.is_some_and(|count| !(1..=MOST_PER_PAGE).contains(&count)) {
             return Err(Error::refused(format!("give `per_page` from 1 to {MOST_PER_PAGE}")));
         }
+        let game = Game::new(runner, UpTo::new(self.up_to().or(Some(USUAL_UP_TO))).reach()?);
         if self.solutions && format.is_table() {
             return Solver::new().write_to(runner, input, table, output);
         }
         let writer = RowWriter::open(&COLUMNS, table, Some(&input), output)?;
-        let job = Showing { printer: self, format, writer };
+        let job = Showing { printer: self, format, writer, game };
         match format {
             Format::Svg => self.write_picture(runner, input, output),
             Format::Html => job.write_booklet(runner, input, output),
@@ -151,27 +166,11 @@ fn safe(text: &str) -> String {
     escape(printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
 }
 
-/// Such as `hard 4.2`, for a classic 9×9 puzzle with one solution. Else it is empty.
-fn rating(page: &Page, slot: Slot, ruling: Option<&Ruling>, cancel: &Cancel) -> Result<String> {
-    let unique =
-        ruling.filter(|ruling| ruling.kind == VerdictKind::Unique && page.kind().is_classic_nine());
-    let solution = unique.and_then(|ruling| ruling.solution?.try_into().ok()).map(Grid);
-    let (Some(puzzle), Some(solution)) = (page.to_puzzle(slot), solution) else {
-        return Ok(String::new());
-    };
-    let candidates = puzzle.candidates();
-    let rating = match puzzle.to_grid() {
-        Some(grid) => Player::of_clues(&grid, &solution).rate(cancel)?,
-        None => Player::of_marks(&std::array::from_fn(|cell| candidates[cell] as u16), &solution)
-            .rate(cancel)?,
-    };
-    Ok(format!("{} {rating}", rating.grade().name()))
-}
-
 struct Showing<'a> {
     printer: &'a Printer,
     format: Format,
     writer: RowWriter,
+    game: Game,
 }
 
 /// A booklet's entries for one record.
@@ -199,6 +198,22 @@ impl Showing<'_> {
         output.write(front.close().as_bytes())?;
         spool.copy_to(runner, output)?;
         output.write([back.close(), booklet::END].concat().as_bytes()).map(|()| tally)
+    }
+
+    /// Such as `hard 4.2`, for a classic 9×9 puzzle with one solution. Else it is empty.
+    fn rating(
+        &self,
+        page: &Page,
+        slot: Slot,
+        ruling: Option<&Ruling>,
+        cancel: &Cancel,
+    ) -> Result<String> {
+        let ruling = ruling.filter(|_| page.kind().is_classic_nine());
+        let Some(mut player) = ruling.and_then(|ruling| play::player(page, slot, ruling)) else {
+            return Ok(String::new());
+        };
+        let rating = self.game.play(cancel, |means| player.rate(self.game.reach, means))?.hardest;
+        Ok(format!("{} {rating}", rating.grade()))
     }
 
     fn write_line(page: &Page, slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<Vec<Leaf>>) {
@@ -304,7 +319,7 @@ impl RecordJob for Showing<'_> {
             reply.note.faults.extend(fault.map(|ruling| page.fault(slot, ruling.cause())));
             match (&painter, self.format) {
                 (Some(painter), _) => {
-                    let rating = rating(page, slot, ruling, reply.cancel())?;
+                    let rating = self.rating(page, slot, ruling, reply.cancel())?;
                     reply.note.extra.push(self.leaf(painter, page, slot, ruling, &rating));
                     return reply.send();
                 }

@@ -1,30 +1,16 @@
 //! Nishio, multiple and dynamic chains: arguments with more than one strand.
 
 use super::chain_step;
+use super::splits::{self, Kind, Outline};
 use super::trace::Trace;
 use crate::sudoku::logic::argument::{Argument, Fact, Rules, Split};
 use crate::sudoku::logic::deduction::Deduction;
-use crate::sudoku::logic::groups::{Candidate, Group, lowest};
+use crate::sudoku::logic::groups::Candidate;
 use crate::sudoku::logic::position::{Changes, Position};
 use crate::sudoku::logic::technique::Technique;
 
 /// The size of a fact that does not follow. Sums stop here too.
 const NEVER: i16 = i16::MAX;
-
-/// Among arguments of one size, the earlier kind is taken.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    TrueOrFalse,
-    Cell,
-    Unit,
-    Contradiction,
-}
-
-#[derive(Clone, Copy)]
-enum Outline {
-    Refutation(Fact),
-    Cases(Split),
-}
 
 struct Assumptions<'a> {
     position: &'a Position,
@@ -66,7 +52,14 @@ pub(in crate::sudoku::logic) fn find(position: &Position, rules: Rules) -> Optio
 }
 
 fn contradiction_size(trace: &Trace) -> Option<usize> {
-    Some(trace.contradiction?.iter().map(|&at| usize::from(trace.nodes[at].size)).sum())
+    Some(
+        trace
+            .strand
+            .contradiction?
+            .iter()
+            .map(|&at| usize::from(trace.strand.nodes[at].size))
+            .sum(),
+    )
 }
 
 fn refutation(technique: Technique, rules: Rules, assumption: Fact, size: usize) -> Deduction {
@@ -112,29 +105,10 @@ impl<'a> Assumptions<'a> {
     }
 
     fn try_splits(&mut self) {
-        let (position, dynamic) = (self.position, self.rules.is_dynamic());
-        // A static split in two is a plain forcing chain. The scale also passes over a unit
-        // whose first place is in a cell with two digits.
-        let least = if dynamic { 2 } else { 3 };
-        for at in 0..self.candidates.len() {
-            let candidate = self.candidates[at];
-            let digits = position.size(Group::cell(candidate.cell()));
-            if dynamic && digits > 2 {
-                self.try_split(Split::TrueOrFalse(candidate), Kind::TrueOrFalse);
-            }
-            for &(group, bit) in candidate.seats() {
-                let is_first = 1 << lowest(position.options[group]) == bit;
-                if is_first && digits.min(position.size(group)) >= least {
-                    let kind = if group.unit().is_some() { Kind::Unit } else { Kind::Cell };
-                    self.try_split(Split::Members(group), kind);
-                }
-            }
+        for split in splits::all(self.position, self.rules) {
+            let size = self.add_up(split);
+            self.offer(size, Kind::of(split), Outline::Cases(split));
         }
-    }
-
-    fn try_split(&mut self, split: Split, kind: Kind) {
-        let size = self.add_up(split);
-        self.offer(size, kind, Outline::Cases(split));
     }
 
     /// Fills `totals` with the size of the argument for each conclusion, and returns the least.
@@ -161,8 +135,7 @@ impl<'a> Assumptions<'a> {
         // The other strands take one fact at least, or four if there are two of them.
         let others = if self.rules.is_dynamic() { 1 } else { 4 };
         self.trace.follow(assumption, (self.best_rank.0 - others) as usize);
-        let sound = self.trace.nodes.len() - usize::from(self.trace.contradiction.is_some());
-        for node in &self.trace.nodes[..sound] {
+        for node in self.trace.strand.sound_nodes() {
             let candidate = node.fact.candidate();
             if node.fact == Fact::of(self.position, candidate) {
                 self.sizes[start + usize::from(self.number[candidate.index()])] = node.size as i16;
@@ -187,8 +160,8 @@ impl<'a> Assumptions<'a> {
         };
         // Of equal conclusions: one that places, then the one that the first case reaches first.
         self.add_up(split);
-        self.trace.follow(split.cases(self.position)[0], size as usize);
-        let facts = self.trace.nodes.iter().map(|node| node.fact);
+        self.trace.follow(split.first_case(self.position), size as usize);
+        let facts = self.trace.strand.nodes.iter().map(|node| node.fact);
         let conclusion = facts
             .filter(|&fact| fact == Fact::of(self.position, fact.candidate()))
             .filter(|fact| self.totals[usize::from(self.number[fact.candidate().index()])] == size)

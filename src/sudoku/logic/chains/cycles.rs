@@ -35,7 +35,7 @@ pub(super) fn smallest<const WORDS: usize>(
         if last_start.is_some_and(|last| start > last) {
             size_limit = size_limit.min(2 * most_links - 2);
         }
-        if let Some(cycle) = first_from(position, &mut trace, rules, start, size_limit) {
+        if let Some(cycle) = find_from(position, &mut trace, rules, start, size_limit, Some) {
             size_limit = cycle.ring.len() - 2;
             best = Some(cycle);
         }
@@ -101,20 +101,25 @@ fn ways_round(links: &[Link], closing: &Link, last: usize, most_links: usize) ->
     round
 }
 
-/// Only the first chain to each true candidate is tried, so some cycles are never seen.
-fn first_from(
+/// Offers `visit` the cycles from `start` that have a victim, smallest first, until it returns
+/// something. Only the first chain to each true candidate is tried, so some cycles are never seen.
+pub(super) fn find_from<T>(
     position: &Position,
     trace: &mut Trace,
     rules: Rules,
     start: Candidate,
     size_limit: usize,
-) -> Option<Cycle> {
+    mut visit: impl FnMut(Cycle) -> Option<T>,
+) -> Option<T> {
     let linked =
         start.seats()[rules.forcing_seats()].iter().filter(|seat| position.size(seat.0) == 2);
     let partners: Vec<_> =
         linked.flat_map(|&(group, bit)| group.members(position.options[group] & !bit)).collect();
+    if partners.is_empty() {
+        return None;
+    }
     trace.follow(Fact::new(start, true), size_limit.saturating_sub(1));
-    let ends = trace.nodes.iter().enumerate().skip(1);
+    let ends = trace.strand.nodes.iter().enumerate().skip(1);
     for (at, end) in ends.filter(|(_, end)| end.fact.holds() && usize::from(end.size) < size_limit)
     {
         let is_near = |partner: &Candidate| partner.is_rival_of(end.fact.candidate());
@@ -123,19 +128,18 @@ fn first_from(
         }
         for &(group, bit) in &end.fact.candidate().seats()[rules.striking_seats()] {
             for last in group.members(position.options[group] & !bit) {
-                if !partners.contains(&last) {
+                let back = || trace.strand.way_back(at).map(|node| node.fact);
+                if !partners.contains(&last) || back().any(|fact| fact == Fact::new(last, false)) {
                     continue;
                 }
-                let back = std::iter::successors(Some(at), |&at| trace.previous(at));
-                let mut ring: Vec<_> = back.map(|at| trace.nodes[at].fact.candidate()).collect();
-                if ring.contains(&last) {
-                    continue;
-                }
+                let mut ring: Vec<_> = back().map(Fact::candidate).collect();
                 ring.reverse();
                 ring.push(last);
                 let victims = victims(position, &ring);
-                if !victims.is_empty() {
-                    return Some(Cycle { ring, victims });
+                if !victims.is_empty()
+                    && let Some(found) = visit(Cycle { ring, victims })
+                {
+                    return Some(found);
                 }
             }
         }

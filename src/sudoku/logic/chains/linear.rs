@@ -9,7 +9,7 @@ use crate::sudoku::logic::position::Position;
 use crate::sudoku::logic::technique::Technique;
 
 /// Each set of rules, with the names of its cycles and of its forcing chains.
-const FAMILIES: [(Rules, Technique, Option<Technique>); 3] = [
+pub(super) const FAMILIES: [(Rules, Technique, Option<Technique>); 3] = [
     (Rules::OneDigit, Technique::XCycle, Some(Technique::XChain)),
     (Rules::CellLinks, Technique::YCycle, None),
     (Rules::Static, Technique::Cycle, Some(Technique::ForcingChain)),
@@ -20,17 +20,17 @@ const MOST_LINKS: usize = 81;
 
 /// Orders the chains: the least is taken.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Rank {
-    rating: f64,
-    size: usize,
-    family: usize,
-    start: Candidate,
-    is_forcing: bool,
+pub(super) struct Rank {
+    pub rating: f64,
+    pub size: usize,
+    pub family: usize,
+    pub start: Candidate,
+    pub is_forcing: bool,
 }
 
 /// The scale adds its tenths in floating point, where 6.6 + 0.1 is less than 6.5 + 0.2. That
 /// decides between chains of one rating, and so which steps come later.
-fn rating(technique: Technique, size: usize) -> f64 {
+pub(super) fn rating(technique: Technique, size: usize) -> f64 {
     let added = (0..tenths_for_size(size)).fold(0.0, |sum, _| sum + 0.1);
     f64::from(technique.base_tenths()) / 10.0 + added
 }

@@ -9,54 +9,10 @@
 //! z ─strikes→ C ═link═ b ─strikes→ a ═link═ T ─strikes→ z        (capitals are true)
 //! ```
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
-
-use crate::bits::bits;
+use super::set::Set;
 use crate::sudoku::logic::argument::Rules;
 use crate::sudoku::logic::groups::{Candidate, Cells, cells};
 use crate::sudoku::logic::position::Position;
-
-/// A set of false candidates, by their numbers.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Set<const WORDS: usize>([u64; WORDS]);
-
-impl<const WORDS: usize> Set<WORDS> {
-    pub const EMPTY: Self = Self([0; WORDS]);
-
-    pub fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    fn flip(&mut self, number: usize) {
-        self.0[number / 64] ^= 1 << (number % 64);
-    }
-
-    pub fn numbers(self) -> impl Iterator<Item = usize> {
-        (0..WORDS).flat_map(move |word| bits(self.0[word]).map(move |bit| 64 * word + bit))
-    }
-}
-
-impl<const WORDS: usize> BitOr for Set<WORDS> {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
-    }
-}
-
-impl<const WORDS: usize> BitAnd for Set<WORDS> {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-}
-
-impl<const WORDS: usize> BitOrAssign for Set<WORDS> {
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
-    }
-}
 
 /// The false candidates of a position, numbered in order.
 pub(super) struct Census<'a, const WORDS: usize> {

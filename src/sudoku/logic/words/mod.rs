@@ -5,9 +5,12 @@ mod names;
 mod patterns;
 
 use self::names::{cell, digit, list};
+use super::chains::nested::Memo;
 use super::deduction::{Deduction, Effect, Reason};
 use super::groups::Candidate;
+use super::means::Means;
 use super::position::Position;
+use crate::Result;
 
 /// What a step does: `Place 4 in r1c3`, or `Strike 2 from r1c1 and r1c2; 7 from r5c1`.
 pub(super) fn outcome(effect: &Effect) -> String {
@@ -28,8 +31,13 @@ pub(super) fn outcome(effect: &Effect) -> String {
 }
 
 /// Why a step holds in `position`, as whole sentences.
-pub(super) fn why(position: &Position, deduction: &Deduction) -> String {
-    match &deduction.reason {
+pub(super) fn why(
+    position: &Position,
+    deduction: &Deduction,
+    memo: Option<&Memo>,
+    means: &Means,
+) -> Result<String> {
+    Ok(match &deduction.reason {
         Reason::Single(group) => patterns::single(position, *group),
         Reason::Lock(lock) => patterns::lock(lock),
         Reason::Direct(lock, group) => patterns::direct(position, lock, *group),
@@ -38,6 +46,6 @@ pub(super) fn why(position: &Position, deduction: &Deduction) -> String {
         Reason::Exclusion { aligned, witnesses } => {
             patterns::exclusion(position, *aligned, *witnesses)
         }
-        Reason::Chain(argument) => chains::argument(position, argument),
-    }
+        Reason::Chain(argument) => chains::Teller { memo, means }.tell(position, argument)?.text,
+    })
 }
