@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use gridmill::{Format, Merge, Output, Result, Shard};
 
-use super::formats::is_telling;
+use super::endings::is_telling;
 use super::merge;
 use super::paths::{files_of_options, same_file};
 use super::summary::Summary;

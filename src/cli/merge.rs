@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::formats::refuse_misleading;
+use super::endings::refuse_misleading;
 use super::summary::Summary;
 use super::{Exit, Session};
 use gridmill::{Error, Format, Merge, Output, Result};

@@ -3,6 +3,7 @@
 mod bar;
 mod compare;
 mod demo;
+mod endings;
 mod exit;
 mod formats;
 mod help;

@@ -8,7 +8,7 @@ use anyhow::bail;
 use gridmill::{Error, ErrorKind, Notice, Output, Result, Runner};
 
 use super::bar::Bar;
-use super::formats::refuse_misleading;
+use super::endings::refuse_misleading;
 use super::options::{Common, When};
 use super::paths::{files_of_options, is_dash, is_replaced, is_stdin, is_stdout, same_file};
 use super::summary::{Summary, grouped};

@@ -5,7 +5,7 @@
 //! are in the lock itself, which the next run on that target clears.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 
 use super::Claim;
@@ -79,7 +79,8 @@ impl Draft {
             if name_nameless(file, &path).is_ok() {
                 return Ok(path);
             }
-            // There is no `/proc`. Writes at offsets have left the file's position at its start.
+            // There is no `/proc`.
+            file.rewind()?;
             io::copy(&mut file, &mut &self.lock.file)?;
             sync(&self.lock.file)?;
         }

@@ -2,19 +2,22 @@
 //! puzzle and no checkpoint.
 
 mod block;
+mod buffer;
 mod claim;
 mod codec;
 mod destination;
 pub(crate) mod disk;
 pub(crate) mod draft;
 pub(crate) mod figures;
+mod patient;
 pub(crate) mod source;
 mod spout;
 mod stream;
 pub(crate) mod table;
 pub(crate) mod text;
 
-pub(crate) use block::{Block, Buffer};
+pub(crate) use block::Block;
+pub(crate) use buffer::Buffer;
 pub(crate) use claim::Claim;
 pub(crate) use codec::{Codec, Compressor};
 pub(crate) use destination::Destination;

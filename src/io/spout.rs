@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::patient::Patient;
 use crate::{Error, Result};
 
 /// A regular file of our own takes blocks at their offsets, from several threads at once. Anything
@@ -63,7 +64,7 @@ impl Spout {
         match offset {
             #[cfg(unix)]
             Some(offset) => std::os::unix::fs::FileExt::write_all_at(&self.file, bytes, offset),
-            _ => (&self.file).write_all(bytes),
+            _ => Patient(&self.file).write_all(bytes),
         }
     }
 }

@@ -12,7 +12,6 @@ use super::fault::FaultLog;
 use super::long::{
     Files, Identity, Inputs, Journal, Ledger, Request, Start, Totals, Work, check_for_plain_run,
 };
-use super::table::Gatherer;
 use super::{Fault, Notice, Part, Route, Runner, Shard};
 use crate::io::disk::{follow_links, is_stream};
 use crate::io::figures::span;
@@ -41,7 +40,7 @@ pub struct Output<'a> {
     /// What is to stand before the first block.
     header: Option<Vec<u8>>,
     /// What takes the rows of blocks, while a table is being written.
-    table: Option<Box<Gatherer>>,
+    table: Option<Box<dyn Tabulator>>,
     /// The job of the shards that are to be merged.
     merged: Option<Work>,
     faults: FaultLog,
@@ -65,6 +64,12 @@ enum Target<'a> {
     Inquiry(Option<Identity>),
     /// A long run whose job has failed.
     Abandoned,
+}
+
+/// What makes a table of the rows in blocks, and writes it to the output.
+pub(super) trait Tabulator {
+    fn take(&mut self, piece: Piece, output: &mut Output) -> Result<()>;
+    fn finish(self: Box<Self>, output: &mut Output) -> Result<()>;
 }
 
 /// The result of a job that can be a long run, which its ledger keeps.
@@ -294,8 +299,8 @@ impl Output<'_> {
     }
 
     /// Has `table` take the rows of all further blocks.
-    pub(super) fn begin_table(&mut self, table: Gatherer) -> Result<()> {
-        self.end_table().map(|()| self.table = Some(table.into()))
+    pub(super) fn begin_table(&mut self, table: Box<dyn Tabulator>) -> Result<()> {
+        self.end_table().map(|()| self.table = Some(table))
     }
 
     /// Writes nothing of a table that has got no rows, since text takes its place.

@@ -1,12 +1,13 @@
 //! Undoes compression and UTF-16, both known by the first bytes.
 
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use super::Reader;
+use crate::io::patient::Patient;
 
 /// The bytes at the start that tell how text is stored.
 pub(super) const MAGIC_BYTES: usize = 4;
@@ -24,9 +25,9 @@ pub(super) fn is_plain(start: &[u8]) -> bool {
 
 /// The text in `reader`, without a byte order mark.
 pub(super) fn unpack(reader: Reader) -> io::Result<Reader> {
-    let (start, reader) = peek(reader)?;
+    let (start, reader) = peek(Box::new(Patient(reader)))?;
     let (start, mut reader) = match start[..] {
-        [0x1f, 0x8b, ..] => peek(Box::new(Packed("gzip", MultiGzDecoder::new(reader))))?,
+        [0x1f, 0x8b, ..] => peek(Box::new(Packed("gzip", Members::new(reader))))?,
         // The second is a skippable frame, which parallel compressors put first.
         [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
             let mut decoder = zstd::Decoder::new(reader)?;
@@ -54,6 +55,32 @@ fn peek(mut reader: Reader) -> io::Result<(Vec<u8>, Reader)> {
     // A terminal goes on after the end of its input, so it must not be asked again.
     let rest = if start.len() < MAGIC_BYTES { Box::new(io::empty()) } else { reader };
     Ok((start.clone(), Box::new(Cursor::new(start).chain(rest))))
+}
+
+/// The text in a row of gzip members. Zeros may follow one, as they do on a tape or a block device.
+struct Members(Option<GzDecoder<BufReader<Reader>>>);
+
+impl Members {
+    fn new(reader: Reader) -> Self {
+        Self(Some(GzDecoder::new(BufReader::with_capacity(32 << 10, reader))))
+    }
+}
+
+impl Read for Members {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = self.0.as_mut().filter(|_| !buffer.is_empty()) {
+            if let read @ 1.. = member.read(buffer)? {
+                return Ok(read);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match (rest.iter().take_while(|&&byte| byte == 0).count(), rest.len()) {
+                (_, 0) => self.0 = None,
+                (0, _) => self.0 = self.0.take().map(|ended| GzDecoder::new(ended.into_inner())),
+                (zeros, _) => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
+    }
 }
 
 /// A decompressor whose errors say what went wrong in a user's terms.

@@ -3,11 +3,14 @@
 //! A worker puts [`Value`]s straight into text, or else into a [`Piece`] of columns. Pieces are
 //! matched against the table's [`Layout`], gathered into groups, and encoded on the workers again.
 
-#[cfg(not(feature = "tables"))]
-#[path = "without_tables.rs"]
-pub(crate) mod stored;
 #[cfg(feature = "tables")]
 pub(crate) mod stored;
+#[cfg(feature = "tables")]
+pub(crate) mod typed;
+#[cfg(not(feature = "tables"))]
+pub(crate) mod without_tables;
+#[cfg(not(feature = "tables"))]
+pub(crate) use {without_tables as stored, without_tables as typed};
 
 pub(crate) mod array;
 pub(crate) mod json;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use strum::VariantArray;
 
 use super::json::Shape;
-use super::stored::Stored;
+use super::typed::Stored;
 use super::value::{ColumnKind, Value};
 
 /// What a value is taken to weigh beside its bytes.

@@ -1,4 +1,4 @@
-//! Stands in for `stored/` in a build without the feature `tables`. No value of these types exists.
+//! Stands in for `stored/` and `typed/` in a build without the feature `tables`. No value of these types exists.
 
 use super::array::Numbering;
 use super::layout::Layout;

@@ -1,7 +1,7 @@
 //! Adds up the shares that the shards of a count hold.
 //!
-//! A line ends in a share, `[-]DIGITS[/DIVISOR]`. Methods that count by inclusion and exclusion, or
-//! divide by a symmetry, give shares that mean something only in their sum.
+//! The last value of a line or of a table's row is a share, `[-]DIGITS[/DIVISOR]`. Methods that count
+//! by inclusion and exclusion, or divide by a symmetry, give shares that mean something only in their sum.
 
 const UNEVEN: &str = "its counts do not line up with those of the other parts, or pass 2^128";
 const IMPOSSIBLE: &str = "cannot merge: the parts add up to no whole count; run them all again";
@@ -9,25 +9,32 @@ const IMPOSSIBLE: &str = "cannot merge: the parts add up to no whole count; run 
 /// The lines of the shards so far.
 pub(super) struct Sum {
     lines: Option<Vec<Share>>,
+    /// That of a table, with its line end.
+    header: String,
     /// Whether shares are taken modulo 2^128, in two's complement.
     is_signed: bool,
 }
 
 struct Share {
-    /// The text before the number.
-    label: String,
+    /// The text before the number, and after it.
+    label: [String; 2],
     numerator: u128,
     divisor: u128,
 }
 
 impl Sum {
     pub fn new(is_signed: bool) -> Self {
-        Self { lines: None, is_signed }
+        Self { lines: None, header: String::new(), is_signed }
     }
 
     /// Adds one shard's text.
     pub fn add(&mut self, text: &str) -> Result<(), &'static str> {
-        let shares = text.lines().map(|line| self.parse(line));
+        let header = text
+            .split_inclusive('\n')
+            .next()
+            .filter(|first| !first.contains(|c: char| c.is_ascii_digit()));
+        self.header = header.unwrap_or_default().to_owned();
+        let shares = text[self.header.len()..].lines().map(|line| self.parse(line));
         let shares = shares.collect::<Option<Vec<_>>>().ok_or(UNEVEN)?;
         self.lines = Some(match self.lines.take() {
             None => shares,
@@ -41,26 +48,28 @@ impl Sum {
 
     /// The text of the whole, and the sum of its counts.
     pub fn finish(self) -> Result<(String, u128), &'static str> {
-        let (mut text, mut total) = (String::new(), 0_u128);
-        for Share { label, numerator, divisor } in self.lines.unwrap_or_default() {
+        let (mut text, mut total) = (self.header, 0_u128);
+        for Share { label: [label, end], numerator, divisor } in self.lines.unwrap_or_default() {
             if (self.is_signed && numerator.cast_signed() < 0) || numerator % divisor != 0 {
                 return Err(IMPOSSIBLE);
             }
-            text += &format!("{label}{}\n", numerator / divisor);
+            text += &format!("{label}{}{end}\n", numerator / divisor);
             total = total.saturating_add(numerator / divisor);
         }
         Ok((text, total))
     }
 
     fn parse(&self, line: &str) -> Option<Share> {
-        let (label, share) = line.split_at(line.rfind(' ').map_or(0, |space| space + 1));
+        let (line, end) = line.split_at(line.trim_end_matches(['"', '}']).len());
+        let (label, share) =
+            line.split_at(line.rfind([' ', ',', '\t', ':', '"']).map_or(0, |gap| gap + 1));
         let (numerator, divisor) = share.split_once('/').unwrap_or((share, "1"));
         let numerator = match numerator.strip_prefix('-').filter(|_| self.is_signed) {
             Some(digits) => digits.parse::<u128>().ok()?.wrapping_neg(),
             None => numerator.parse().ok()?,
         };
         let divisor = divisor.parse().ok().filter(|&divisor| divisor > 0)?;
-        Some(Share { label: label.to_owned(), numerator, divisor })
+        Some(Share { label: [label, end].map(str::to_owned), numerator, divisor })
     }
 
     fn plus(&self, sum: Share, share: Share) -> Option<Share> {
@@ -95,6 +104,14 @@ mod tests {
         for texts in [["7 1\n", "8 1\n"], ["7 1\n", "7 1\n8 1\n"], ["1\n", &most], ["2", "-1"]] {
             assert_eq!(total(false, &texts), Err(UNEVEN), "{texts:?}");
         }
+    }
+
+    #[test]
+    fn the_rows_of_tables_add_up_too() {
+        let csv = ["n,count\n9,-1/2\n", "n,count\n9,5/2\n"];
+        assert_eq!(total(true, &csv).unwrap(), "n,count\n9,2\n= 2");
+        let json = "{\"n\":9,\"count\":\"3\"}\n";
+        assert_eq!(total(false, &[json; 2]).unwrap(), json.replace('3', "6") + "= 6");
     }
 
     #[test]

@@ -14,6 +14,7 @@ use crate::io::table::array::Numbering;
 use crate::io::table::stored::{self, Encoded, Encoder, Group, Sink};
 use crate::io::table::{Cells, ColumnKind, Layout, Part, Piece, text};
 use crate::io::{Block, Buffer};
+use crate::run::output::Tabulator;
 use crate::run::{Flow, Job, Outlet, Output};
 use crate::{Error, Fault, Format, Result};
 
@@ -27,7 +28,7 @@ const MOST_GROUPS: usize = 16;
 const WAITING_BYTES: usize = 16 << 20;
 const WAITING: &str = "a temporary file";
 
-pub(in crate::run) struct Gatherer {
+pub(super) struct Gatherer {
     format: Format,
     main: Vec<String>,
     numbering: Numbering,
@@ -51,27 +52,8 @@ enum Target {
     Stored(Box<(Encoder, Sink)>),
 }
 
-impl Gatherer {
-    pub(super) fn new(plan: &Plan, empty: Piece) -> Self {
-        let Plan { format, numbering, has_several_files, .. } = *plan;
-        let main = plan.main.iter().map(|&name| name.to_owned()).collect();
-        let (layout, waiting, group, full, target) = Default::default();
-        Self {
-            format,
-            main,
-            numbering,
-            has_several_files,
-            empty,
-            layout,
-            waiting,
-            group,
-            full,
-            target,
-        }
-    }
-
-    /// Takes the next rows.
-    pub fn take(&mut self, piece: Piece, output: &mut Output) -> Result<()> {
+impl Tabulator for Gatherer {
+    fn take(&mut self, piece: Piece, output: &mut Output) -> Result<()> {
         let layout = self.layout.get_or_insert_with(|| Layout::of(self.format, &piece));
         let admitted = layout.admit(&piece, self.target.is_some());
         admitted.map_err(|cause| Error::input(&piece.file, cause))?;
@@ -90,8 +72,7 @@ impl Gatherer {
         Ok(())
     }
 
-    /// Writes all that is left.
-    pub fn finish(mut self, output: &mut Output) -> Result<()> {
+    fn finish(mut self: Box<Self>, output: &mut Output) -> Result<()> {
         self.layout.get_or_insert_with(|| Layout::of(self.format, &self.empty));
         if let Some((file, count)) = self.waiting.take() {
             let file = file.into_inner().map_err(io::IntoInnerError::into_error);
@@ -112,6 +93,26 @@ impl Gatherer {
                 |out| both.1.finish(&both.0, out).map_err(Error::refused),
             ),
             _ => Ok(()),
+        }
+    }
+}
+
+impl Gatherer {
+    pub(super) fn new(plan: &Plan, empty: Piece) -> Self {
+        let Plan { format, numbering, has_several_files, .. } = *plan;
+        let main = plan.main.iter().map(|&name| name.to_owned()).collect();
+        let (layout, waiting, group, full, target) = Default::default();
+        Self {
+            format,
+            main,
+            numbering,
+            has_several_files,
+            empty,
+            layout,
+            waiting,
+            group,
+            full,
+            target,
         }
     }
 

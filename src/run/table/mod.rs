@@ -16,7 +16,7 @@ mod gather;
 
 pub(crate) use array::ArrayWriter;
 pub(crate) use converted::converted;
-pub(super) use gather::Gatherer;
+use gather::Gatherer;
 
 use super::Output;
 use crate::io::table::array::Numbering;
@@ -69,7 +69,7 @@ impl Sheet {
         let (separator, mut keys) = (format.separator(), Vec::new());
         if plan.gathers || format.is_binary() {
             refuse_unwritable(format, output)?;
-            output.begin_table(Gatherer::new(&plan, empty.clone()))?;
+            output.begin_table(Box::new(Gatherer::new(&plan, empty.clone())))?;
             return Ok(Self { separator, keys, empty });
         }
         for (nth, column) in columns.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! What a job over records does on a worker.
 
+use super::copies::Copies;
 use super::page::{Page, Takes};
-use super::sieve::Copies;
 use crate::io::{Block, Buffer};
 use crate::run::Outlet;
 use crate::sudoku::Tally;

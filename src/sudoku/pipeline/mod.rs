@@ -1,6 +1,7 @@
 //! Runs any job over records, from an input or a slice: batches, shards, faults and output formats.
 
 mod any;
+mod copies;
 mod job;
 pub(super) mod long;
 mod page;

@@ -4,8 +4,8 @@
 //! out every record. The calling thread, which sees them in order, alone decides which stay.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
+use super::copies::{Copies, Pattern};
 use super::job::{RecordJob, Reply};
 use super::page::{Content, Page, Slot, Takes};
 use super::rows::{Columns, RowWriter, Table, Value};
@@ -19,9 +19,6 @@ use crate::io::{Block, Buffer};
 use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Request};
 use crate::sudoku::verdict::{Ruling, Tally};
 use crate::{Error, Flow, Format, Isa, Output, Result, Runner};
-
-/// As much of a header as an error quotes.
-const QUOTED_CHARS: usize = 60;
 
 /// The records as they were read.
 pub(crate) const RECORDS: Columns = Columns {
@@ -57,14 +54,6 @@ pub(crate) fn sieve<J: RecordJob>(
         judge(note.extra, &mut stays);
         sieve.write(block, note.copies, &mut stays, output).map(|()| Flow::More)
     })
-}
-
-/// The records in a block's text, which has their rows without line ends.
-#[derive(Default)]
-pub(super) struct Copies {
-    pattern: Option<Pattern>,
-    /// The two lengths of each. A record of JSON Lines stands there as it is, and then as a line.
-    lengths: Vec<[usize; 2]>,
 }
 
 /// What the calling thread knows of the output.
@@ -178,39 +167,6 @@ fn keeps_bytes(batch: &Batch, format: Format) -> bool {
         }
         (LayoutKind::Lines, Some(_)) => is_so_named(),
         _ => false,
-    }
-}
-
-/// The layout in which a file's records come out.
-#[derive(Clone)]
-struct Pattern {
-    file: Arc<str>,
-    layout: Layout,
-}
-
-impl Pattern {
-    fn of(batch: &Batch) -> Self {
-        let mut layout = batch.layout().clone();
-        if layout.kind == LayoutKind::Other {
-            (layout.kind, layout.line_end) = (LayoutKind::Lines, "\n");
-        }
-        Self { file: batch.file().clone(), layout }
-    }
-
-    fn description(&self) -> String {
-        match &self.layout.kind {
-            LayoutKind::Table { header: Some(header), .. } => {
-                let header = decode(header);
-                let quoted: String = header.chars().take(QUOTED_CHARS).collect();
-                let cut = if quoted.len() < header.len() { "..." } else { "" };
-                format!("a table headed `{quoted}{cut}`")
-            }
-            LayoutKind::Table { separator, .. } => {
-                format!("a table split by {:?}, without a header", char::from(*separator))
-            }
-            LayoutKind::JsonLines => "JSON Lines".to_owned(),
-            _ => "puzzles that come out as lines".to_owned(),
-        }
     }
 }
 

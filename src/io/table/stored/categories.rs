@@ -10,7 +10,7 @@ use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{ArrowError, DataType, Field};
 use arrow_select::{concat::concat, take::take};
 
-use super::types::{conform, plain};
+use crate::io::table::typed::types::{conform, plain};
 
 /// Every group of rows repeats all categories so far. Past so many they start anew, if they may.
 const MOST_REPEATED: usize = 1 << 16;

@@ -3,7 +3,7 @@
 use arrow_schema::Metadata;
 use serde_json::Value;
 
-use super::super::piece::Cells;
+use crate::io::table::piece::Cells;
 
 /// The metadata of the table that the stored ones among `columns` came from.
 pub(super) fn of(columns: &[Cells]) -> Metadata {

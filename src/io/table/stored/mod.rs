@@ -4,7 +4,6 @@
 
 mod bytes;
 mod categories;
-mod column;
 mod encoder;
 mod guard;
 mod ipc;
@@ -14,12 +13,11 @@ mod npz;
 mod parquet;
 mod rows;
 mod sink;
+mod source;
 mod spell;
-mod types;
 
 pub(crate) use self::bytes::Stretch;
-pub(crate) use column::Stored;
-pub(crate) use encoder::{Encoded, Encoder, Group};
+pub(crate) use encoder::{Encoded, Encoder};
 pub use guard::note_panic;
 pub(crate) use ipc::IpcReader;
 pub(crate) use npy::{Axes, NpyReader};
@@ -27,6 +25,6 @@ pub(crate) use npz::NpzReader;
 pub(crate) use parquet::ParquetReader;
 pub(crate) use rows::{Rows, Slicer};
 pub(crate) use sink::{Sink, open};
-pub(crate) use types::{any_within, children, plain};
+pub(crate) use source::Group;
 
 pub(crate) const IS_BUILT: bool = true;

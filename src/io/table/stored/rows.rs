@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::DataType;
 
-use super::column::Stored;
+use crate::io::table::typed::Stored;
 
 /// A binary file of rows.
 pub(crate) trait RowSource: Send {

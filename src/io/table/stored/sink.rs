@@ -7,14 +7,15 @@ use std::mem;
 use arrow_ipc::writer::{DictionaryHandling, FileWriter, IpcWriteOptions, StreamWriter};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 
-use super::super::array::Numbering;
-use super::super::layout::Layout;
-use super::super::piece::Part;
 use super::categories::{Categories, with_keys};
-use super::encoder::{Encoded, Encoder, Group, Source};
+use super::encoder::{Encoded, Encoder};
 use super::npz::NpzWriter;
 use super::parquet::ParquetWriter;
+use super::source::{Group, Source};
 use crate::Format;
+use crate::io::table::array::Numbering;
+use crate::io::table::layout::Layout;
+use crate::io::table::piece::Part;
 
 /// What the calling thread keeps of a table.
 pub(crate) struct Sink {

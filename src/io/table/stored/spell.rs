@@ -10,10 +10,10 @@ use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_json::writer::{Encoder, EncoderFactory, EncoderOptions, NullableEncoder, make_encoder};
 use arrow_schema::{ArrowError, DataType, FieldRef};
 
-use super::super::piece::Cells;
-use super::super::value::ColumnKind;
-use super::column::{Stored, unfit};
-use super::types;
+use crate::io::table::piece::Cells;
+use crate::io::table::typed::types;
+use crate::io::table::typed::{Stored, unfit};
+use crate::io::table::value::ColumnKind;
 
 pub(super) const UUID: &str = "arrow.uuid";
 

@@ -1,7 +1,6 @@
 //! The input's own columns, on their way into a table of results.
 
-use super::page::Shortfall;
-use super::{PLACE, RowWriter};
+use super::{PLACE, RowWriter, Shortfall};
 use crate::io::source::decode;
 use crate::io::table::json::{MOST_KEYS, members};
 use crate::io::table::{Cells, ColumnKind, Piece, Rows, Value};

@@ -25,6 +25,9 @@ use crate::{Error, Format, Output, Result};
 const PLACE: [Column; 3] =
     [Column::new("file", Text), Column::new("line", Integer), Column::new("name", Text)];
 
+/// Why a row could not be written in full. It is its record's fault.
+type Shortfall = Option<String>;
+
 /// What a job writes.
 pub(crate) struct Columns {
     /// Its formats beside the tables. It spells all of them itself, but for [`Format::Line`].

@@ -1,7 +1,7 @@
 //! Puts the rows of one page into a block.
 
 use super::kept::Kept;
-use super::{PLACE, RowWriter};
+use super::{PLACE, RowWriter, Shortfall};
 use crate::io::table::{self, Cells, ColumnKind, Piece};
 use crate::io::{Block, Buffer};
 use crate::run::table::Sheet;
@@ -62,9 +62,6 @@ impl<'a> Value<'a> {
         })
     }
 }
-
-/// Why a row could not be written in full. It is its record's fault.
-pub(crate) type Shortfall = Option<String>;
 
 pub(crate) struct PageRows<'a> {
     writer: &'a RowWriter,

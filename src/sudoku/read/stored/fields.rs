@@ -5,7 +5,8 @@ use arrow_array::{Array, ArrayRef, LargeStringArray, StringArray, StringViewArra
 use arrow_schema::DataType;
 
 use super::lists::{self, Lists};
-use crate::io::table::stored::{Stored, any_within, plain};
+use crate::io::table::typed::Stored;
+use crate::io::table::typed::types::{any_within, plain};
 use crate::io::table::{Cells, ColumnKind};
 
 /// No puzzle, prompt or rule is longer, and looking through more would take long.

@@ -9,7 +9,8 @@ use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
 use smallvec::SmallVec;
 
-use crate::io::table::stored::{Stored, children, plain};
+use crate::io::table::typed::Stored;
+use crate::io::table::typed::types::{children, plain};
 use crate::io::table::{Cells, ColumnKind};
 use crate::sudoku::size::Size;
 

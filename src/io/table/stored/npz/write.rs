@@ -12,10 +12,11 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::io::Buffer;
-use crate::io::table::array::RowType;
-use crate::io::table::stored::column::unfit;
-use crate::io::table::stored::encoder::{Encoder, Source};
-use crate::io::table::stored::types::{conform, plain};
+use crate::io::table::array::{Numbering, RowType};
+use crate::io::table::layout::Layout;
+use crate::io::table::stored::source::Source;
+use crate::io::table::typed::types::{children, conform, plain};
+use crate::io::table::typed::unfit;
 
 /// So much of each column waits in memory.
 const MEMORY_BYTES: usize = 1 << 20;
@@ -32,14 +33,14 @@ pub(crate) struct Chunk {
 }
 
 pub(in crate::io::table::stored) fn encode(
-    encoder: &Encoder,
     source: &Source,
+    layout: &Layout,
+    numbering: Numbering,
 ) -> Result<Chunk, String> {
-    let (layout, mut bytes) = (&encoder.layout, Buffer::default());
-    let row = match encoder.numbering.row_type(encoder.kind(source), layout.cells) {
+    let (column, mut bytes) = (&layout.columns[source.at], Buffer::default());
+    let row = match numbering.row_type(column.kind, layout.cells) {
         Some(row) => {
-            let column = [&layout.columns[source.at]];
-            encoder.numbering.push_rows(&column, layout.cells, &source.group.parts, &mut bytes);
+            numbering.push_rows(&[column], layout.cells, &source.group.parts, &mut bytes);
             row
         }
         None => flatten(source.whole()?, Vec::new(), &mut bytes)
@@ -99,7 +100,7 @@ fn flatten(array: ArrayRef, mut shape: Vec<usize>, out: &mut Buffer) -> Result<R
             )
         }
         _ if values.is_list() => {
-            let item = crate::io::table::stored::children(values).remove(0);
+            let item = children(values).remove(0);
             let lists = as_type(&DataType::LargeList(item))?;
             let (lists, offsets) = (lists.as_list::<i64>(), lists.as_list::<i64>().offsets());
             shape.push(offsets.lengths().next().unwrap_or(0));

@@ -19,7 +19,7 @@ use crate::io::table::stored::bytes::Stretch;
 use crate::io::table::stored::guard::{damaged, guarded};
 use crate::io::table::stored::rows::RowSource;
 use crate::io::table::stored::spell::UUID;
-use crate::io::table::stored::types::{children, with_children};
+use crate::io::table::typed::types::{children, with_children};
 
 const NAME: &str = "Parquet";
 

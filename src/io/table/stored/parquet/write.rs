@@ -15,9 +15,9 @@ use parquet::file::writer::SerializedFileWriter;
 
 use super::pages::{self, Chunk};
 use crate::io::table::stored::categories::is_ordered;
-use crate::io::table::stored::column::unfit;
-use crate::io::table::stored::encoder::Source;
-use crate::io::table::stored::types::{any_within, children, conform, plain, with_children};
+use crate::io::table::stored::source::Source;
+use crate::io::table::typed::types::{any_within, children, conform, plain, with_children};
+use crate::io::table::typed::unfit;
 use crate::io::table::value::ColumnKind;
 
 /// Rows that go to the library at once. Where pages end follows from it, so it is the same

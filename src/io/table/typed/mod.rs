@@ -1,5 +1,7 @@
 //! A column of a stored table, on its way into another.
 
+pub(crate) mod types;
+
 use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,7 +10,6 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, OffsetSizeTrait, UInt32Array};
 use arrow_schema::{DataType, FieldRef, SchemaRef};
 
-use super::types;
 use crate::io::text::printable;
 
 #[derive(Clone, Debug)]
@@ -16,11 +17,11 @@ pub(crate) struct Stored {
     pub field: FieldRef,
     pub array: ArrayRef,
     /// That of its table.
-    pub(super) schema: SchemaRef,
+    pub schema: SchemaRef,
 }
 
 /// Why the column of this name cannot be written.
-pub(super) fn unfit(name: &str, cause: impl Display) -> String {
+pub(crate) fn unfit(name: &str, cause: impl Display) -> String {
     printable(&format!("the column \"{name}\" cannot be kept: {cause}")).into_owned()
 }
 
@@ -57,7 +58,7 @@ impl Stored {
 }
 
 /// Views keep all the bytes of the arrays that they came from, unless they are copied.
-pub(super) fn compacted(array: ArrayRef) -> ArrayRef {
+pub(crate) fn compacted(array: ArrayRef) -> ArrayRef {
     match array.data_type() {
         DataType::Utf8View => Arc::new(array.as_string_view().gc()),
         DataType::BinaryView => Arc::new(array.as_binary_view().gc()),

@@ -6,7 +6,7 @@ use arrow_array::{Array, ArrayRef, new_null_array};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef};
 
-use super::super::json::Shape;
+use crate::io::table::json::Shape;
 
 /// The fields within a type.
 pub(crate) fn children(outer: &DataType) -> Vec<FieldRef> {
@@ -21,7 +21,7 @@ pub(crate) fn children(outer: &DataType) -> Vec<FieldRef> {
 }
 
 /// `outer`, with each of its [`children`] changed. `change` is told its place.
-pub(super) fn with_children(outer: &DataType, change: &dyn Fn(usize, &Field) -> Field) -> DataType {
+pub(crate) fn with_children(outer: &DataType, change: &dyn Fn(usize, &Field) -> Field) -> DataType {
     use DataType::*;
     let only = |item: &FieldRef| Arc::new(change(0, item));
     match outer {
@@ -53,7 +53,7 @@ pub(crate) fn plain(encoded: &DataType) -> &DataType {
 }
 
 /// Whether values of the `other` type are the same values in `own`, if they are within its range.
-pub(super) fn holds(own: &DataType, other: &DataType) -> bool {
+pub(crate) fn holds(own: &DataType, other: &DataType) -> bool {
     use DataType::*;
     let (own, other) = (plain(own), plain(other));
     let both = |test: fn(&DataType) -> bool| test(own) && test(other);
@@ -81,7 +81,7 @@ pub(super) fn holds(own: &DataType, other: &DataType) -> bool {
 }
 
 /// The same values in the `wanted` type. One that is out of its range is an error.
-pub(super) fn conform(array: ArrayRef, wanted: &DataType) -> Result<ArrayRef, ArrowError> {
+pub(crate) fn conform(array: ArrayRef, wanted: &DataType) -> Result<ArrayRef, ArrowError> {
     match array.data_type() {
         own if own == wanted => Ok(array),
         DataType::Null => Ok(new_null_array(wanted, array.len())),
@@ -90,7 +90,7 @@ pub(super) fn conform(array: ArrayRef, wanted: &DataType) -> Result<ArrayRef, Ar
 }
 
 /// The type of JSON values of this shape, unless they have none in common.
-pub(super) fn of_shape(shape: &Shape) -> Option<DataType> {
+pub(crate) fn of_shape(shape: &Shape) -> Option<DataType> {
     Some(match shape {
         Shape::Null => DataType::Null,
         Shape::Boolean => DataType::Boolean,

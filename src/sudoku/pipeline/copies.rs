@@ -1,0 +1,50 @@
+//! What the calling thread must know of records that a worker has copied out as they were.
+
+use std::sync::Arc;
+
+use crate::io::source::decode;
+use crate::sudoku::read::{Batch, Layout, LayoutKind};
+
+/// As much of a header as an error quotes.
+const QUOTED_CHARS: usize = 60;
+
+/// The records in a block's text, which has their rows without line ends.
+#[derive(Default)]
+pub(super) struct Copies {
+    pub pattern: Option<Pattern>,
+    /// The two lengths of each. A record of JSON Lines stands there as it is, and then as a line.
+    pub lengths: Vec<[usize; 2]>,
+}
+
+/// The layout in which a file's records come out.
+#[derive(Clone)]
+pub(super) struct Pattern {
+    pub file: Arc<str>,
+    pub layout: Layout,
+}
+
+impl Pattern {
+    pub fn of(batch: &Batch) -> Self {
+        let mut layout = batch.layout().clone();
+        if layout.kind == LayoutKind::Other {
+            (layout.kind, layout.line_end) = (LayoutKind::Lines, "\n");
+        }
+        Self { file: batch.file().clone(), layout }
+    }
+
+    pub fn description(&self) -> String {
+        match &self.layout.kind {
+            LayoutKind::Table { header: Some(header), .. } => {
+                let header = decode(header);
+                let quoted: String = header.chars().take(QUOTED_CHARS).collect();
+                let cut = if quoted.len() < header.len() { "..." } else { "" };
+                format!("a table headed `{quoted}{cut}`")
+            }
+            LayoutKind::Table { separator, .. } => {
+                format!("a table split by {:?}, without a header", char::from(*separator))
+            }
+            LayoutKind::JsonLines => "JSON Lines".to_owned(),
+            _ => "puzzles that come out as lines".to_owned(),
+        }
+    }
+}
