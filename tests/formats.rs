@@ -276,3 +276,67 @@ fn every_family_streams_in_flat_memory() {
         assert!(output.status.success() && kilobytes < 32 << 10, "{kilobytes} kB: {top}{record}");
     }
 }
+
+fn on_record(command: &str) -> Ran {
+    run_in(&fixtures().join("../records"), &format!("sudoku {command}"), "")
+}
+
+#[test]
+fn a_record_is_answered_at_its_own_size_and_under_its_own_rules() {
+    for (name, lengths) in [
+        ("mixed-sizes.jsonl", &[81, 36, 81, 16][..]),
+        ("mixed-sizes.json", &[81, 36, 81, 16]),
+        ("variant-key.jsonl", &[81, 81]),
+        ("regions-key.jsonl", &[81]),
+        ("rules.yaml", &[81]),
+        ("hodoku-struck.txt", &[81]),
+        ("zero-to-eight.txt", &[81, 81, 81]),
+        ("cell-objects.json", &[81]),
+        ("starred-marks.txt", &[81]),
+        ("line-breaks.xml", &[81]),
+    ] {
+        let ran = on_record(&format!("solve {name}"));
+        assert_eq!(Vec::from_iter(ran.stdout.lines().map(str::len)), lengths, "{name}: {ran:?}");
+        assert!(
+            ran.code == 0 && ran.stderr.contains(&format!("{} unique", lengths.len())),
+            "{ran:?}"
+        );
+    }
+    assert!(!on_record("solve zero-to-eight.txt").stdout.contains('9'));
+    assert!(on_record("show --format line cell-objects.json").stdout.starts_with("...7....."));
+    assert_eq!(on_record("check mixed-sizes.jsonl").code, 0);
+    let prompts = text(fixtures().join("../records/blank-row-in-prompt.jsonl"));
+    assert_eq!(on_record("dedupe blank-row-in-prompt.jsonl").stdout, prompts);
+}
+
+#[test]
+fn what_is_not_read_is_named() {
+    for (command, named) in [
+        ("solve unknown-rule.jsonl", "moonwalk"),
+        ("solve rules-in-prose.jsonl", "--ignore rules"),
+        ("solve jigsaw-drawn.txt", "--regions"),
+        ("solve jigsaw-then-map.txt", "--regions"),
+        ("solve sizes-by-line.txt", "--size 6"),
+        ("rate variant-key.jsonl", "line 2 has other rules"),
+        ("rate mixed-sizes.jsonl", "line 4 has a size of 4×4"),
+    ] {
+        let ran = on_record(command);
+        assert!(
+            ran.code == 1 && ran.stdout.contains("unreadable") && ran.stderr.contains(named),
+            "{ran:?}"
+        );
+    }
+    assert!(on_record("solve rules-in-prose.jsonl --ignore rules").stdout.contains("several"));
+    assert_eq!(on_record("show rules-in-prose.jsonl").code, 0);
+    let unique = on_record("show --format line line-breaks.xml").stdout;
+    let ran = pipe("sudoku solve", format!("puzzle,rules\n{},Fill it in.", unique.trim_end()));
+    assert!(ran.code == 0 && ran.stderr.contains("the key \"rules\" was not read"), "{ran:?}");
+}
+
+#[test]
+fn a_players_moves_count_for_hints_but_not_for_ratings() {
+    let hint = on_record("explain --steps 1 --format jsonl hodoku-moves.txt").stdout;
+    assert!(hint.contains("\"place\":[[9,"), "{hint}");
+    let rated = on_record("rate --format csv hodoku-moves.txt").stdout;
+    assert!(rated.contains(",...7...........1..."), "{rated}");
+}

@@ -45,7 +45,6 @@ impl Kind {
     }
 
     /// This kind of a record, under the rules of some `flags` as well.
-    #[allow(dead_code)]
     pub fn with_flags(&self, flags: &Rules) -> Result<Self> {
         let rules = flags.and(&self.rules)?;
         rules.check(self.size).map(|()| Self { rules, ..self.clone() })

@@ -50,7 +50,7 @@ impl Columns {
         let format = formats.asked(session, given)?.or(self.keep_columns.then_some(Format::Csv));
         Ok(self
             .arrays
-            .table(session, formats, format, files.offset())?
+            .table(session, formats, format, files.offset)?
             .with_kept_columns(self.keep_columns))
     }
 }

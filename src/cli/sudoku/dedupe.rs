@@ -48,7 +48,7 @@ impl Args {
             ![paths, &self.against].iter().all(|paths| paths.iter().any(|path| is_dash(path))),
             "standard input cannot hold both the puzzles and --against; name a file for one"
         );
-        let table = self.arrays.table(session, Formats::LINES, self.format, self.files.offset())?;
+        let table = self.arrays.table(session, Formats::LINES, self.format, self.files.offset)?;
         session.run(&[&paths[..], &self.against].concat(), |output| {
             let (mut deduper, input) = (Deduper::by(self.by), self.files.input());
             if !self.against.is_empty() {

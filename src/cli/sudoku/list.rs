@@ -30,7 +30,7 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let table = self.arrays.table(session, Formats::LINES, self.format, self.files.offset())?;
+        let table = self.arrays.table(session, Formats::LINES, self.format, self.files.offset)?;
         session.run(&self.files.paths, |output| {
             let limit = Some(self.limit.or_most());
             let listed = write_list(&session.runner, self.files.input(), limit, table, output)?;

@@ -82,22 +82,33 @@ pub(super) struct Files {
     /// The puzzles' column, by name or number, if that is ambiguous
     #[arg(long)]
     pub column: Option<String>,
+    /// Read no rule from this key or column, such as rules or variant; it may be repeated
+    #[arg(long, value_name = "KEY")]
+    pub ignore: Vec<String>,
+    /// Numbers in arrays and lists are the cell's value plus K, blanks included
+    #[arg(
+        long,
+        value_name = "K",
+        default_value_t = 0,
+        hide_default_value = true,
+        allow_negative_numbers = true
+    )]
+    pub offset: i8,
     #[command(flatten)]
     pub kind: kind::Kind,
 }
 
 impl Files {
-    /// What is added to the cells in arrays and lists.
-    pub fn offset(&self) -> i8 {
-        0
-    }
-
     pub fn input(&self) -> Input {
         if self.paths.iter().any(|path| is_dash(path)) {
             terminal::hint_if_typing();
         }
         let input =
             self.kind.apply_to(Input::arguments(&self.paths).with_format(self.input_format));
+        let input = self
+            .ignore
+            .iter()
+            .fold(input.with_offset(self.offset), |input, key| input.ignoring(key));
         match &self.column {
             Some(column) => input.with_column(column),
             None => input,

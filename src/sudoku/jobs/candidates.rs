@@ -61,7 +61,8 @@ impl RecordJob for Candidates {
     const TAKES: Takes = Takes::All;
 
     fn request(&self) -> Request {
-        self.0.as_ref().map_or_else(Request::default, |writer| writer.request(Request::default()))
+        let own = Request { moves: true, ..Request::default() };
+        self.0.as_ref().map_or(own, |writer| writer.request(own))
     }
 
     fn worker(&self, isa: Isa) -> AnyBench {

@@ -394,7 +394,7 @@ impl RecordJob for Counts<'_> {
     const TAKES: Takes = Takes::All;
 
     fn request(&self) -> Request {
-        let own = Request::default();
+        let own = Request { moves: true, ..Request::default() };
         self.writer.map_or(own, |writer| writer.request(own))
     }
 

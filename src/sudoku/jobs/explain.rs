@@ -177,7 +177,7 @@ impl RecordJob for Explanations<'_> {
     const TAKES: Takes = Takes::Marks;
 
     fn request(&self) -> Request {
-        let own = play::request(true);
+        let own = Request { moves: true, ..play::request(true) };
         self.writer.map_or(own, |writer| writer.request(own))
     }
 

@@ -8,7 +8,7 @@ use crate::sudoku::enumerate;
 use crate::sudoku::grid::LINE_BYTES;
 use crate::sudoku::pipeline::{Columns, RowWriter, Table, Value};
 use crate::sudoku::puzzle::PLAIN;
-use crate::sudoku::read::Input;
+use crate::sudoku::read::{Input, Request};
 use crate::sudoku::{Puzzle, Symbols};
 use crate::{Fault, Flow, Output, Result, Runner};
 
@@ -137,7 +137,8 @@ fn list_blocks(
 }
 
 fn solvable_puzzle(runner: &Runner, input: Input, output: &mut Output) -> Result<Option<Puzzle>> {
-    let (record, mut faults) = only_record(runner, input, "use `sudoku count`")?;
+    let request = Request { moves: true, ..Request::default() };
+    let (record, mut faults) = only_record(runner, input, request, "use `sudoku count`")?;
     let puzzle = std::slice::from_ref(&record.puzzle);
     let verdict = Solver::new().first(true).solve_puzzles(runner, puzzle)?.remove(0);
     if verdict.solution().is_none() {

@@ -45,7 +45,7 @@ pub fn for_each_record(
     input: Input,
     visit: impl FnMut(Result<Record, Fault>) -> Result<Flow>,
 ) -> Result<()> {
-    for_each(runner, input, visit)
+    for_each(runner, input, Request::default(), visit)
 }
 
 /// Like [`for_each_record`], for puzzles of any size and rules, with their pencil marks.
@@ -54,15 +54,16 @@ pub fn for_each_puzzle(
     input: Input,
     visit: impl FnMut(Result<Record<Puzzle>, Fault>) -> Result<Flow>,
 ) -> Result<()> {
-    for_each(runner, input, visit)
+    for_each(runner, input, Request::default(), visit)
 }
 
 fn for_each<G: Read>(
     runner: &Runner,
     input: Input,
+    request: Request,
     mut visit: impl FnMut(Result<Record<G>, Fault>) -> Result<Flow>,
 ) -> Result<()> {
-    stream(runner, input, &Reading(PhantomData), None, |_, note, _| {
+    stream(runner, input, &Reading(request, PhantomData), None, |_, note, _| {
         Flow::for_each(note.extra.into_iter().chain(note.faults.into_iter().map(Err)), &mut visit)
     })
     .map(drop)
@@ -72,10 +73,11 @@ fn for_each<G: Read>(
 pub(super) fn only_record(
     runner: &Runner,
     input: Input,
+    request: Request,
     instead: &str,
 ) -> Result<(Record<Puzzle>, Vec<Fault>)> {
     let (mut only, mut faults, mut seen) = (None, Vec::new(), false);
-    for_each_puzzle(&runner.child().alone(), input, |record| {
+    for_each::<Puzzle>(&runner.child().alone(), input, request, |record| {
         let (file, line) = match &record {
             Ok(record) => (&record.file, Some(record.line)),
             Err(fault) => (&fault.file, fault.line),
@@ -91,8 +93,11 @@ pub(super) fn only_record(
         }
         Ok(Flow::More)
     })?;
-    // The reader refuses a file without a readable record, so the only record is a puzzle.
-    Ok((only.ok_or_else(|| Error::refused("no puzzle; give one"))?, faults))
+    match (only, faults.first()) {
+        (Some(record), _) => Ok((record, faults)),
+        (None, Some(fault)) => Err(Error::input(&fault.file, fault.cause.clone())),
+        (None, None) => Err(Error::refused("no puzzle; give one")),
+    }
 }
 
 impl FromStr for Puzzle {
@@ -101,7 +106,8 @@ impl FromStr for Puzzle {
     /// Reads one puzzle in any of the formats of an [`Input`].
     fn from_str(text: &str) -> Result<Self> {
         let input = Input::bytes("the text", text.as_bytes().to_vec());
-        let (record, faults) = only_record(&Runner::new(), input, "read them as an input")?;
+        let (record, faults) =
+            only_record(&Runner::new(), input, Request::default(), "read them as an input")?;
         faults.first().map_or(Ok(record.puzzle), |fault| Err(Error::refused(&fault.cause)))
     }
 }
@@ -132,7 +138,7 @@ impl Read for Puzzle {
     }
 }
 
-struct Reading<G>(PhantomData<G>);
+struct Reading<G>(Request, PhantomData<G>);
 
 impl<G: Read> RecordJob for Reading<G> {
     type Worker = ();
@@ -141,7 +147,7 @@ impl<G: Read> RecordJob for Reading<G> {
     const TAKES: Takes = G::TAKES;
 
     fn request(&self) -> Request {
-        Request { details: true, solutions: true, ..Request::default() }
+        Request { details: true, solutions: true, ..self.0 }
     }
 
     fn worker(&self, _: Isa) {}

@@ -18,7 +18,7 @@ pub(crate) trait RecordJob: Sync {
     /// done on the caller's thread.
     const LEAST_SHARE: usize = 1;
 
-    /// What it can answer. Other input is refused before it gets here.
+    /// What it can answer. A file of other puzzles is refused, and a single one is unreadable.
     const TAKES: Takes = Takes::Grids;
 
     /// Whether a classic puzzle takes it microseconds, so that a tiny input needs no threads.

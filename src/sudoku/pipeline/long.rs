@@ -15,6 +15,8 @@ pub(crate) fn work(command: &str, input: &Input) -> Work {
     Work::new(command, Join::Concatenate)
         .with("--input-format", input.format())
         .with_some("--column", input.column())
+        .with_some("--offset", Some(input.offset()).filter(|&offset| offset != 0))
+        .with_some("--ignore", Some(input.ignored().join(",")).filter(|keys| !keys.is_empty()))
         .with_some("--size", size.map(Size::side))
         .with_some("--box", boxes)
         .with_some("--symbols", input.symbols())

@@ -1,5 +1,6 @@
 //! Runs any job over records, from an input or a slice: batches, shards, faults and output formats.
 
+mod admit;
 mod any;
 mod copies;
 mod job;

@@ -4,15 +4,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::sudoku::puzzle::{Kind, PLAIN, Puzzle};
-use crate::sudoku::read::{Batch, Records, Solution};
+use crate::sudoku::read::{Batch, Records};
 use crate::sudoku::search::Solutions;
 use crate::sudoku::verdict::Ruling;
 use crate::sudoku::{Grid, Size};
 use crate::{Error, Fault, Result};
 
+/// Its puzzles are all of one kind, and all or none have pencil marks.
 #[derive(Clone)]
 pub(crate) struct Page<'a> {
-    /// The grids of the readable records, in order. It is empty unless a file's side is 9.
+    /// The grids of the readable records, in order. It is empty unless their side is 9.
     pub puzzles: &'a [Grid],
     origin: Origin<'a>,
     /// Its records, as indices into the origin.
@@ -23,20 +24,13 @@ pub(crate) struct Page<'a> {
 
 #[derive(Clone, Copy)]
 enum Origin<'a> {
-    File {
-        batch: &'a Batch,
-        records: &'a Records,
-    },
-    Slice {
-        puzzles: &'a [Grid],
-        solutions: Option<&'a [Grid]>,
-    },
-    /// The page's own are all of one kind, and all or none have pencil marks.
+    File { batch: &'a Batch, records: &'a Records, kind: &'a Kind, has_marks: bool },
+    Slice { puzzles: &'a [Grid], solutions: Option<&'a [Grid]> },
     Puzzles(&'a [Puzzle]),
 }
 
 /// The puzzles that a job can answer.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Takes {
     /// Classic 9×9 puzzles, given by their clues.
     Grids,
@@ -45,6 +39,21 @@ pub(crate) enum Takes {
     /// Every size and variant. Unless a page [is plain](Page::is_plain), an
     /// [`AnyBench`](super::AnyBench) searches it.
     All,
+}
+
+impl Takes {
+    /// What puzzles of this kind have that the job cannot take, and what it does take.
+    pub(super) fn obstacle(self, kind: &Kind, has_marks: bool) -> Option<String> {
+        let has = match self {
+            Self::All => return None,
+            _ if kind.size != Size::NINE => format!("a size of {}", kind.size),
+            _ if !kind.rules.is_classic() => "other rules".to_owned(),
+            Self::Grids if has_marks => "pencil marks".to_owned(),
+            _ => return None,
+        };
+        let marks = if self == Self::Grids { " without pencil marks" } else { "" };
+        Some(format!("{has}, but this works only on classic 9×9 sudoku{marks}"))
+    }
 }
 
 /// One record of a page.
@@ -64,16 +73,41 @@ pub(crate) enum Content<'a> {
 }
 
 impl<'a> Page<'a> {
-    /// Some `indices` of a parsed batch. If one is unreadable, the others' grids go to `scratch`.
+    /// Cuts some `indices` of a parsed batch where the kind changes. There is at least one run.
+    pub(super) fn runs(
+        batch: &Batch,
+        records: &Records,
+        indices: Range<usize>,
+    ) -> Vec<Range<usize>> {
+        // One plain record stands for all that follow it.
+        let plain = (records.plain_from().max(indices.start)..indices.end)
+            .find(|&at| records.is_readable(at));
+        let odd = (indices.start..indices.end.min(records.plain_from()))
+            .filter(|&at| records.is_readable(at));
+        let (mut runs, mut start, mut last) = (Vec::new(), indices.start, None);
+        for index in odd.chain(plain) {
+            let kind = batch.kind_of(records, index);
+            if last.replace(kind).is_some_and(|last| last != kind) {
+                runs.push(std::mem::replace(&mut start, index)..index);
+            }
+        }
+        runs.push(start..indices.end);
+        runs
+    }
+
+    /// One of those runs. If a record is unreadable, the others' grids go to `scratch`.
     pub(super) fn of_batch(
         batch: &'a Batch,
         records: &'a Records,
         indices: Range<usize>,
         scratch: &'a mut Vec<Grid>,
     ) -> Self {
-        let (origin, unreadable) =
-            (Origin::File { batch, records }, within(records.unreadable(), &indices));
-        let puzzles = records.grids().get(indices.clone()).unwrap_or_default();
+        let first = indices.clone().find(|&index| records.is_readable(index));
+        let (kind, has_marks) =
+            first.map_or((batch.kind(), false), |at| batch.kind_of(records, at));
+        let origin = Origin::File { batch, records, kind, has_marks };
+        let unreadable = within(records.unreadable(), &indices);
+        let puzzles = if kind.size.side() == 9 { &records.grids()[indices.clone()] } else { &[] };
         let page = Self { puzzles, origin, indices, unreadable };
         if unreadable.is_empty() || puzzles.is_empty() {
             return page;
@@ -100,7 +134,7 @@ impl<'a> Page<'a> {
     /// The size, the symbols and the rules of its puzzles.
     pub fn kind(&self) -> &'a Kind {
         match self.origin {
-            Origin::File { batch, .. } => batch.kind(),
+            Origin::File { kind, .. } => kind,
             Origin::Slice { .. } => &PLAIN,
             Origin::Puzzles(puzzles) => &puzzles[self.indices.start].kind,
         }
@@ -108,7 +142,7 @@ impl<'a> Page<'a> {
 
     pub fn has_marks(&self) -> bool {
         match self.origin {
-            Origin::File { batch, .. } => batch.has_marks(),
+            Origin::File { has_marks, .. } => has_marks,
             Origin::Slice { .. } => false,
             Origin::Puzzles(puzzles) => puzzles[self.indices.start].marks.is_some(),
         }
@@ -120,27 +154,11 @@ impl<'a> Page<'a> {
         has_grids && self.kind().is_classic_nine() && !self.has_marks()
     }
 
+    /// Refuses a page of a slice that a job cannot take.
     pub fn refuse_beyond(&self, takes: Takes) -> Result<()> {
-        let Kind { size, rules, .. } = self.kind();
-        let puzzles = if takes == Takes::All {
-            return Ok(());
-        } else if *size != Size::NINE {
-            format!("its puzzles are {size}")
-        } else if !rules.is_classic() {
-            return Err(Error::refused(
-                "this works only on classic 9×9 sudoku; drop `variant` and `regions`",
-            ));
-        } else if self.has_marks() && takes < Takes::Marks {
-            "it holds pencil marks".to_owned()
-        } else {
-            return Ok(());
-        };
-        let marks = if takes < Takes::Marks { " without pencil marks" } else { "" };
-        let cause = format!("{puzzles}, but this works only on classic 9×9 sudoku{marks}");
-        Err(match self.batch() {
-            Some(batch) => Error::input(batch.file(), cause),
-            None => Error::input("the slice", cause),
-        })
+        let obstacle = takes.obstacle(self.kind(), self.has_marks());
+        obstacle
+            .map_or(Ok(()), |why| Err(Error::input("the slice", format!("its puzzles have {why}"))))
     }
 
     /// The record's clues, at any size, unless it is unreadable.
@@ -254,17 +272,31 @@ impl<'a> Page<'a> {
 
     /// The solution that is given beside the record's puzzle, or what is wrong with it.
     #[inline(always)]
-    pub fn given_solution(&self, slot: Slot) -> Option<Result<&'a [u8], &'a str>> {
+    pub fn solution(&self, slot: Slot) -> Option<Result<&'a [u8], &'a str>> {
         match self.origin {
-            Origin::File { records, .. } => match records.solution(slot.index) {
-                Solution::Absent => None,
-                Solution::Grid(grid) => Some(Ok(grid.cells())),
-                Solution::Cells(cells) => Some(Ok(cells)),
-                Solution::Damaged(cause) => Some(Err(cause)),
-            },
+            Origin::File { records, .. } => records.solution(slot.index).given(),
             Origin::Slice { solutions, .. } => Some(Ok(solutions?[slot.index].cells())),
             Origin::Puzzles(_) => None,
         }
+    }
+
+    /// The same for a model's answer. In a file that has predictions, every record has one.
+    #[inline]
+    pub fn prediction(&self, slot: Slot) -> Option<Result<&'a [u8], &'a str>> {
+        let missing = || self.batch()?.prediction_label().map(|_| Err("the prediction is missing"));
+        self.records()?.prediction(slot.index).given().or_else(missing)
+    }
+
+    /// The column or the key of the predictions.
+    #[allow(dead_code)]
+    pub fn prediction_label(&self) -> Option<&'a str> {
+        self.batch()?.prediction_label().or(self.records()?.prediction_label())
+    }
+
+    /// The record's solution, or else its prediction.
+    #[inline(always)]
+    pub fn given_solution(&self, slot: Slot) -> Option<Result<&'a [u8], &'a str>> {
+        self.solution(slot).or_else(|| self.prediction(slot))
     }
 
     /// The same, in a page of 9×9 puzzles.

@@ -1,5 +1,6 @@
 //! Runs a job over the records of an input: batches in, parsed on the workers, faults and tallies out.
 
+use super::admit::Admission;
 use super::job::{Note, RecordJob, Reply};
 use super::page::Page;
 use super::selection::{Selection, Share};
@@ -25,16 +26,21 @@ pub(crate) fn stream<J: RecordJob>(
     let runner = &runner;
     let route = Route { reading: Some(reading), ..route.into() };
     runner.progress.begin("puzzles", total);
-    runner.run_along(&Paging { job, runner }, tasks, route, |block, note| {
-        tally.add(&note.tally);
-        fraction = note.fraction.or(fraction);
-        let flow = deliver(block, note, &mut tally)?;
-        runner.progress.update(|status| {
-            (status.unit, status.done) = ("puzzles", tally.records.into());
-            (status.total, status.fraction) = (total, fraction);
-        });
-        Ok(flow)
-    })?;
+    runner.run_along(
+        &Paging { job, runner, admission: Admission::new(runner, job) },
+        tasks,
+        route,
+        |block, note| {
+            tally.add(&note.tally);
+            fraction = note.fraction.or(fraction);
+            let flow = deliver(block, note, &mut tally)?;
+            runner.progress.update(|status| {
+                (status.unit, status.done) = ("puzzles", tally.records.into());
+                (status.total, status.fraction) = (total, fraction);
+            });
+            Ok(flow)
+        },
+    )?;
     Ok(tally)
 }
 
@@ -59,6 +65,7 @@ pub(crate) fn stream_to<J: RecordJob>(
 struct Paging<'a, J> {
     job: &'a J,
     runner: &'a Runner,
+    admission: Admission<'a>,
 }
 
 struct Desk<W> {
@@ -99,10 +106,11 @@ impl<J: RecordJob> Job for Paging<'_, J> {
             return Err(Error::input(batch.file(), cause));
         }
         let indices = items.start.min(records.len())..items.end.min(records.len());
-        let page = Page::of_batch(batch, records, indices, readable);
-        page.refuse_beyond(J::TAKES)?;
         let mut reply = Reply { note: Note::default(), outlet, progress: &self.runner.progress };
-        self.job.work(worker, &page, &mut reply)?;
+        self.admission.vet(batch, records, indices.clone(), &mut reply)?;
+        for run in Page::runs(batch, records, indices) {
+            self.job.work(worker, &Page::of_batch(batch, records, run, readable), &mut reply)?;
+        }
         if let Some(cause) = batch.file_fault().filter(|_| items.contains(&records.len())) {
             let file = batch.file().clone();
             reply.note.faults.push(Fault { file, line: None, cause: cause.to_owned() });

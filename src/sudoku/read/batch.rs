@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::family::{Columns, LayoutKind};
+use super::learnt::Learnt;
 use super::notation::Notation;
 use super::records::Records;
-use super::settings::Request;
+use super::settings::{FIRST_BATCH_RECORDS, Request};
 use crate::Result;
 use crate::io::table::Rows;
 use crate::sudoku::puzzle::Kind;
@@ -32,6 +33,28 @@ pub(super) struct About {
     pub columns: Option<Columns>,
     pub notation: Arc<Notation>,
     pub request: Request,
+    pub learnt: Learnt,
+}
+
+impl About {
+    /// Whether a puzzle takes microseconds, as far as the file's head shows.
+    pub fn is_quick(&self) -> bool {
+        let Notation { kind, has_marks, side, .. } = &*self.notation;
+        *side <= 9 && !has_marks && kind.rules.has_only_units() && !self.learnt.has_own_rules
+    }
+
+    /// The records of a batch that would have `usual` if they were quick. Others take milliseconds
+    /// or more, so their batches start with one record and stay small.
+    pub fn batch_records(&self, usual: usize) -> usize {
+        /// Enough to make the hand-over negligible, up to 16×16 and above it.
+        const MOST: [usize; 2] = [64, 16];
+        let grown = (usual + 1).saturating_sub(FIRST_BATCH_RECORDS);
+        if self.is_quick() {
+            usual
+        } else {
+            grown.clamp(1, MOST[usize::from(self.notation.side > 16)])
+        }
+    }
 }
 
 /// The records of a batch, in whatever form they reach a worker.
@@ -103,13 +126,25 @@ impl Batch {
         &self.about.name
     }
 
-    /// The size, the symbols and the rules of the file's puzzles.
+    /// The size, the symbols and the rules of the file's puzzles, unless a record has its own.
     pub fn kind(&self) -> &Kind {
         &self.about.notation.kind
     }
 
     pub fn has_marks(&self) -> bool {
         self.about.notation.has_marks
+    }
+
+    /// The kind of one of its `records`, and whether that has pencil marks.
+    #[inline]
+    pub fn kind_of<'a>(&'a self, records: &'a Records, index: usize) -> (&'a Kind, bool) {
+        let own = records.own(index).map(|own| &own.notation.kind);
+        (own.unwrap_or(self.kind()), records.marks(index).is_some())
+    }
+
+    /// The label of the file's predictions, if its first records have any.
+    pub fn prediction_label(&self) -> Option<&str> {
+        self.about.learnt.prediction_label.as_deref()
     }
 
     /// Its size if its puzzles were plain lines of 9×9, by which it was cut.
@@ -143,6 +178,18 @@ impl Batch {
 
     /// Replaces `records` with this batch's.
     pub fn parse(&self, records: &mut Records) {
+        self.parse_as_written(records);
+        let About { notation, learnt, .. } = &*self.about;
+        for index in (0..records.len()).take_while(|_| !learnt.is_silent()) {
+            if records.is_readable(index) {
+                records.amend(index, |grid| learnt.apply(grid, notation));
+            }
+        }
+        records.reject_refused(notation);
+    }
+
+    /// The same, but a record is readable whatever its rules are.
+    pub(super) fn parse_as_written(&self, records: &mut Records) {
         records.reset(&self.about.notation, self.about.request);
         self.content.parse(records);
     }

@@ -73,8 +73,12 @@ impl Batches {
             waiting: origins.into_iter().zip(sizes).collect(),
             open: None,
             held: VecDeque::new(),
-            request: Request { requires_answers: settings.solution_column.is_some(), ..request },
-            settings: Arc::new(settings),
+            request: Request {
+                requires_answers: settings.solution_column.is_some(),
+                uses_moulds: request.uses_moulds && settings.offset == 0 && !settings.holds_answers,
+                ..request
+            },
+            settings: Arc::new(Settings { counts_moves: request.moves, ..settings }),
             cancel: cancel.clone(),
             text_bytes: 0,
             boost: 1,
@@ -98,7 +102,7 @@ impl Batches {
             return Ok(false);
         }
         let Some(first) = self.advance()? else { return Ok(false) };
-        let is_tiny = first.kind().is_classic_nine() && !first.has_marks();
+        let is_tiny = first.kind().is_classic_nine() && first.about.is_quick();
         self.held.push_front(first);
         if is_tiny {
             self.text_bytes = usize::MAX;
@@ -167,13 +171,14 @@ impl Batches {
                 self.held.push_back(batch);
                 return Ok(None);
             }
-            batch.parse(&mut records);
+            batch.parse_as_written(&mut records);
             if records.is_empty() {
                 continue;
             }
             bytes += batch.bytes;
             self.held.push_back(batch);
-            if (0..records.len().min(TRIAL_RECORDS - seen)).any(|at| records.get(at).is_ok()) {
+            let mut tried = 0..records.len().min(TRIAL_RECORDS - seen);
+            if self.settings.holds_answers || tried.any(|at| records.is_readable(at)) {
                 return Ok(None);
             }
             seen += records.len();

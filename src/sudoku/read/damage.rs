@@ -1,4 +1,4 @@
-//! Names what is wrong with text that should be a puzzle.
+//! The one judge of damage: names what is wrong with text that should be a grid or a row.
 //!
 //! Each cause is a predicate, to follow a subject such as "line 2".
 
@@ -7,6 +7,7 @@ use super::notation::Notation;
 use super::prose::{has_scientific_number, is_verdict};
 use super::shares::is_most;
 use crate::io::source::decode;
+use crate::sudoku::size::Size;
 
 pub(super) const LOST_PUZZLE: &str = "has a solution but no puzzle beside it";
 const AS_TEXT: &str = "go back to the original, and import the column as text";
@@ -36,8 +37,7 @@ pub(super) fn diagnose(text: &[u8], notation: &Notation) -> String {
     let cause = if is_verdict(text) {
         None
     } else if is_spaced && (is_most(count, notation.count_cells(text)) || !notation.can_pack()) {
-        let stranger = words(text).find(|word| notation.field_cell(word).is_none());
-        Some(stranger.map_or(wrong_count(count, notation), |word| not_a_cell(word, notation)))
+        Some(of_fields(words(text), notation.len, notation))
     } else if is_spaced {
         Some(notation.count_cells(text))
             .filter(|&n| n != notation.len)
@@ -48,7 +48,46 @@ pub(super) fn diagnose(text: &[u8], notation: &Notation) -> String {
         let is_mostly_cells = length + 1 >= notation.fewest_clues() && is_most(cells, length);
         stranger(word, notation).filter(|_| is_mostly_cells || length == notation.len)
     };
-    cause.unwrap_or_else(|| format!("holds no puzzle, only {}", excerpt(text)))
+    let cause = cause.unwrap_or_else(|| format!("holds no puzzle, only {}", excerpt(text)));
+    let longest = words(text).map(<[u8]>::len).filter(|&own| own != notation.len).max();
+    match longest.and_then(Size::of_cells).filter(|_| cells > 0 && !is_spaced) {
+        Some(size) => format!("{cause}; or, if it is {size}, give --size {}", size.side()),
+        None => cause,
+    }
+}
+
+/// Why `fields`, each of which should be a cell, are not the `wanted` cells of a row or a grid.
+pub(super) fn of_fields<'a>(
+    mut fields: impl Iterator<Item = &'a [u8]> + Clone,
+    wanted: usize,
+    notation: &Notation,
+) -> String {
+    let count = fields.clone().count();
+    match fields.find(|field| notation.entry(field).is_none()) {
+        Some(stranger) if count == wanted => not_a_cell(stranger, notation),
+        _ if wanted == notation.side => wrong_row_length(count, notation),
+        _ => wrong_count(count, notation),
+    }
+}
+
+/// Why `text` is no row. It has so many `fields` between separators.
+#[cold]
+pub(super) fn of_row(text: &[u8], fields: usize, notation: &Notation) -> String {
+    let (groups, side): (Vec<_>, _) = (words(text).collect(), notation.side);
+    let is_spaced = is_most(fields.max(groups.len()), side);
+    let count = match groups.concat().len() {
+        _ if is_most(fields, side) => fields,
+        _ if is_spaced => groups.len(),
+        bytes => bytes,
+    };
+    let is_strange = |word: &&&[u8]| notation.entry(word).is_none();
+    match groups.iter().find(is_strange).filter(|_| is_spaced) {
+        Some(word) if word.len() > 1 && count == side => not_a_cell(word, notation),
+        _ => stranger(&groups.concat(), notation).unwrap_or_else(|| match count == side {
+            true => format!("is unevenly spaced, or holds more than a row: {}", excerpt(text)),
+            false => wrong_row_length(count, notation),
+        }),
+    }
 }
 
 /// Why a word that has nothing but cells is no grid.
@@ -91,11 +130,19 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 pub(super) fn not_a_cell(field: &[u8], notation: &Notation) -> String {
-    format!("has {} where one cell belongs; {}", excerpt(field), notation.advice())
+    let number = str::from_utf8(field).ok().and_then(|text| text.parse::<f64>().ok());
+    let advice = match number == Some((notation.side + 1) as f64) && notation.settings.offset == 0 {
+        true => format!(
+            "if each number is its cell's value plus 1, give --offset 1; else {}",
+            notation.advice()
+        ),
+        false => notation.advice(),
+    };
+    format!("has {} where one cell belongs; {advice}", excerpt(field))
 }
 
 /// Names the first character of `cells` that is no cell.
-pub(super) fn stranger(cells: &[u8], notation: &Notation) -> Option<String> {
+fn stranger(cells: &[u8], notation: &Notation) -> Option<String> {
     let is_strange = |&(_, c): &(usize, char)| !c.is_ascii() || !notation.is_cell(c as u8);
     let (at, c) = decode(cells).chars().enumerate().find(is_strange)?;
     let what = if c.is_ascii_alphabetic() { format!("the letter {c}") } else { format!("{c:?}") };

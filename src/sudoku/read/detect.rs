@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::characters::{first_lines, words};
 use super::family::{Family, Head, LayoutKind, Reading};
+use super::learnt::Learnt;
 use super::notation::Notation;
 use super::records::{Records, Solution};
 use super::scanner::Ahead;
@@ -11,7 +12,7 @@ use super::settings::{InputFormat, Settings};
 use super::sizes::{self, Attempt};
 use super::text::{self, Census, triples};
 use super::value::{self, json_lines};
-use super::{damage, foreign, labels, lines, table, xml};
+use super::{announced, damage, foreign, labels, lines, table, xml};
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::size::Size;
 
@@ -21,32 +22,34 @@ pub(super) const HEAD_BYTES: usize = 32 << 10;
 /// The lines or rows on which a notation is tried. More cost start-up time.
 const TRIAL_LINES: usize = 100;
 
-/// How to read the file that starts with `text`. It is `None` if no puzzle shows yet, unless this
+/// How to read the file that starts with `text`, and what holds for all of it. It is `None` if no puzzle shows yet, unless this
 /// `is_final`.
 pub(super) fn detect(
     text: &[u8],
     is_whole: bool,
     is_final: bool,
     settings: &Arc<Settings>,
-) -> Result<Option<Attempt<Reading>>, String> {
+) -> Result<Option<(Attempt<Reading>, Learnt)>, String> {
     foreign::check(text)?;
     if settings.format == InputFormat::Auto {
         damage::check_rounding(text)?;
     }
-    // Trying every size takes long, so a head that has grown must show that it could hold one.
-    let is_large_grid = |word: &[u8]| {
-        Size::of_cells(word.len()).is_some() && !word.iter().all(u8::is_ascii_alphabetic)
+    // Trying every size takes long, so a head that has grown must show which it could hold.
+    let is_spelled = |word: &&[u8]| word.iter().all(u8::is_ascii_alphabetic);
+    let packed =
+        || words(text).filter(|word| !is_spelled(word)).find_map(|word| Size::of_cells(word.len()));
+    let mut sides = match text.len() <= HEAD_BYTES {
+        true => u32::MAX,
+        false => settings.given_size().or_else(packed).map_or(0, |size| 1 << size.side()),
     };
-    let tries_all = text.len() <= HEAD_BYTES
-        || matches!(text.trim_ascii_start(), [b'[' | b'{', ..])
-        || words(text).any(is_large_grid);
     let best = sizes::choose(text, settings, |notation, is_first| {
-        if !is_first && !tries_all {
+        if !is_first && sides >> notation.side & 1 == 0 {
             return Ok(None);
         }
         let head = Head { text, is_whole, notation, settings };
         let Some(reading) = grammar(&head, is_first)? else { return Ok(None) };
         let (records, has_failed) = trial(&head, &reading, is_first);
+        sides |= sizes::laid_out_sides(&records);
         Ok(Some(((reading, has_failed), records)))
     })?;
     let Some(Attempt { reading: (reading, has_failed), notation, records }) = best else {
@@ -76,7 +79,11 @@ pub(super) fn detect(
         {
             Err(format!("no answer is under the key {key:?}; check `solution_column`"))
         }
-        _ => Ok(Some(Attempt { reading, notation, records })),
+        _ => {
+            let head = Head { text, is_whole, notation: &notation, settings };
+            let learnt = Learnt::of(&head, &reading, &records);
+            Ok(Some((Attempt { reading, notation, records }, learnt)))
+        }
     }
 }
 
@@ -109,10 +116,12 @@ fn trial(head: &Head, reading: &Reading, is_first: bool) -> (Records, bool) {
 
 /// Whether `text` is a puzzle, or plainly was meant as one, rather than the name of a file.
 pub(super) fn is_puzzle(text: &str) -> bool {
-    let (text, nine) = (text.as_bytes(), Notation::new(Kind::plain(), false, true));
+    let (text, nine) =
+        (text.as_bytes(), Notation::new(Kind::plain(), false, true, &Arc::default()));
     let is_word = text.iter().all(|&byte| byte.is_ascii_alphanumeric() || nine.is_cell(byte));
-    let is_read = |found: Attempt<_>| found.records.readable().next().is_some();
+    let is_read = |(found, _): (Attempt<_>, _)| found.records.readable().next().is_some();
     match text.rsplit(|&byte| byte == b'.').next() {
+        _ if announced::is_variant(text) => true,
         // An extension has letters that no blank is written with.
         Some([.., b'a'..=b'w' | b'y' | b'z']) if Size::of_cells(text.len()).is_none() => false,
         _ if is_word
@@ -129,9 +138,11 @@ pub(super) fn is_puzzle(text: &str) -> bool {
 
 /// The reading that the head's grammar calls for. Without `insists`, only if it shows a grid.
 fn grammar(head: &Head, insists: bool) -> Result<Option<Reading>, String> {
-    use InputFormat::{Auto, Blocks, Json, Lines, SeparatedBlocks, Table, Xml};
+    use InputFormat::{Auto, Blocks, Iss, Json, Lines, SeparatedBlocks, Table, Xml};
     let format = head.settings.format;
-    if format == Xml || format == Auto && xml::is_xml(head) {
+    if format == Iss {
+        return Ok(Some(lines::one_puzzle(head)));
+    } else if format == Xml || format == Auto && xml::is_xml(head) {
         return Ok(Some(xml::reading(head)));
     }
     if matches!(format, Auto | Json) {
@@ -140,6 +151,9 @@ fn grammar(head: &Head, insists: bool) -> Result<Option<Reading>, String> {
         } else if value::is_json(head.text) {
             return text::reading(head, &Census::default(), true).map(Some);
         }
+    }
+    if format == Auto {
+        lines::check_iss_items(head)?;
     }
     let census = Census::of(head);
     let text_start = census.text_start(head.notation).filter(|_| format == Auto);

@@ -13,7 +13,7 @@ use crate::sudoku::puzzle::Kind;
 /// Records that were answered before the reader had got to them.
 #[derive(Default)]
 pub(super) struct Early {
-    records: VecDeque<(Result<Cells, String>, Solution)>,
+    records: VecDeque<(Result<Cells, String>, [Solution; 2])>,
     kind: Option<Kind>,
 }
 
@@ -25,7 +25,7 @@ impl Early {
     /// Notes a preview of the records that are ahead of the reader, and gives the first that is new.
     pub fn extend(&mut self, preview: &Records, notation: &Notation) -> Result<usize, String> {
         let known = self.compare(preview, notation)?;
-        let own = |at| (preview.get(at).map_err(String::from), preview.solution(at).clone());
+        let own = |at| (preview.get(at).map_err(String::from), answers(preview, at));
         self.records.extend((known..preview.len()).map(own));
         self.kind =
             self.kind.take().or_else(|| (!preview.is_empty()).then(|| notation.kind.clone()));
@@ -48,7 +48,7 @@ impl Early {
                 "`symbols`"
             } else if *grid != records.get(at).map_err(String::from) {
                 "`input_format` or `column`"
-            } else if records.request.solutions && solution != records.solution(at) {
+            } else if records.request.solutions && *solution != answers(records, at) {
                 "`solution_column`"
             } else {
                 continue;
@@ -68,7 +68,11 @@ impl Early {
     }
 }
 
-fn was_wrong(answer: &str, setting: &str) -> String {
+fn answers(records: &Records, at: usize) -> [Solution; 2] {
+    [records.solution(at).clone(), records.prediction(at).clone()]
+}
+
+pub(super) fn was_wrong(answer: &str, setting: &str) -> String {
     format!(
         "{answer} was given while the input paused, and what came later shows it to be wrong; \
          give {setting}, or send each record in one piece"

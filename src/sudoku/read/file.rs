@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::batch::{About, Batch, Batcher, Content, Finished, Layout};
 use super::characters::{MAX_LINE_BYTES, count_lines};
 use super::detect::{HEAD_BYTES, detect};
-use super::early::Early;
+use super::early::{Early, was_wrong};
 use super::family::{Family, Reading, Rows};
+use super::learnt::Learnt;
 use super::notation::Notation;
 use super::passage::{Counter, Passage};
 use super::records::Records;
@@ -43,6 +44,8 @@ pub(super) struct TextFile {
     /// Known once the head has come.
     body: Option<Body>,
     starts_readable: bool,
+    /// What the early answers took to hold for the whole file.
+    learnt_early: Learnt,
 }
 
 impl TextFile {
@@ -56,6 +59,7 @@ impl TextFile {
             patience: STALL,
             body: None,
             starts_readable: false,
+            learnt_early: Learnt::default(),
         }
     }
 
@@ -70,17 +74,19 @@ impl TextFile {
             let is_final = is_rest || size > MAX_LINE_BYTES && text.len() == size;
             let found = detect(text, is_rest && source.is_complete(), is_final, &self.settings);
             match (found, is_rest || text.len() == size) {
-                (Ok(Some(found)), true) => {
-                    self.start(found);
-                    break Ok(None);
+                (Ok(Some((found, learnt))), true) => {
+                    break self.start(found, learnt).map(|()| None);
                 }
                 (Ok(None), true) => size = (size * WIDENING).min(MAX_LINE_BYTES + 1),
                 (Err(cause), true) => {
                     break Err(failure(&mut self.source, &self.name)
                         .unwrap_or_else(|| fault(&self.name, &cause)));
                 }
-                (Ok(Some(Attempt { reading, notation, .. })), false) => {
-                    let about = self.about(&reading, notation);
+                (Ok(Some((Attempt { reading, notation, .. }, learnt))), false) => {
+                    if self.early.len() == 0 {
+                        self.learnt_early = learnt.clone();
+                    }
+                    let about = self.about(&reading, notation, learnt);
                     let ahead = Ahead { text, line: 1, supply }.after(reading.start);
                     if let Some(batch) = preview(&reading.family, ahead, &about, &mut self.early)? {
                         self.patience = if matches!(reading.family, Family::Rows(_)) {
@@ -99,7 +105,7 @@ impl TextFile {
         }
     }
 
-    fn about(&self, reading: &Reading, notation: Arc<Notation>) -> Arc<About> {
+    fn about(&self, reading: &Reading, notation: Arc<Notation>, learnt: Learnt) -> Arc<About> {
         let layout = Layout { kind: reading.layout.clone(), line_end: self.source.line_end() };
         Arc::new(About {
             name: self.name.clone(),
@@ -107,16 +113,24 @@ impl TextFile {
             columns: reading.columns.clone(),
             notation,
             request: self.request,
+            learnt,
         })
     }
 
-    fn start(&mut self, Attempt { reading, notation, records }: Attempt<Reading>) {
+    fn start(
+        &mut self,
+        Attempt { reading, notation, records }: Attempt<Reading>,
+        learnt: Learnt,
+    ) -> Result<()> {
+        if self.early.len() > 0 && self.learnt_early.is_silent() != learnt.is_silent() {
+            return Err(fault(&self.name, &was_wrong("an answer", "the rules as options")));
+        }
         self.starts_readable = !records.is_empty() && records.get(0).is_ok();
         let line = 1 + count_lines(&self.source.text()[..reading.start]);
         self.source.skip(reading.start);
         self.body = Some(Body {
             record_bytes: notation.packed_len() + 1,
-            about: self.about(&reading, notation),
+            about: self.about(&reading, notation, learnt),
             family: reading.family,
             line,
             finished: Finished(Arc::default(), 0..0),
@@ -125,6 +139,7 @@ impl TextFile {
             counter: Counter::default(),
             ending: None,
         });
+        Ok(())
     }
 }
 
@@ -170,7 +185,7 @@ impl Body {
         source: &mut Source,
         early: &mut Early,
     ) -> Result<Option<Batch>> {
-        let records = self.about.notation.batch_records(records);
+        let records = self.about.batch_records(records);
         if self.finished.1.is_empty() && self.ending.is_some() {
             return self.ending.replace(Ok(())).transpose().map(|_| None);
         }
@@ -316,6 +331,9 @@ impl Body {
             );
             let (used, is_regular) = (*outcome.as_ref().unwrap_or(&0), scanner.run.is_some());
             self.count_on_top = scanner.grammar.count_on_top();
+            let later =
+                self.about.learnt.check_later(&text[..used], self.line, &self.about.notation);
+            later.map_err(|cause| fault(&self.about.name, &cause))?;
             self.line += count_lines(&text[..used]);
             source.skip(used);
             if is_through || outcome.is_err() {

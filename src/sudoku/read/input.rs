@@ -104,10 +104,39 @@ impl Input {
         self
     }
 
-    /// Sets the rules of every puzzle. Regions imply the size.
+    /// Sets the rules of every puzzle, to which a record may add its own. Regions imply the size.
     pub fn with_rules(mut self, rules: Rules) -> Self {
         self.settings.rules = rules;
         self
+    }
+
+    /// Says that each number in a list or an array is its cell's value plus `offset`, blanks included.
+    pub fn with_offset(mut self, offset: i8) -> Self {
+        self.settings.offset = offset;
+        self
+    }
+
+    /// Reads no rule from this key or column, such as `rules` or `variant`. It may be called again.
+    pub fn ignoring(mut self, key: &str) -> Self {
+        self.settings.ignored.push(key.into());
+        self
+    }
+
+    /// Says that the records answer the puzzles of another input, so that each is read as a reply.
+    #[allow(dead_code)]
+    pub(crate) fn of_answers(mut self) -> Self {
+        self.settings.holds_answers = true;
+        self
+    }
+
+    /// What is added to each number in a list or an array.
+    pub fn offset(&self) -> i8 {
+        self.settings.offset
+    }
+
+    /// The keys from which no rule is read.
+    pub(crate) fn ignored(&self) -> &[String] {
+        &self.settings.ignored
     }
 
     /// The format of every file.

@@ -7,12 +7,11 @@ use super::characters::{parse_number, words};
 use super::notation::Cells;
 use super::records::Records;
 use super::settings::Settings;
-use super::shares::is_most;
 
 /// What a label says of its grid. Later ones have the better claim to be the puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
-    /// An answer other than the one that the user asked for, or a player's notes.
+    /// An answer other than the one that the user asked for, a player's notes, or a map.
     OtherAnswer,
     /// A model's answer.
     Prediction,
@@ -63,18 +62,21 @@ impl Role {
             b"puzzle" | b"quiz" | b"quizze" | b"question" | b"problem" => Self::Puzzle,
             b"mission" | b"unsolved" => Self::Puzzle,
             b"board" | b"grid" | b"sudoku" | b"given" | b"clue" => Self::Board,
-            b"input" | b"initial" | b"start" => Self::Board,
+            b"input" | b"initial" | b"start" | b"cell" => Self::Board,
             _ if is_learnt(&name, settings) => Self::Solution,
             b"solution" | b"answer" | b"sol" => Self::Solution,
             b"target" | b"output" | b"result" | b"label" => Self::Solution,
             b"pred" | b"gues" | b"attempt" | b"generation" => Self::Prediction,
-            b"pencilmark" => Self::OtherAnswer,
+            b"pencilmark" | b"region" | b"cage" => Self::OtherAnswer,
             b"state" | b"progres" | b"current" => Self::Sequel,
             b"id" | b"name" | b"title" | b"puzzle_id" | b"puzzleid" => Self::Id,
             _ => {
                 let has = |part: &[u8]| name.windows(part.len()).any(|own| own.iter().eq(part));
                 let part = PARTS.iter().find(|(part, _)| has(part.as_bytes()));
-                part.map_or(Self::Unknown, |(_, role)| *role)
+                match part.map_or(Self::Unknown, |(_, role)| *role) {
+                    _ if has(b"model") && (has(b"answer") || has(b"output")) => Self::Prediction,
+                    role => role,
+                }
             }
         };
         match role {
@@ -182,161 +184,49 @@ pub(super) fn in_one_series(a: &[u8], b: &[u8]) -> bool {
         && a.iter().filter(is_stem).eq(b.iter().filter(is_stem))
 }
 
-/// A column of a table or a member of an object: its label's role, and what a sample of it holds.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Column {
-    pub role: Role,
-    /// Grids with blanks, and those of them that have only a few.
-    open: usize,
-    nearly_full: usize,
-    full: usize,
-    damaged: usize,
-}
-
-impl Column {
-    pub fn new(role: Role) -> Self {
-        Self { role, ..Self::default() }
-    }
-
-    /// Counts a grid, or the remains of one.
-    pub fn add(&mut self, grid: Option<&Cells>) {
-        match grid {
-            Some(grid) if grid.is_full() => self.full += 1,
-            Some(grid) => {
-                self.open += 1;
-                self.nearly_full += usize::from(grid.is_nearly_full());
-            }
-            None => self.damaged += 1,
+/// Whether a label with this `role` means the answers even where it holds no grid. `label` or
+/// `result` may then be a class, `solutions` a count, and `response_time` anything.
+pub(super) fn promises_answers(label: &[u8], role: Role) -> bool {
+    const ENDINGS: &str = "prediction predictions response responses completion completions \
+        guess attempt answer output solution grid board text";
+    match role {
+        Role::Prediction => {
+            let stem: SmallVec<[u8; 32]> = stem(label).collect();
+            ENDINGS.split(' ').any(|ending| stem.ends_with(ending.as_bytes()))
         }
+        _ => role == Role::Solution && is_asked("solution", label),
     }
+}
 
-    pub fn grids(&self) -> usize {
-        self.open + self.full + self.damaged
-    }
+/// What a label speaks of, if it is a record's size or its rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Topic {
+    Size,
+    Variant,
+    Regions,
+    Cages,
+    /// Prose, or anything else that may hide a rule.
+    Rules,
+    /// It is the name of a rule, as in `diagonal: true`.
+    OneRule,
+}
 
-    pub fn has_grids(&self) -> bool {
-        self.grids() > 0
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.open > self.full
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.full > 0 && !self.is_open()
-    }
-
-    /// Whether most of its grids are full or nearly so.
-    pub fn could_be_answers(&self) -> bool {
-        is_most(self.full + self.nearly_full, self.open + self.full)
-    }
-
-    fn claim(&self) -> Option<(Claim, Role)> {
-        Some(match self.role {
-            Role::Asked => (Claim::Asked, Role::Asked),
-            Role::Puzzle if !self.has_grids() => (Claim::NameAlone, Role::Puzzle),
-            _ if !self.has_grids() => return None,
-            role if role.is_answer() => (Claim::Answers, role),
-            Role::Puzzle => (Claim::Named, Role::Puzzle),
-            role if self.is_full() => (Claim::Full, role),
-            role if role > Role::Unknown => (Claim::Named, role),
-            _ if !self.is_open() => (Claim::Damaged, Role::Unknown),
-            _ if self.could_be_answers() => (Claim::NearlyFull, Role::Unknown),
-            _ => (Claim::Open, Role::Unknown),
+impl Topic {
+    #[inline]
+    pub fn of(label: &[u8]) -> Option<Self> {
+        let is_kept = |byte: &&u8| !b" _-".contains(byte);
+        let mut letters = label.iter().filter(is_kept).map(u8::to_ascii_lowercase);
+        let name: SmallVec<[u8; 16]> = letters.by_ref().take(16).collect();
+        Some(match name.strip_suffix(b"s").unwrap_or(&name) {
+            b"size" | b"gridsize" | b"boardsize" => Self::Size,
+            b"variant" => Self::Variant,
+            b"region" => Self::Regions,
+            b"cage" => Self::Cages,
+            b"rule" | b"ruleset" | b"constraint" => Self::Rules,
+            b"diagonal" | b"windoku" | b"antiknight" | b"antiking" | b"nonconsecutive"
+            | b"disjoint" | b"killer" | b"jigsaw" | b"killercage" | b"thermo" | b"thermometer"
+            | b"arrow" | b"sandwich" | b"kropki" | b"whisper" | b"renban" => Self::OneRule,
+            _ => return None,
         })
-    }
-}
-
-/// What speaks for a column as that of the puzzles. Later ones count for more.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Claim {
-    Answers,
-    Full,
-    NameAlone,
-    Damaged,
-    NearlyFull,
-    Open,
-    Named,
-    Asked,
-}
-
-/// Two columns with an equal claim.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Tie(pub usize, pub usize);
-
-/// The column of the puzzles.
-pub(crate) fn puzzle(columns: &[Column]) -> Result<Option<usize>, Tie> {
-    let Some(best) = columns.iter().filter_map(Column::claim).max() else { return Ok(None) };
-    let mut claimants = (0..columns.len()).filter(|&at| columns[at].claim() == Some(best));
-    let Some(at) = claimants.next() else { return Ok(None) };
-    let chosen = &columns[at];
-    // A column of damaged grids gives no answers, so it need not be the only one.
-    let rival = claimants.next().filter(|_| chosen.open + chosen.full > 0);
-    // Full grids beside open ones are the solutions, whatever the header says.
-    let open = columns.iter().position(Column::is_open).filter(|_| chosen.is_full());
-    match rival.or(open).filter(|_| chosen.role != Role::Asked) {
-        Some(rival) => Err(Tie(at.min(rival), at.max(rival))),
-        None => Ok(Some(at)),
-    }
-}
-
-/// The column of the answers to the puzzles in another.
-pub(crate) fn solution(columns: &[Column], puzzle: usize) -> Option<usize> {
-    let in_order_of_claim: [fn(&Column) -> bool; 5] = [
-        |column| column.role == Role::AskedSolution,
-        |column| column.role == Role::Solution && column.has_grids(),
-        |column| column.role == Role::Prediction && column.has_grids(),
-        Column::is_full,
-        |column| column.role != Role::Sequel && column.could_be_answers(),
-    ];
-    let others =
-        (0..columns.len()).filter(|&at| at != puzzle && columns[at].role != Role::OtherAnswer);
-    in_order_of_claim
-        .iter()
-        .find_map(|has_claim| others.clone().find(|&at| has_claim(&columns[at])))
-}
-
-/// Whether a label means the answers even where none of a sample is a grid. `label` or `result`
-/// may then be a class, and `solutions` a count.
-pub(super) fn promises_answers(name: &[u8]) -> bool {
-    is_asked("solution", name) || is_asked("prediction", name)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Columns such as `quizzes:open`.
-    fn choice(columns: &str) -> Result<Option<usize>, Tie> {
-        let column = |text: &str| {
-            let (name, content) = text.split_once(':').unwrap();
-            let [open, full, damaged] =
-                ["open", "full", "damaged"].map(|c| usize::from(c == content));
-            let role = Role::of(name.as_bytes(), &Settings::default());
-            Column { role, open, full, damaged, nearly_full: 0 }
-        };
-        puzzle(&columns.split(' ').map(column).collect::<Vec<_>>())
-    }
-
-    #[test]
-    fn the_name_decides_and_then_the_content() {
-        assert_eq!(choice("mask:open Puzzle:open"), Ok(Some(1)));
-        assert_eq!(choice("id:text a:full b:open clues:text"), Ok(Some(2)));
-        assert_eq!(choice("grid:full masked:open"), Ok(Some(1)));
-        assert_eq!(choice("puzzle:text grid:open"), Ok(Some(1)));
-        assert_eq!(choice("id:text solution:full"), Ok(Some(1)));
-        assert_eq!(choice("id:text note:text"), Ok(None));
-    }
-
-    #[test]
-    fn a_solution_never_stands_in_for_a_lost_puzzle() {
-        assert_eq!(choice("a:full b:damaged"), Ok(Some(1)));
-        assert_eq!(choice("answer:full question:text"), Ok(Some(1)));
-    }
-
-    #[test]
-    fn doubt_is_a_tie() {
-        assert_eq!(choice("left:open right:open"), Err(Tie(0, 1)));
-        assert_eq!(choice("puzzle:full solution:open"), Err(Tie(0, 1)));
     }
 }

@@ -8,14 +8,14 @@ use super::characters::{
 };
 use super::damage::LOST_PUZZLE;
 use super::family::{Head, LayoutKind, Reading, Rows, Top};
-use super::find::{self, Pairing, TWO_PUZZLES, find};
+use super::find::{self, Pairing, find};
 use super::labels::{Role, heads_answers, in_one_series};
 use super::mould::{Gap, Memory, Model, RowReader};
-use super::notation::Notation;
-use super::pairs::Sighting;
+use super::notation::{Cells, Notation};
+use super::pairs::Found;
 use super::records::{Records, Solution};
-use super::settings::Settings;
-use super::{prose, quick};
+use super::shares::is_half;
+use super::{announced, field, prose, quick, variants};
 use crate::simd::{Kernel, Simd};
 
 /// Lines from which the usual pairing is learnt. More cost start-up time.
@@ -24,9 +24,8 @@ const SAMPLE_LINES: usize = 64;
 const LATE_ANSWERS: &str = "heads the solutions, which are read as more puzzles; \
     give --input-format blocks to pair them";
 
-struct Lines {
+struct LineFile {
     notation: Arc<Notation>,
-    settings: Arc<Settings>,
     pairing: Pairing,
     /// Its first lines have puzzles with blanks, so a line that is labelled as an answer is none.
     has_blanks: bool,
@@ -41,7 +40,9 @@ pub(super) fn top(text: &[u8], notation: &Notation) -> Top {
         match prose::number(line) {
             Some(count) if top.count.is_none() => (top.count, titles) = (Some(count), Vec::new()),
             _ if prose::is_skipped(line, notation) => {}
-            _ if prose::is_title(line, notation) => titles.push((raw, top.length)),
+            _ if !notation.settings.holds_answers && prose::is_title(line, notation) => {
+                titles.push((raw, top.length))
+            }
             _ => {
                 let found = find(line, Pairing::Alone, notation);
                 let name = found.map(|found| find::name(found.before)).unwrap_or_default();
@@ -92,7 +93,7 @@ pub(super) fn reading(head: &Head) -> Result<Reading, String> {
                 votes[found.pairing as usize] += 1;
                 has_blanks |= !found.puzzle.is_full();
             }
-            Err(cause) => ambiguous += usize::from(cause == TWO_PUZZLES),
+            Err(_) => ambiguous += usize::from(find::has_two_puzzles(line, notation)),
         }
     }
     if ambiguous > votes.iter().sum() {
@@ -101,20 +102,58 @@ pub(super) fn reading(head: &Head) -> Result<Reading, String> {
     let pairings = [Pairing::Alone, Pairing::SolutionFirst, Pairing::PuzzleFirst];
     let usual = pairings.into_iter().max_by_key(|&pairing| votes[pairing as usize]);
     let pairing = usual.filter(|&pairing| votes[pairing as usize] > 0).unwrap_or_default();
-    let (notation, settings) = (notation.clone(), head.settings.clone());
+    let notation = notation.clone();
     Ok(Reading::rows(
-        Lines { notation, settings, pairing, has_blanks, memory: Memory::default() },
+        LineFile { notation, pairing, has_blanks, memory: Memory::default() },
         LayoutKind::Lines,
         top,
     ))
 }
 
-impl Rows for Lines {
+/// Refuses lines that each hold one of ISS's constraints, as they may all be of one puzzle.
+pub(super) fn check_iss_items(head: &Head) -> Result<(), String> {
+    let own = lines(head.lines()).take(SAMPLE_LINES).map(|(line, _)| line.trim_ascii());
+    let own = own.filter(|line| !matches!(line, [] | [b'#', ..]));
+    let is_item =
+        |line: &&[u8]| line[0] == b'.' && str::from_utf8(line).is_ok_and(variants::is_one_iss_item);
+    let (items, all) = (own.clone().filter(is_item).count(), own.count());
+    if all > 1 && is_half(items, all) {
+        return Err("its lines may be the constraints of one puzzle, or a puzzle each; say which \
+            with `input_format` iss or `input_format` lines"
+            .into());
+    }
+    Ok(())
+}
+
+/// How to read a file that is all one variant sudoku.
+pub(super) fn one_puzzle(head: &Head) -> Reading {
+    Reading::rows(OnePuzzle(head.notation.clone()), LayoutKind::Other, Top::default())
+}
+
+struct OnePuzzle(Arc<Notation>);
+
+impl Rows for OnePuzzle {
+    fn cut(&self, _: &[u8]) -> usize {
+        0
+    }
+
+    fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
+        if !text.trim_ascii().is_empty() {
+            Found::new(line, Ok(announced::variant(text, &self.0))).add_to(records);
+        }
+    }
+}
+
+impl Rows for LineFile {
     /// A heading stays with the line that shows what it heads.
     fn cut(&self, text: &[u8]) -> usize {
         let text = whole_lines(text);
         let last = whole_lines(text.trim_ascii_end()).len();
-        if last > 0 && heads_answers(&text[last..], &self.settings) { last } else { text.len() }
+        if last > 0 && heads_answers(&text[last..], &self.notation.settings) {
+            last
+        } else {
+            text.len()
+        }
     }
 
     fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
@@ -122,7 +161,7 @@ impl Rows for Lines {
     }
 }
 
-impl RowReader for &Lines {
+impl RowReader for &LineFile {
     fn read(&mut self, text: &[u8], line: u64, records: &mut Records) -> (usize, u64) {
         let ((raw, length), notation) = (first_line(text), &self.notation);
         let is_bare = self.pairing == Pairing::Alone && notation.plain_grid(raw).is_some();
@@ -143,7 +182,8 @@ impl RowReader for &Lines {
     /// Words and a note that are too short to be grids.
     fn gaps(&mut self, Model { text, is_full, .. }: Model) -> Option<Vec<Gap>> {
         let (line, short) = (first_line(text).0, self.notation.min_grid_like() - 1);
-        (line.len() > self.notation.len).then_some(())?;
+        (line.len() > self.notation.len && announced::struck_candidates(line).is_none())
+            .then_some(())?;
         let grids = words(line).filter(|word| word.len() > short);
         let Some(last) = grids.last().filter(|_| !is_full) else { return Some(Vec::new()) };
         let Range { start, end } = place_in(line, last);
@@ -192,16 +232,16 @@ impl Kernel for Bare<'_> {
     }
 }
 
-impl Lines {
+impl LineFile {
     /// Whether `line` heads the solutions in the `rest`, too far down to have shown in the head.
     fn starts_answers(&self, line: &[u8], rest: &[u8]) -> bool {
         self.has_blanks
             && line.len() < self.notation.len
-            && heads_answers(line, &self.settings)
+            && heads_answers(line, &self.notation.settings)
             && {
                 let next = first_line(rest.trim_ascii_start()).0;
                 !prose::is_comment(next, &self.notation)
-                    && find::grid_in(next, &self.notation).is_ok_and(|grid| grid.is_full())
+                    && field::grid_in(next, &self.notation).is_ok_and(|grid| grid.is_full())
             }
     }
 
@@ -210,24 +250,51 @@ impl Lines {
         if prose::is_skipped(text, &self.notation) {
             return;
         }
+        if self.notation.settings.holds_answers {
+            Found::grid_or_fault(line, field::grid_in(text, &self.notation)).add_to(records);
+            return records.keep_text(raw, []);
+        }
         let found = find(text, self.pairing, &self.notation).and_then(|found| {
             let is_lone = self.has_blanks && found.partner.is_empty() && found.puzzle.is_full();
-            let is_answer = || Role::of_title(found.before, true, &self.settings).is_answer();
+            let is_answer =
+                || Role::of_title(found.before, true, &self.notation.settings).is_answer();
             if is_lone && is_answer() { Err(LOST_PUZZLE.into()) } else { Ok(found) }
         });
         match found {
             Ok(found) => {
                 records.push(line, Ok(&found.puzzle));
-                let solution = || find::solution(found.partner, false, &self.notation);
+                let solution = || field::answer(found.partner, false, &self.notation);
                 records.describe(|| (find::name(found.before), solution()));
                 records.keep_text(raw, []);
             }
-            Err(cause) => add_fault(raw, line, &cause, records),
+            Err(cause) => match self.of_another_size(text) {
+                Some((grid, partner)) => {
+                    records.push(line, Ok(&grid));
+                    records.describe(|| {
+                        (&[], field::answer(partner, false, grid.notation(&self.notation)))
+                    });
+                    records.keep_text(raw, []);
+                }
+                None => add_fault(raw, line, &cause, records),
+            },
         }
+    }
+
+    /// The puzzle and the solution on a line whose separators, or whose solution, show its size.
+    #[cold]
+    fn of_another_size<'a>(&self, text: &'a [u8]) -> Option<(Cells, &'a [u8])> {
+        let notation = &*self.notation;
+        let mut bare = words(text).filter(|word| field::is_bare(word, notation));
+        if let (Some(puzzle), Some(solution)) = (bare.next(), bare.next()) {
+            return Some((field::vouched_for(puzzle, None, solution, notation)?, solution));
+        }
+        let grid = field::grid_in(text, notation).ok()?;
+        let is_own = grid.own.is_some() && field::is_convincing(&grid, notation);
+        is_own.then_some((grid, &[]))
     }
 }
 
 fn add_fault(raw: &[u8], line: u64, cause: &str, records: &mut Records) {
-    Sighting::fault(line, cause).add_to(records);
+    Found::fault(line, cause).add_to(records);
     records.keep_text(raw, []);
 }

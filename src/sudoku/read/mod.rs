@@ -8,7 +8,8 @@
 //!                                           (free text, JSON, XML)
 //! ```
 //!
-//! Each group of modules imports only from itself and from those below it.
+//! A family cuts a record into labelled fields. [`choice`] says which is the puzzle and which are its
+//! answers, [`field`](mod@field) reads their grids, and [`statement`] the record's own rules.
 
 // Files to batches.
 mod batch;
@@ -23,30 +24,43 @@ mod stored;
 // What a file is.
 mod detect;
 mod foreign;
-mod sizes;
+mod learnt;
 
 // The families of formats.
 mod lines;
 mod table;
 mod text;
 mod value;
-#[allow(dead_code, unused_imports)]
-mod variants;
 mod xml;
 
-// What every family shares.
-mod characters;
-mod damage;
+// How a family hands over its records.
 mod family;
-mod find;
-mod labels;
 mod mould;
-mod notation;
 mod pairs;
-mod prose;
-mod quick;
-mod records;
 mod scanner;
+
+// From labelled fields to a record.
+mod choice;
+mod field;
+mod labels;
+mod records;
+mod sizes;
+mod statement;
+
+// From text to a grid.
+mod announced;
+mod damage;
+mod find;
+mod jigsaw;
+mod line_kind;
+mod prompt;
+mod prose;
+mod variants;
+
+// The nouns.
+mod characters;
+mod notation;
+mod quick;
 mod settings;
 mod shares;
 
@@ -55,11 +69,13 @@ mod outcome;
 #[cfg(test)]
 mod tests;
 
+#[allow(unused_imports)]
+pub(crate) use field::{field, reply};
 pub(crate) use {
     batch::{Batch, Layout},
     batches::Batches,
     family::LayoutKind,
-    records::{Records, Solution},
+    records::Records,
     settings::Request,
 };
 pub use {input::Input, settings::InputFormat};

@@ -1,12 +1,13 @@
 //! The cells of a grid of any size, and how one file writes them.
 
 use std::hint::select_unpredictable;
+use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::characters::{BLANKS, parse_number, words};
 use super::quick;
-use super::settings::FIRST_BATCH_RECORDS;
+use super::settings::Settings;
 use super::shares::{Share, is_half};
 use crate::simd::portable_zero;
 use crate::sudoku::grid::Grid;
@@ -15,7 +16,7 @@ use crate::sudoku::size::Size;
 use crate::sudoku::symbols::Spelling;
 
 /// Words that programs and spreadsheets write for a blank.
-const BLANK_WORDS: [&[u8]; 12] = [
+pub(super) const BLANK_WORDS: [&[u8]; 12] = [
     b"-1",
     b"-1.0",
     b"null",
@@ -34,23 +35,113 @@ const NO_CELL: u8 = u8::MAX;
 pub(super) const MIN_PIECE: usize = 12;
 
 /// A cell as it was written: its value, or in a file of pencil marks its candidates, as bits.
-pub(super) type Entry = u16;
+pub(super) type CellCode = u16;
 /// A row of any size. Its end is unused.
-pub(super) type Row = [Entry; Size::MAX_SIDE];
+pub(super) type Row = [CellCode; Size::MAX_SIDE];
 
-/// A grid or a row. Up to 9×9 it needs no allocation.
+/// A grid or a row. Up to 9×9 it needs no allocation, unless it has something of its own.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Cells {
     /// From 1, with 0 for a blank.
     pub values: SmallVec<[u8; 96]>,
-    /// The candidates of each cell in a file of pencil marks, and else empty.
+    /// The candidates of each cell if it has pencil marks, and else empty.
     pub marks: Vec<u32>,
+    pub own: Option<Arc<Own>>,
+}
+
+/// What a record says of itself, beyond what its file does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Own {
+    /// Its size, its symbols and its rules.
+    pub notation: Notation,
+    pub source: Source,
+    /// What a variant format holds beside the puzzle.
+    pub name: Option<String>,
+    pub solution: Option<Vec<u8>>,
+    /// Keys whose prose is taken to describe the rules that are applied.
+    pub unread: Vec<String>,
+    pub doubts: Vec<Doubt>,
+    /// Why it must not be answered, though it plainly is a record.
+    pub refusal: Option<String>,
+}
+
+impl Own {
+    pub fn new(notation: Notation, source: Source) -> Self {
+        let (name, solution, unread, doubts, refusal) = Default::default();
+        Self { notation, source, name, solution, unread, doubts, refusal }
+    }
+}
+
+/// Where a grid has its size and its symbols from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    File,
+    /// From its own rows or separators.
+    Layout,
+    /// From a format that states them.
+    Format,
+}
+
+/// Something that is not read, and may hide a rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Doubt {
+    /// As a message names it.
+    pub what: String,
+    pub fix: String,
+}
+
+impl Doubt {
+    pub fn of_key(key: &str) -> Self {
+        let fix = format!("state the rules, or give --ignore {key} if it has none");
+        Self { what: format!("the key {key:?}"), fix }
+    }
 }
 
 impl Cells {
     #[inline]
     pub fn of(values: &[u8]) -> Self {
-        Self { values: SmallVec::from_slice(values), marks: Vec::new() }
+        Self { values: SmallVec::from_slice(values), ..Self::default() }
+    }
+
+    /// Its own notation, or else that of its `file`.
+    #[inline]
+    pub fn notation<'a>(&'a self, file: &'a Notation) -> &'a Notation {
+        self.own.as_ref().map_or(file, |own| &own.notation)
+    }
+
+    pub fn source(&self) -> Source {
+        self.own.as_ref().map_or(Source::File, |own| own.source)
+    }
+
+    pub fn amend(&mut self, file: &Notation) -> &mut Own {
+        Arc::make_mut(self.own.get_or_insert_with(|| Own::new(file.clone(), Source::File).into()))
+    }
+
+    /// Whether its cells only stand in for those of a variant format that could not be read.
+    pub fn is_void(&self) -> bool {
+        self.own.as_ref().is_some_and(|own| own.source == Source::Format && own.refusal.is_some())
+    }
+
+    /// Why it must not be answered.
+    pub fn refusal(&self, file: &Notation) -> Option<String> {
+        let own = self.own.as_ref()?;
+        let Kind { size, rules, .. } = &self.notation(file).kind;
+        let cause = own.refusal.clone().or_else(|| Some(rules.check(*size).err()?.to_string()))?;
+        // A fault is printed as it is, so it spells out the option that an error would name.
+        Some(cause.replace("`regions`", "--regions"))
+    }
+
+    /// Whether a row, a column or a box has a clue twice.
+    pub fn has_clash(&self, file: &Notation) -> bool {
+        let (Notation { kind, side, .. }, mut seen) =
+            (self.notation(file), [[0u32; Size::MAX_SIDE]; 3]);
+        self.values.iter().enumerate().filter(|(_, value)| **value != 0).any(|(at, value)| {
+            let units = [at / side, at % side, kind.rules.region_of(kind.size, at)];
+            seen.iter_mut().zip(units).any(|(seen, unit)| {
+                seen[unit] ^= 1 << value;
+                seen[unit] >> value & 1 == 0
+            })
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -81,14 +172,16 @@ impl Cells {
 
     /// Whether it has every clue of `puzzle`.
     pub fn extends(&self, puzzle: &Self) -> bool {
-        self.values.iter().zip(&puzzle.values).all(|(&own, &clue)| clue == 0 || clue == own)
+        let keeps = |(&own, &clue): (&u8, &u8)| clue == 0 || clue == own;
+        self.len() == puzzle.len() && self.values.iter().zip(&puzzle.values).all(keeps)
     }
 }
 
-/// The size of a file's grids, and the way in which their cells are written.
-#[derive(Debug)]
+/// The size of some grids, the way in which their cells are written, and what the user said of them.
+#[derive(Clone, Debug)]
 pub(crate) struct Notation {
     pub kind: Kind,
+    pub settings: Arc<Settings>,
     pub has_marks: bool,
     pub side: usize,
     /// The cells of a grid.
@@ -99,11 +192,21 @@ pub(crate) struct Notation {
     /// The lowest number, if cells are numbers and not single characters.
     first_number: Option<u8>,
     values: [u8; 256],
+    /// The same for a character that is a whole field, and so has the offset.
+    field_values: [u8; 256],
 }
+
+impl PartialEq for Notation {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl Eq for Notation {}
 
 impl Notation {
     /// `0` is a blank if `blank_zero` is set and it is no symbol.
-    pub fn new(kind: Kind, has_marks: bool, blank_zero: bool) -> Self {
+    pub fn new(kind: Kind, has_marks: bool, blank_zero: bool, settings: &Arc<Settings>) -> Self {
         let (side, mut values) = (kind.size.side(), [NO_CELL; 256]);
         BLANKS.iter().for_each(|&blank| values[usize::from(blank)] = 0);
         values[usize::from(b'0')] = if blank_zero { 0 } else { NO_CELL };
@@ -115,7 +218,17 @@ impl Notation {
         for ([symbol, _], value) in symbols().filter(|(text, _)| text[1] == 0) {
             values[usize::from(symbol)] = value;
         }
+        let mut field_values = values;
+        for digit in b'0'..=b'9' {
+            let shifted = digit
+                .checked_add_signed(settings.offset.saturating_neg())
+                .filter(u8::is_ascii_digit);
+            field_values[usize::from(digit)] =
+                shifted.map_or(NO_CELL, |own| values[usize::from(own)]);
+        }
         Self {
+            settings: settings.clone(),
+            field_values,
             is_plain: side == 9 && kind.symbols == Kind::plain().symbols && !has_marks,
             has_letters: symbols().any(|(text, _)| text[0].is_ascii_alphabetic()),
             first_number: match *kind.symbols.spelling() {
@@ -158,19 +271,23 @@ impl Notation {
     pub fn field_cell(&self, field: &[u8]) -> Option<u8> {
         match *select_unpredictable(field.is_empty(), &b"."[..], field) {
             [b' '] => Some(0),
-            [byte] => self.cell(byte),
+            [byte] => Some(self.field_values[usize::from(byte)]).filter(|&value| value != NO_CELL),
             _ => self.spelled_cell(field),
         }
     }
 
     fn spelled_cell(&self, field: &[u8]) -> Option<u8> {
         match *field {
-            [b'0'..=b'9', ..] => match (whole_number(field)?, self.first_number) {
-                (digit @ ..10, _) if !field[1].is_ascii_digit() || !self.can_pack() => {
-                    self.cell(b'0' + digit)
+            [b'0'..=b'9', ..] => {
+                let offset = self.settings.offset;
+                let is_number = !field[1].is_ascii_digit() || !self.can_pack() || offset != 0;
+                match whole_number(field)?.checked_add_signed(offset.saturating_neg())? {
+                    digit @ ..10 if is_number => self.cell(b'0' + digit),
+                    number => {
+                        Some(number + 1 - self.first_number?).filter(|&v| v <= self.side as u8)
+                    }
                 }
-                (number, first) => Some(number + 1 - first?).filter(|&v| v <= self.side as u8),
-            },
+            }
             // As wide as a number of two digits.
             [first, second] if first == second && !self.can_pack() => self.cell(first),
             _ => BLANK_WORDS.contains(&field).then_some(0),
@@ -179,19 +296,20 @@ impl Notation {
 
     /// The cell that a whole field is. Among pencil marks, it may list candidates.
     #[inline(always)]
-    pub fn entry(&self, field: &[u8]) -> Option<Entry> {
+    pub fn entry(&self, field: &[u8]) -> Option<CellCode> {
         if self.has_marks {
             self.candidates(field)
         } else {
-            self.field_cell(field).map(Entry::from)
+            self.field_cell(field).map(CellCode::from)
         }
     }
 
-    fn candidates(&self, field: &[u8]) -> Option<Entry> {
+    fn candidates(&self, field: &[u8]) -> Option<CellCode> {
         match self.field_cell(field) {
-            Some(0) => Some(self.kind.size.all_marks() as Entry),
+            Some(0) => Some(self.kind.size.all_marks() as CellCode),
             Some(value) => Some(1 << (value - 1)),
-            None => field.iter().try_fold(0, |marks, &byte| {
+            // Forums put a star on the cells of a pattern.
+            None => field.iter().filter(|&&byte| byte != b'*').try_fold(0, |marks, &byte| {
                 let mark = 1 << self.cell(byte)?.checked_sub(1)?;
                 (marks & mark == 0).then_some(marks | mark)
             }),
@@ -200,7 +318,7 @@ impl Notation {
 
     /// The clue of an entry, or 0.
     #[inline(always)]
-    pub fn clue(&self, entry: Entry) -> u8 {
+    pub fn clue(&self, entry: CellCode) -> u8 {
         if self.has_marks { clue_of(entry.into()) } else { entry as u8 }
     }
 
@@ -208,10 +326,10 @@ impl Notation {
     #[inline(always)]
     pub fn cells(
         &self,
-        mut entries: impl Iterator<Item = Option<Entry>>,
+        mut entries: impl Iterator<Item = Option<CellCode>>,
         count: usize,
     ) -> Option<Cells> {
-        let mut cells = Cells { values: smallvec![0; count], marks: Vec::new() };
+        let mut cells = Cells { values: smallvec![0; count], ..Cells::default() };
         for value in &mut cells.values {
             let entry = entries.next()??;
             *value = self.clue(entry);
@@ -234,7 +352,7 @@ impl Notation {
 
     /// The grid of as many rows as it has.
     pub fn grid<'a>(&self, rows: impl Iterator<Item = &'a Row>) -> Cells {
-        let mut cells = Cells { values: smallvec![0; self.len], marks: Vec::new() };
+        let mut cells = Cells { values: smallvec![0; self.len], ..Cells::default() };
         for (values, row) in cells.values.chunks_exact_mut(self.side).zip(rows) {
             values.iter_mut().zip(row).for_each(|(value, &entry)| *value = self.clue(entry));
             if self.has_marks {
@@ -345,28 +463,11 @@ impl Notation {
             || self.has_letters && matches!(word, [_, b'a'..=b'z', _, ..]) && is_spelled()
     }
 
-    /// Whether a row, a column or a box has a clue twice.
-    pub fn has_clash(&self, grid: &Cells) -> bool {
-        let (side, mut seen) = (self.side, [[0u32; Size::MAX_SIDE]; 3]);
-        grid.values.iter().enumerate().filter(|(_, value)| **value != 0).any(|(at, value)| {
-            let units = [at / side, at % side, self.kind.rules.region_of(self.kind.size, at)];
-            seen.iter_mut().zip(units).any(|(seen, unit)| {
-                seen[unit] ^= 1 << value;
-                seen[unit] >> value & 1 == 0
-            })
-        })
-    }
-
-    /// The records of a batch that would have `usual` if they were 9×9. Larger grids and pencil marks
-    /// take milliseconds or more, so their batches start with one record and stay small.
-    pub fn batch_records(&self, usual: usize) -> usize {
-        /// Enough to make the hand-over negligible, up to 16×16 and above it.
-        const MOST: [usize; 2] = [64, 16];
-        let grown = (usual + 1).saturating_sub(FIRST_BATCH_RECORDS);
-        match self.side {
-            ..=9 if !self.has_marks => usual,
-            side => grown.clamp(1, MOST[usize::from(side > 16)]),
-        }
+    /// Whether `row` counts up from 0 or 1, as the numbers of the columns do.
+    pub fn is_numbering(&self, row: &Row) -> bool {
+        let counts_from =
+            |from| row[..self.side].iter().zip(from..).all(|(&own, n)| self.clue(own) == n);
+        counts_from(0) || counts_from(1)
     }
 
     /// A grid as a message calls it.

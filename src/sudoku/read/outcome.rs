@@ -1,6 +1,7 @@
 //! Reads an input to its end, for the tests and the fuzz target.
 
-use super::{Input, InputFormat, Records, Request, Solution};
+use super::records::Solution;
+use super::{Input, InputFormat, Records, Request};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa};
 
@@ -16,6 +17,9 @@ pub(super) struct Outcome {
     pub lines: Vec<u64>,
     pub names: Vec<Option<String>>,
     pub solutions: Vec<Solution>,
+    pub predictions: Vec<Solution>,
+    /// Each record's kind, where it is not the file's, and what is in doubt.
+    pub own: Vec<String>,
     /// Each record's text and its fields.
     pub texts: Vec<Vec<Vec<u8>>>,
     pub file_fault: Option<String>,
@@ -33,12 +37,22 @@ pub(super) fn read_for(input: Input, request: Request, isa: Isa) -> Outcome {
         let (kind, marks) = (batch.kind(), if batch.has_marks() { " marks" } else { "" });
         outcome.notation = format!("{} {}{marks}", kind.size, kind.symbols);
         outcome.records.extend(records.grids().iter().copied().map(Ok));
-        outcome.records.resize(start + records.len(), Ok(Grid::EMPTY));
         for (index, cause) in records.unreadable() {
             outcome.records[start + index] = Err(cause.clone());
         }
         for index in 0..records.len() {
-            outcome.cells.extend(records.grids().is_empty().then(|| records.cells(index).into()));
+            let cells = records.cells(index);
+            outcome.cells.extend((cells.len() != 81).then(|| cells.into()));
+            outcome.predictions.push(records.prediction(index).clone());
+            let own = records.own(index).map(|own| {
+                let (kind, doubts) =
+                    (&own.notation.kind, own.doubts.iter().map(|doubt| &*doubt.what));
+                let variants = kind.rules.variants().map(|variant| variant.name());
+                let regions = kind.rules.regions().map(|_| "regions");
+                let words: Vec<_> = variants.chain(regions).chain(doubts).collect();
+                format!("{} {}", kind.size, words.join(" ")).trim_end().to_owned()
+            });
+            outcome.own.push(own.unwrap_or_default());
             outcome.marks.extend(records.marks(index).unwrap_or_default());
             outcome.lines.push(records.line(index));
             outcome.names.push(records.name(index).map(String::from));
@@ -84,7 +98,11 @@ impl Input {
         assert_eq!(named.names, patient.names, "{text}");
         for other in [patient, plain] {
             assert_eq!(named.notation, other.notation, "{text}");
-            assert_eq!((&named.records, &named.lines), (&other.records, &other.lines), "{text}");
+            assert_eq!(
+                (&named.records, &named.lines, &named.own),
+                (&other.records, &other.lines, &other.own),
+                "{text}"
+            );
             assert_eq!(
                 (&named.error, &named.file_fault),
                 (&other.error, &other.file_fault),

@@ -2,6 +2,7 @@
 //!
 //! All text here is plain, and has no line end.
 
+use super::announced::variant_in;
 use super::characters::{is_delimiter, parse_number, trim, words};
 use super::notation::{MIN_PIECE, Notation};
 use super::shares::Share;
@@ -165,6 +166,7 @@ pub(super) fn is_title(line: &[u8], notation: &Notation) -> bool {
             && !notation.has_grid_like(line)
             && !has_scientific_number(line)
             && !is_verdict(line)
+            && variant_in(line, notation).is_none()
 }
 
 /// Whether `word` is a mangled puzzle or a piece of one, and no date, time or version.

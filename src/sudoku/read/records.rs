@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::notation::{Cells, Notation};
+use super::notation::{Cells, Notation, Own};
 use super::settings::Request;
 use crate::io::source::decode;
 use crate::io::text::printable;
@@ -11,7 +11,7 @@ use crate::sudoku::grid::Grid;
 /// Longer names are cut: they are for people, and each is written out again.
 const MAX_NAME_CHARS: usize = 200;
 
-/// The solution that a file gives for a puzzle. Its cells may be wrong or blank.
+/// An answer that a file gives for a puzzle. Its cells may be wrong or blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Solution {
     #[default]
@@ -19,38 +19,73 @@ pub(crate) enum Solution {
     Grid(Grid),
     /// In a size other than 9×9.
     Cells(Vec<u8>),
-    /// What is wrong with it, as in "the solution has 80 cells; …".
+    /// What is wrong with it, as in "has 80 cells; …".
     Damaged(String),
 }
 
 impl Solution {
-    /// From cells, or from what is wrong with them, as in "has 80 cells".
-    pub fn of(cells: Result<&[u8], &str>) -> Self {
-        match cells {
-            Ok(cells) => cells
-                .try_into()
-                .map_or_else(|_| Self::Cells(cells.into()), |nine| Self::Grid(Grid(nine))),
-            Err(cause) => Self::Damaged(printable(&format!("the solution {cause}")).into_owned()),
+    pub fn of(grid: Result<Cells, String>) -> Self {
+        grid.map_or_else(|cause| Self::damaged(&cause), |grid| Self::of_cells(&grid.values))
+    }
+
+    fn of_cells(cells: &[u8]) -> Self {
+        cells.try_into().map_or_else(|_| Self::Cells(cells.into()), |nine| Self::Grid(Grid(nine)))
+    }
+
+    pub fn damaged(cause: &str) -> Self {
+        Self::Damaged(cause.into())
+    }
+
+    /// Its cells, or what is wrong with it.
+    #[inline(always)]
+    pub fn given(&self) -> Option<Result<&[u8], &str>> {
+        match self {
+            Self::Absent => None,
+            Self::Grid(grid) => Some(Ok(grid.cells())),
+            Self::Cells(cells) => Some(Ok(cells)),
+            Self::Damaged(cause) => Some(Err(cause)),
         }
     }
+
+    /// As the answer to a puzzle of so many `cells`, with damage told of the `noun`.
+    fn fitted(self, cells: usize, noun: &str) -> Self {
+        let cause = match self.given() {
+            Some(Ok(own)) if own.len() != cells => {
+                format!("has {} cells; its puzzle has {cells}", own.len())
+            }
+            Some(Err(cause)) => printable(cause).into_owned(),
+            _ => return self,
+        };
+        Self::Damaged(format!("the {noun} {cause}"))
+    }
+}
+
+/// A model's answer, and the label that it stands under.
+#[derive(Clone, Debug)]
+pub(super) struct Prediction {
+    pub label: String,
+    pub answer: Solution,
 }
 
 /// What [`Batch::parse`](super::Batch::parse) found. A worker keeps one, and so its memory.
 #[derive(Debug, Default)]
 pub(crate) struct Records {
     pub(super) request: Request,
-    /// The cells of a grid.
+    /// The cells of one of the file's usual grids, and the memory that they take.
     width: usize,
-    has_marks: bool,
+    grid_bytes: usize,
+    /// One for each record. It is empty unless the record is a readable 9×9.
     grids: Vec<Grid>,
-    cells: Vec<u8>,
-    marks: Vec<u32>,
     lines: Vec<u64>,
     unreadable: Vec<(usize, String)>,
-    /// These two end with the last record that has one, so records without cost nothing.
+    /// These end with the last record that has one, so records without cost nothing. The first
+    /// are the records of which a grid does not say all.
+    others: Vec<Option<Cells>>,
+    predictions: Vec<Solution>,
     names: Vec<Range<usize>>,
     solutions: Vec<Solution>,
     name_text: String,
+    prediction_label: Option<String>,
     /// Each record's places in `parts`: its raw text, and then its fields.
     rows: Vec<Range<usize>>,
     parts: Vec<Range<usize>>,
@@ -66,22 +101,68 @@ impl Records {
         self.lines.is_empty()
     }
 
-    /// One for each record of a 9×9 file, and else none. An unreadable one has [`Grid::EMPTY`].
+    /// One for each record. One that is unreadable or of another size has [`Grid::EMPTY`].
     pub fn grids(&self) -> &[Grid] {
         &self.grids
     }
 
-    /// The record's cells, in any size. Those of an unreadable one are blank.
+    /// The cells of a readable record, in any size.
+    #[inline]
     pub fn cells(&self, index: usize) -> &[u8] {
-        match self.grids.get(index) {
-            Some(grid) => &grid.0,
-            None => &self.cells[index * self.width..][..self.width],
-        }
+        self.other(index).map_or(&self.grids[index].0, |other| &other.values)
     }
 
-    /// The candidates of each cell, in a file of pencil marks.
+    /// The candidates of each cell, if the record has pencil marks.
+    #[inline]
     pub fn marks(&self, index: usize) -> Option<&[u32]> {
-        self.marks.get(index * self.width..(index + 1) * self.width)
+        Some(&self.other(index)?.marks[..]).filter(|marks| !marks.is_empty())
+    }
+
+    #[inline(always)]
+    fn other(&self, index: usize) -> Option<&Cells> {
+        self.others.get(index)?.as_ref()
+    }
+
+    /// What the record says of itself, beyond what its file does.
+    pub fn own(&self, index: usize) -> Option<&Own> {
+        self.other(index)?.own.as_deref()
+    }
+
+    /// The records from this one on are readable 9×9 grids like the file's, or unreadable.
+    pub fn plain_from(&self) -> usize {
+        self.others.len()
+    }
+
+    pub(super) fn owners(&self) -> impl Iterator<Item = &Own> {
+        (0..self.plain_from()).filter_map(|index| self.own(index))
+    }
+
+    pub fn is_readable(&self, index: usize) -> bool {
+        self.unreadable.binary_search_by_key(&index, |(index, _)| *index).is_err()
+    }
+
+    /// Makes a readable record unreadable, for a `cause` that is to follow "line 2".
+    pub fn reject(&mut self, index: usize, cause: &str) {
+        let at = self.unreadable.partition_point(|(own, _)| *own < index);
+        let cause = printable(&format!("line {}{cause}", self.line(index))).into_owned();
+        self.unreadable.insert(at, (index, cause));
+        self.grids[index] = Grid::EMPTY;
+        self.others.get_mut(index).map(Option::take);
+    }
+
+    /// Changes what a readable record says of itself.
+    pub(super) fn amend(&mut self, index: usize, change: impl FnOnce(&mut Cells)) {
+        self.others.resize(self.others.len().max(index + 1), None);
+        change(self.others[index].get_or_insert_with(|| Cells::of(&self.grids[index].0)));
+    }
+
+    /// Makes the records unreadable that must not be answered.
+    pub(super) fn reject_refused(&mut self, file: &Notation) {
+        for index in 0..self.plain_from() {
+            if let Some(cause) = self.other(index).and_then(|grid| grid.refusal(file)) {
+                self.reject(index, &format!(": {cause}"));
+            }
+        }
     }
 
     /// The index and the cause of each unreadable record, in order. A cause is safe to print.
@@ -104,6 +185,16 @@ impl Records {
         self.solutions.get(index).unwrap_or(&Solution::Absent)
     }
 
+    /// Needs [`Request::details`].
+    pub fn prediction(&self, index: usize) -> &Solution {
+        self.predictions.get(index).unwrap_or(&Solution::Absent)
+    }
+
+    /// The label of the first prediction.
+    pub fn prediction_label(&self) -> Option<&str> {
+        self.prediction_label.as_deref()
+    }
+
     /// The line or the table row, without its line end. Needs [`Request::fields`].
     pub fn raw(&self, index: usize) -> Option<&[u8]> {
         self.parts(index).next().filter(|raw| !raw.is_empty())
@@ -120,14 +211,17 @@ impl Records {
     }
 
     pub(super) fn new(notation: &Notation, request: Request) -> Self {
-        Self { request, width: notation.len, has_marks: notation.has_marks, ..Self::default() }
+        let mut records = Self::default();
+        records.reset(notation, request);
+        records
     }
 
     pub(super) fn reset(&mut self, notation: &Notation, request: Request) {
-        (self.request, self.width, self.has_marks) = (request, notation.len, notation.has_marks);
+        (self.request, self.width, self.prediction_label) = (request, notation.len, None);
+        self.grid_bytes = notation.len * if notation.has_marks { 1 + size_of::<u32>() } else { 1 };
         self.grids.clear();
-        self.cells.clear();
-        self.marks.clear();
+        self.others.clear();
+        self.predictions.clear();
         self.lines.clear();
         self.unreadable.clear();
         self.names.clear();
@@ -140,7 +234,7 @@ impl Records {
 
     /// The memory that the cells of one record take.
     pub(super) fn grid_bytes(&self) -> usize {
-        self.width * if self.has_marks { 1 + size_of::<u32>() } else { 1 }
+        self.grid_bytes
     }
 
     /// The record's cells, or why it has none.
@@ -148,13 +242,17 @@ impl Records {
         if let Ok(at) = self.unreadable.binary_search_by_key(&index, |(index, _)| *index) {
             return Err(&self.unreadable[at].1);
         }
-        let marks = self.marks(index).unwrap_or_default().into();
-        Ok(Cells { marks, ..Cells::of(self.cells(index)) })
+        Ok(self.other(index).cloned().unwrap_or_else(|| Cells::of(&self.grids[index].0)))
     }
 
-    /// Whether any record has a grid for its solution.
+    /// Whether any record has a grid for its answer.
     pub(super) fn are_paired(&self) -> bool {
-        self.solutions.iter().any(|own| matches!(own, Solution::Grid(_) | Solution::Cells(_)))
+        self.answers().next().is_some()
+    }
+
+    /// The cells of the answers that are grids.
+    pub(super) fn answers(&self) -> impl Iterator<Item = &[u8]> {
+        self.solutions.iter().chain(&self.predictions).filter_map(|own| own.given()?.ok())
     }
 
     /// The records that are not unreadable.
@@ -165,29 +263,16 @@ impl Records {
     /// Adds a record, or why it is unreadable. [`describe`](Self::describe) must follow.
     #[inline(always)]
     pub(super) fn push(&mut self, line: u64, record: Result<&Cells, &str>) {
+        let grid = self.push_empty(line);
         match record {
-            Ok(cells) => self.push_values(line, &cells.values, &cells.marks),
-            Err(cause) => self.push_fault(line, cause),
+            Ok(cells) => {
+                let is_nine = cells.values[..].try_into().map(|nine| *grid = Grid(nine)).is_ok();
+                if !is_nine || cells.own.is_some() || !cells.marks.is_empty() {
+                    set_last(&mut self.others, self.lines.len(), Some(cells.clone()));
+                }
+            }
+            Err(cause) => self.unreadable.push((self.len() - 1, printable(cause).into_owned())),
         }
-    }
-
-    #[cold]
-    fn push_fault(&mut self, line: u64, cause: &str) {
-        self.unreadable.push((self.len(), printable(cause).into_owned()));
-        let marks = vec![0; if self.has_marks { self.width } else { 0 }];
-        self.push_values(line, &vec![0; self.width], &marks);
-    }
-
-    #[inline(always)]
-    fn push_values(&mut self, line: u64, values: &[u8], marks: &[u32]) {
-        match values.try_into() {
-            Ok(nine) => self.grids.push(Grid(nine)),
-            Err(_) => self.cells.extend_from_slice(values),
-        }
-        if self.has_marks {
-            self.marks.extend_from_slice(marks);
-        }
-        self.lines.push(line);
     }
 
     /// Adds a 9×9 record whose grid is then filled in its place, which saves a copy.
@@ -203,21 +288,59 @@ impl Records {
     #[inline(always)]
     pub(super) fn describe<'a>(&mut self, details: impl FnOnce() -> (&'a [u8], Solution)) {
         if self.request.details {
-            let (name, solution) = details();
-            if !name.is_empty() {
-                self.set_name(name);
-            }
-            if !matches!(solution, Solution::Absent) {
-                set_last(&mut self.solutions, self.lines.len(), solution);
-            } else if self.request.requires_answers {
-                set_last(&mut self.solutions, self.lines.len(), Solution::of(Err("is missing")));
+            match details() {
+                (name, solution @ Solution::Grid(_)) if self.others.is_empty() => {
+                    self.set_name(name);
+                    set_last(&mut self.solutions, self.lines.len(), solution);
+                }
+                (name, solution) => self.set_details(name, solution),
             }
         }
     }
 
+    fn set_details(&mut self, name: &[u8], mut solution: Solution) {
+        match self.other(self.len() - 1).and_then(|grid| grid.own.clone()) {
+            Some(own) => {
+                let own_name = own.name.as_deref().unwrap_or_default().as_bytes();
+                self.set_name(if name.is_empty() { own_name } else { name });
+                if let (Solution::Absent, Some(cells)) = (&solution, &own.solution) {
+                    solution = Solution::of_cells(cells);
+                }
+            }
+            None => self.set_name(name),
+        }
+        if matches!(solution, Solution::Absent) && self.request.requires_answers {
+            solution = Solution::damaged("is missing");
+        }
+        if !matches!(solution, Solution::Absent) {
+            let solution = solution.fitted(self.last_width(), "solution");
+            set_last(&mut self.solutions, self.lines.len(), solution);
+        }
+    }
+
+    /// Gives the last record its prediction, if that is wanted.
+    pub(super) fn predict(&mut self, label: &str, answer: impl FnOnce() -> Solution) {
+        if self.request.details {
+            self.expect_predictions(label);
+            let answer = answer().fitted(self.last_width(), "prediction");
+            set_last(&mut self.predictions, self.lines.len(), answer);
+        }
+    }
+
+    pub(super) fn expect_predictions(&mut self, label: &str) {
+        self.prediction_label.get_or_insert_with(|| label.into());
+    }
+
+    fn last_width(&self) -> usize {
+        let last = self.len() - 1;
+        if self.is_readable(last) { self.cells(last).len() } else { self.width }
+    }
+
+    #[inline(always)]
     fn set_name(&mut self, name: &[u8]) {
         let start = self.name_text.len();
         match name.len() {
+            0 => return,
             ..=MAX_NAME_CHARS => self.name_text.push_str(&decode(name)),
             _ => self.name_text.extend(decode(name).chars().take(MAX_NAME_CHARS)),
         }
@@ -247,14 +370,22 @@ impl Records {
         let faults = other.unreadable[first..].iter().take_while(|(index, _)| *index < range.end);
         let offset = self.len();
         self.unreadable.extend(faults.map(|(at, why)| (offset + at - range.start, why.clone())));
-        let cells = range.start * self.width..range.end * self.width;
-        self.grids.extend_from_slice(other.grids.get(range.clone()).unwrap_or_default());
-        self.cells.extend_from_slice(other.cells.get(cells.clone()).unwrap_or_default());
-        self.marks.extend_from_slice(other.marks.get(cells).unwrap_or_default());
+        self.grids.extend_from_slice(&other.grids[range.clone()]);
+        self.prediction_label =
+            self.prediction_label.take().or_else(|| other.prediction_label.clone());
         for index in range {
             self.lines.push(other.line(index));
-            let name = || other.name(index).unwrap_or_default().as_bytes();
-            self.describe(|| (name(), other.solution(index).clone()));
+            let count = self.len();
+            other
+                .other(index)
+                .inspect(|&grid| set_last(&mut self.others, count, Some(grid.clone())));
+            self.set_name(other.name(index).unwrap_or_default().as_bytes());
+            for (answers, others) in [
+                (&mut self.solutions, &other.solutions),
+                (&mut self.predictions, &other.predictions),
+            ] {
+                others.get(index).inspect(|&answer| set_last(answers, count, answer.clone()));
+            }
             other.raw(index).inspect(|raw| self.keep_text(raw, other.fields(index)));
         }
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::characters::count_lines;
 use super::mould::{Gap, Model, Mould, Moulds, is_due};
 use super::notation::Notation;
-use super::pairs::{Order, Pairs, Sighting};
+use super::pairs::{Found, Order, Pairs};
 use super::records::Records;
 use super::settings::Request;
 
@@ -42,13 +42,22 @@ impl Ahead<'_> {
     }
 }
 
+/// Where a grammar stands after a record: all that the reading of the next depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    /// After rows, which have a boundary before them or follow others directly.
+    Block { is_framed: bool },
+    /// Inside so many brackets or elements.
+    Depth(usize),
+}
+
 /// Finds the grids of a family, step by step. An error ends the file.
 pub(super) trait Grammar: Send {
     /// Reads the line, the value or the tag that is next, and gives its length once it is whole.
-    fn step(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Result<Option<usize>, String>;
+    fn step(&mut self, ahead: Ahead, found: &mut Vec<Found>) -> Result<Option<usize>, String>;
 
     /// Gives out what it holds, since no more text follows, for now or for good.
-    fn finish(&mut self, unread: Ahead, found: &mut Vec<Sighting>) -> Result<(), String>;
+    fn finish(&mut self, unread: Ahead, found: &mut Vec<Found>) -> Result<(), String>;
 
     fn fork(&self) -> Box<dyn Grammar>;
 
@@ -57,14 +66,13 @@ pub(super) trait Grammar: Send {
         None
     }
 
-    /// If the last step ended a grid after which like records may be passed over, a number for all
-    /// that the reading of those depends on.
-    fn context(&self, _has_found: bool) -> Option<u64> {
+    /// If the last step ended a grid after which like records may be passed over, where it stands.
+    fn context(&self, _has_found: bool) -> Option<Place> {
         None
     }
 
     /// Gives out that grid, if it still holds it, since another record follows.
-    fn close(&mut self, _found: &mut Vec<Sighting>) -> Result<(), String> {
+    fn close(&mut self, _found: &mut Vec<Found>) -> Result<(), String> {
         Ok(())
     }
 
@@ -96,7 +104,7 @@ pub(super) struct Scanner<G: ?Sized = dyn Grammar> {
 pub(super) struct Run {
     pub moulds: Moulds,
     pub record_bytes: usize,
-    manner: Manner,
+    pattern: Pattern,
     /// The records that were passed over, and those that it takes to repay its moulds.
     count: usize,
     cost: usize,
@@ -104,7 +112,7 @@ pub(super) struct Run {
 
 /// What the records of a run have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Manner {
+struct Pattern {
     /// One for the puzzle, and one more if the solution stands apart from it.
     grids: usize,
     /// No answer that comes further on can be theirs.
@@ -197,13 +205,13 @@ impl<G: Grammar + ?Sized> Scanner<G> {
             let mut found = Vec::new();
             self.grammar.close(&mut found)?;
             self.pairs.add_all(&mut found, records)?;
-            if self.pairs.make_way(run.manner.is_answered, records) {
+            if self.pairs.make_way(run.pattern.is_answered, records) {
                 self.run = Some(run);
                 break;
             }
             let mut read = Records::new(notation, records.request);
             run.moulds.read(&ahead.text[..length], ahead.line, &mut read);
-            (0..count).try_for_each(|at| self.pairs.add(Sighting::of(&read, at), records))?;
+            (0..count).try_for_each(|at| self.pairs.add(Found::of(&read, at), records))?;
             self.grammar.pass(count);
             if count >= run.cost {
                 self.misses = 0;
@@ -221,16 +229,16 @@ impl<G: Grammar + ?Sized> Scanner<G> {
         notation: &Notation,
         request: Request,
     ) -> Option<Run> {
-        let (mould, manner) = self.rehearse(model, notation, request)?;
-        (manner.grids == grids).then_some(())?;
+        let (mould, pattern) = self.rehearse(model, notation, request)?;
+        (pattern.grids == grids).then_some(())?;
         self.models.retain(|old| !mould.takes(old));
         self.models.truncate(Moulds::MOST - 1);
         let (mut moulds, cost) = (Moulds::default(), REPAYING_RUN * (self.models.len() + 1));
         moulds.add(mould);
         let older = self.models.iter().filter_map(|old| self.rehearse(old, notation, request));
-        older.filter(|(_, own)| *own == manner).for_each(|(mould, _)| moulds.add(mould));
+        older.filter(|(_, own)| *own == pattern).for_each(|(mould, _)| moulds.add(mould));
         self.models.push_front(model.into());
-        Some(Run { moulds, record_bytes: model.len(), manner, count: 0, cost })
+        Some(Run { moulds, record_bytes: model.len(), pattern, count: 0, cost })
     }
 
     /// The mould of `model`, if a copy of the grammar reads it as one plain record, and is then as
@@ -240,7 +248,7 @@ impl<G: Grammar + ?Sized> Scanner<G> {
         model: &[u8],
         notation: &Notation,
         request: Request,
-    ) -> Option<(Mould, Manner)> {
+    ) -> Option<(Mould, Pattern)> {
         let (mut grammar, mut found, mut grids) = (self.grammar.fork(), Vec::new(), 0);
         grammar.close(&mut Vec::new()).ok()?;
         // A step may have to see what follows.
@@ -264,7 +272,7 @@ impl<G: Grammar + ?Sized> Scanner<G> {
         if as_asked.solution(0) != read.solution(0) {
             mould.pass_over_solution();
         }
-        Some((mould, Manner { grids, is_answered }))
+        Some((mould, Pattern { grids, is_answered }))
     }
 
     /// Passes over the records of the run that start `text`, and gives their number and their length.
@@ -272,8 +280,8 @@ impl<G: Grammar + ?Sized> Scanner<G> {
     pub fn pass_run(&mut self, text: &[u8], request: Request) -> (usize, usize) {
         let Some(run) = &mut self.run else { return (0, 0) };
         let (count, length) = run.moulds.all_but_last(text, request.isa);
-        self.grammar.pass(count * run.manner.grids);
-        self.pairs.pass(if run.manner.is_answered { 0 } else { count });
+        self.grammar.pass(count * run.pattern.grids);
+        self.pairs.pass(if run.pattern.is_answered { 0 } else { count });
         run.count += count;
         if run.count >= run.cost {
             self.misses = 0;

@@ -20,8 +20,28 @@ pub(crate) struct Settings {
     pub size: Option<Size>,
     pub symbols: Option<Symbols>,
     pub rules: Rules,
+    /// What is added to every number in a list.
+    pub offset: i8,
+    /// Keys from which no rule is read.
+    pub ignored: Vec<String>,
+    /// The records answer the puzzles of another input, so each field is read as a reply.
+    pub holds_answers: bool,
+    /// As [`Request::moves`].
+    pub counts_moves: bool,
     /// A label that the file itself has shown to mean its answers.
     pub answer_label: Option<Vec<u8>>,
+}
+
+impl Settings {
+    /// The size of every puzzle, if some setting gives it.
+    pub fn given_size(&self) -> Option<Size> {
+        let of_symbols = || self.symbols.and_then(|symbols| Size::new(symbols.side()).ok());
+        self.size.or(self.rules.regions().map(|regions| regions.size())).or_else(of_symbols)
+    }
+
+    pub fn ignores(&self, key: &[u8]) -> bool {
+        self.ignored.iter().any(|ignored| key.eq_ignore_ascii_case(ignored.trim().as_bytes()))
+    }
 }
 
 /// What a job needs of its records.
@@ -36,6 +56,10 @@ pub(crate) struct Request {
     pub fields: bool,
     /// Whether a record without an answer has a wrong one. The input sets it, if it names their column.
     pub requires_answers: bool,
+    /// Whether a player's moves and struck candidates count as part of the puzzle.
+    pub moves: bool,
+    /// Whether a puzzle that may have rules which were not read is answered, unique or not.
+    pub takes_doubtful: bool,
     /// The size to which batches of plain lines grow; other batches get about as many records.
     /// Smaller ones cost more hand-overs on easy puzzles; larger ones fall out of the L2 cache
     /// between reading, parsing and writing.
@@ -59,6 +83,8 @@ impl Default for Request {
             solutions: false,
             fields: false,
             requires_answers: false,
+            moves: false,
+            takes_doubtful: false,
             max_batch_bytes: 128 << 10,
             isa: Isa::Portable,
             uses_moulds: true,
@@ -94,6 +120,8 @@ pub enum InputFormat {
     Json,
     /// OpenSudoku XML.
     Xml,
+    /// The constraints of one puzzle for Interactive Sudoku Solver, on any number of lines.
+    Iss,
 }
 
 names!(InputFormat, "input format");

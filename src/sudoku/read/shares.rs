@@ -10,6 +10,9 @@ pub(super) fn is_half(part: usize, whole: usize) -> bool {
     part * 2 >= whole
 }
 
+/// Spaced cells were a grid if no more than about a row of them is lost.
+pub(super) const KEPT_CELLS: Share = Share(7, 8);
+
 /// A fraction, as a threshold.
 #[derive(Clone, Copy)]
 pub(super) struct Share(pub usize, pub usize);

@@ -4,17 +4,19 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::characters::words;
-use super::notation::{Cells, Notation};
+use super::notation::{Cells, Notation, Own, Source};
 use super::records::Records;
-use super::settings::Settings;
+use super::settings::{Request, Settings};
 use super::shares::{is_half, is_most};
 use crate::sudoku::puzzle::Kind;
+use crate::sudoku::rules::Rules;
 use crate::sudoku::size::Size;
 use crate::sudoku::symbols::Symbols;
 
-/// The sides that have boxes, the commonest first. 16 comes before 4, since sixteen lines of 4×4
+/// The sides, from the commonest to those that have no boxes. 16 comes before 4, since sixteen lines of 4×4
 /// puzzles clash as one grid, while an empty 16×16 would pass for sixteen.
-const SIDES: [usize; 15] = [9, 16, 4, 6, 25, 8, 12, 10, 14, 15, 18, 20, 21, 22, 24];
+const SIDES: [usize; 22] =
+    [9, 16, 4, 6, 25, 8, 12, 10, 14, 15, 18, 20, 21, 22, 24, 5, 7, 11, 13, 17, 19, 23];
 /// The first words of a file, in which a grid is likely.
 const HINT_WORDS: usize = 8;
 const FROM_ZERO: &[u8] = b"0123456789ABCDEFGHIJKLMNO";
@@ -46,65 +48,163 @@ pub(super) fn choose<T>(
     settings: &Settings,
     mut read: impl FnMut(&Arc<Notation>, bool) -> Result<Option<(T, Records)>, String>,
 ) -> Result<Option<Attempt<T>>, String> {
+    let Some(best) = best_attempt(text, settings, &mut read)? else { return Ok(None) };
+    let Kind { size, symbols, rules, .. } = best.notation.kind.clone();
+    Kind::new(size, symbols, rules).map_err(|error| error.to_string())?;
+    if best.notation.settings.size == settings.size {
+        return Ok(Some(best));
+    }
+    let mut notation = Notation::clone(&best.notation);
+    notation.settings = Arc::new(settings.clone());
+    let notation = Arc::new(notation);
+    Ok(read(&notation, false)?.map(|(reading, records)| Attempt { reading, notation, records }))
+}
+
+/// What `read` makes of one record's `text` at another side or in other symbols than its `file` has,
+/// unless the user has set those.
+pub(super) fn read_at(
+    side: usize,
+    text: &[u8],
+    file: &Notation,
+    read: &dyn Fn(&Notation) -> Option<Cells>,
+) -> Option<Cells> {
+    let size = Size::new(side).ok().filter(|_| file.settings.given_size().is_none())?;
+    let settings = Settings { size: Some(size), ..Settings::clone(&file.settings) };
+    read_with(text, &settings, &|own| read(own).ok_or_else(String::new)).ok()
+}
+
+/// What `read` makes of one record's `text`, in the symbols that suit it best.
+pub(super) fn read_with(
+    text: &[u8],
+    settings: &Settings,
+    read: &dyn Fn(&Notation) -> Result<Cells, String>,
+) -> Result<Cells, String> {
+    let best = best_attempt(text, settings, |notation, _| {
+        let (grid, mut records) = (read(notation), Records::new(notation, Request::default()));
+        records.push(0, grid.as_ref().map_err(String::as_str));
+        Ok(Some((grid, records)))
+    })?;
+    let Attempt { reading, notation, .. } = best.ok_or_else(String::new)?;
+    let mut grid = reading?;
+    let own = grid.own.take().map(Arc::unwrap_or_clone);
+    let own = own.unwrap_or_else(|| Own::new(Notation::clone(&notation), Source::File));
+    let source = if own.source == Source::File { Source::Layout } else { own.source };
+    Ok(Cells { own: Some(Arc::new(Own { source, ..own })), ..grid })
+}
+
+/// How well a notation reads some records. Those with a size of their own say nothing of it.
+struct Evidence {
+    /// The cells of the grids that do not clash, and of all that were read.
+    merit: (usize, usize),
+    is_mostly_read: bool,
+    is_whole: bool,
+    /// Which values the sound grids use, and which all grids and answers do, as bits.
+    sound_values: u32,
+    values: u32,
+    has_clues: bool,
+    are_sparse: bool,
+    are_full: bool,
+}
+
+impl Evidence {
+    fn of(records: &Records, notation: &Notation, text: &[u8]) -> Self {
+        let is_packed =
+            notation.has_marks && words(text).any(|word| word.len() == notation.packed_len());
+        let (mut grids, others): (Vec<_>, _) =
+            records.readable().partition(|grid| grid.source() == Source::File);
+        grids.retain(|grid| is_packed || is_credible(grid, notation));
+        let sound: Vec<_> = grids.iter().filter(|grid| !grid.has_clash(notation)).collect();
+        let bits = |cells: &[u8]| cells.iter().fold(0, |bits, value| bits | 1 << value);
+        let answers = records.answers().filter(|_| others.is_empty());
+        let count = records.len() - others.len();
+        Self {
+            merit: (sound.len() * notation.len, grids.len() * notation.len),
+            is_mostly_read: !grids.is_empty() && is_half(grids.len(), count),
+            is_whole: grids.len() == count,
+            sound_values: sound.iter().fold(0, |all, grid| all | bits(&grid.values)),
+            values: grids
+                .iter()
+                .map(|grid| &grid.values[..])
+                .chain(answers)
+                .fold(0, |all, own| all | bits(own)),
+            has_clues: grids.iter().any(|grid| grid.blanks() < grid.len()),
+            are_sparse: grids.iter().all(|grid| is_most(grid.blanks(), grid.len())),
+            are_full: grids.iter().all(Cells::is_full),
+        }
+    }
+}
+
+fn best_attempt<T>(
+    text: &[u8],
+    settings: &Settings,
+    mut read: impl FnMut(&Arc<Notation>, bool) -> Result<Option<(T, Records)>, String>,
+) -> Result<Option<Attempt<T>>, String> {
     let (mut best, mut best_merit, mut error) = (None, (0, 0), None);
-    let mut hopeless = None;
+    // Symbols that gave nothing with any zero; and the sides that are still worth a try, as bits.
+    let (mut hopeless, mut sides, mut has_nine) = (None, u32::MAX, false);
     for (index, (kind, zero, has_marks)) in notations(text, settings).enumerate() {
-        // These symbols gave nothing with any zero; or a 9×9 grid was found, which no other size has.
-        let is_nine = best
-            .as_ref()
-            .is_some_and(|best: &Attempt<T>| best.notation.side == 9 && best_merit.0 > 0);
-        if hopeless == Some(kind.symbols) || is_nine && kind.size.side() != 9 {
+        let side = kind.size.side();
+        if hopeless == Some(kind.symbols) || sides >> side & 1 == 0 {
             continue;
         }
         hopeless = (zero == Zero::ProvedBlank).then_some(kind.symbols).or(hopeless);
-        let notation = Arc::new(Notation::new(kind, has_marks, zero != Zero::Unseen));
+        // Only the first attempt looks for records of other sizes, or each would try them all.
+        let size = if index == 0 { settings.size } else { Some(kind.size) };
+        let own = Arc::new(Settings { size, ..settings.clone() });
+        let notation = Arc::new(Notation::new(kind, has_marks, zero != Zero::Unseen, &own));
         let Some((reading, records)) = read(&notation, index == 0).unwrap_or_else(|cause| {
             error.get_or_insert(cause);
             None
         }) else {
             continue;
         };
-        let is_packed = has_marks && words(text).any(|word| word.len() == notation.packed_len());
-        let grids: Vec<_> =
-            records.readable().filter(|grid| is_packed || is_credible(grid, &notation)).collect();
-        hopeless.take_if(|symbols| *symbols == notation.kind.symbols && !grids.is_empty());
-        let is_mostly_read = !grids.is_empty() && is_half(grids.len(), records.len());
-        let sound = grids.iter().filter(|grid| !notation.has_clash(grid)).count();
-        let is_whole = grids.len() == records.len();
-        let has_last = || grids.iter().any(|grid| grid.values.contains(&(notation.side as u8)));
+        let own @ Evidence { merit, is_mostly_read, is_whole, .. } =
+            Evidence::of(&records, &notation, text);
+        hopeless.take_if(|symbols| *symbols == notation.kind.symbols && merit.1 > 0);
+        let has_last = own.values >> side & 1 == 1;
         // Numbers that clash are some other array if they are in brackets, and smaller grids side by
         // side if they are many and yet lack the last symbol.
-        let is_sparse = || grids.iter().all(|grid| is_most(grid.blanks(), grid.len()));
         let is_bare = || !text.iter().any(|byte| b"[{(".contains(byte));
-        let is_fit =
-            is_mostly_read && (sound > 0 || is_whole && is_bare() && (has_last() || is_sparse()));
-        let is_fit =
-            is_fit && (error.is_none() || grids.iter().any(|grid| grid.blanks() < grid.len()));
-        let merit = (sound * notation.len, grids.len() * notation.len);
-        if index > 0 && (!is_fit || merit <= best_merit || zero == Zero::ProvedBlank && !has_last())
-        {
+        let is_fit = is_mostly_read
+            && (merit.0 > 0 || is_whole && is_bare() && (has_last || own.are_sparse))
+            && (error.is_none() || own.has_clues);
+        let is_better = match zero {
+            // At 9×9, only a file with zeros, other blanks and no 9 counts from 0.
+            Zero::Symbol if side == 9 => {
+                !has_nine && merit >= best_merit && own.sound_values & 0b11 == 0b11
+            }
+            _ => merit > best_merit && (zero != Zero::ProvedBlank || has_last),
+        };
+        if index > 0 && !(is_fit && is_better) {
             continue;
-        } else if zero == Zero::Symbol && sound > 0 && grids.iter().all(Cells::is_full) {
+        } else if zero == Zero::Symbol && merit.0 > 0 && own.are_full {
             let (symbols, usual) = (notation.kind.symbols, Symbols::usual(notation.kind.size));
             return Err(format!(
                 "its 0 could be a blank or a symbol; say which with `symbols` {usual} or `symbols` {symbols}"
             ));
         }
-        let is_settled = is_mostly_read && (notation.is_plain || is_whole && sound == grids.len());
+        has_nine |= notation.is_plain && has_last;
+        let is_sure = if notation.is_plain { has_last } else { is_whole && merit.0 == merit.1 };
+        let foreign = records.owners().filter(|own| own.source != Source::File).count();
+        if is_mostly_read && side == 9 {
+            // No other size has a 9×9 grid.
+            sides = 1 << 9;
+        } else if index == 0 && is_half(foreign, records.len().max(1)) {
+            sides = laid_out_sides(&records);
+        }
         (best, best_merit) = (Some(Attempt { reading, notation, records }), merit);
-        if is_settled {
+        if is_mostly_read && is_sure {
             break;
         }
     }
-    if let Some(cause) = error.filter(|_| best_merit.1 == 0) {
-        return Err(cause);
-    }
-    if let Some(Kind { size, symbols, rules, .. }) =
-        best.as_ref().map(|best| best.notation.kind.clone())
-    {
-        Kind::new(size, symbols, rules).map_err(|error| error.to_string())?;
-    }
-    Ok(best)
+    error.filter(|_| best_merit.1 == 0 && sides == u32::MAX).map_or(Ok(best), Err)
+}
+
+/// The sides with boxes that some records show by their own rows or separators, as bits.
+pub(super) fn laid_out_sides(records: &Records) -> u32 {
+    let own = records.owners().filter(|own| own.source == Source::Layout);
+    let sizes = own.map(|own| own.notation.kind.size).filter(|size| size.boxes().is_some());
+    sizes.fold(0, |sides, size| sides | 1 << size.side())
 }
 
 fn is_credible(grid: &Cells, notation: &Notation) -> bool {
@@ -117,9 +217,7 @@ fn notations<'a>(
     text: &'a [u8],
     settings: &'a Settings,
 ) -> impl Iterator<Item = (Kind, Zero, bool)> + 'a {
-    let of_symbols = settings.symbols.and_then(|symbols| Size::new(symbols.side()).ok());
-    let given =
-        settings.size.or(settings.rules.regions().map(|regions| regions.size())).or(of_symbols);
+    let given = settings.given_size();
     // A word as long as a large grid saves trying the sizes before it.
     let hinted =
         words(text).take(HINT_WORDS).find_map(|word| Size::of_cells(word.len())).map(Size::side);
@@ -129,8 +227,7 @@ fn notations<'a>(
     let habits = LazyCell::new(|| Habits::of(text));
     given.into_iter().chain(all).flat_map(move |size| {
         spellings(size, settings, &|| *habits).into_iter().map(move |(symbols, zero, has_marks)| {
-            let kind =
-                Kind { size, symbols, rules: settings.rules.clone(), stated: Default::default() };
+            let kind = Kind { size, symbols, rules: settings.rules.clone(), stated: Rules::new() };
             (kind, zero, has_marks)
         })
     })
@@ -149,11 +246,11 @@ fn spellings(
         }
         _ if side == 9 => {
             let letters = Symbols::of_characters(&LETTERS[..side]);
-            return vec![
-                (usual, Zero::Blank, false),
-                (usual, Zero::Blank, true),
-                (letters, Zero::Blank, false),
-            ];
+            let from_zero = (Symbols::of_characters(&FROM_ZERO[..side]), Zero::Symbol, false);
+            let mut all = vec![(usual, Zero::Blank, false), (usual, Zero::Blank, true)];
+            all.extend(settings.symbols.is_none().then_some(from_zero));
+            all.push((letters, Zero::Blank, false));
+            return all;
         }
         _ => {}
     }

@@ -144,7 +144,8 @@ impl StoredFile {
         settings: &Settings,
         request: Request,
     ) -> Result<Self, String> {
-        let (mut held, mut lists) = (VecDeque::new(), Lists { offset: 0, has_planes: false });
+        let (mut held, mut lists) =
+            (VecDeque::new(), Lists { offset: settings.offset.into(), has_planes: false });
         let schema = loop {
             let wanted = (held.len() * 2).max(SAMPLE_ROWS);
             // One row to a batch keeps all workers busy on a few large puzzles.
@@ -174,12 +175,14 @@ impl StoredFile {
             }
             _ => LayoutKind::Other,
         };
-        let plain = || Arc::new(Notation::new(Kind::plain(), false, true));
+        let plain =
+            || Arc::new(Notation::new(Kind::plain(), false, true, &Arc::new(settings.clone())));
         let notation = schema.as_ref().map_or_else(plain, |it| it.notation.clone());
         // Its fields are there with their types, in the rows.
         let (layout, request) =
             (Layout { kind, line_end: "\n" }, Request { fields: false, ..request });
-        let about = About { name, layout, columns, notation, request }.into();
+        let about =
+            About { name, layout, columns, notation, request, learnt: Default::default() }.into();
         let reading = schema.map(|schema| (schema.into(), lists));
         Ok(Self { source, size, about, reading, held, has_begun: false })
     }
@@ -224,7 +227,7 @@ impl Batcher for StoredFile {
             let nothing = Arc::new(Finished(Arc::default(), 0..0));
             return Ok((!has_begun).then(|| Batch::new(about, nothing, 0, self.size as f64)));
         };
-        let most = about.notation.batch_records(records);
+        let most = about.batch_records(records);
         let rows =
             self.held.pop_front().map_or_else(|| self.source.next(most), |row| Ok(Some(row)));
         let rows = rows.map_err(|cause| Error::input(&about.name, printable(&cause)))?;

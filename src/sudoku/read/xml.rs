@@ -1,5 +1,6 @@
 //! XML, cut by quick-xml: OpenSudoku's `<game data="…"/>`, or grids under any other names.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use memchr::{memchr, memmem};
@@ -8,14 +9,13 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::characters::{count, first_line, lines, place_in, plain, words};
 use super::family::{Head, Reading};
-use super::find::{grid_in, is_grid_like};
-use super::labels::Role;
+use super::field::{grid_in, is_grid_like};
+use super::labels::{Role, Topic};
 use super::mould::{Gap, Model, numbers};
 use super::notation::{Cells, Notation};
-use super::pairs::{Order, Sighting};
+use super::pairs::{Found, Order};
 use super::prose;
-use super::scanner::{Ahead, Grammar, Supply};
-use super::settings::Settings;
+use super::scanner::{Ahead, Grammar, Place, Supply};
 use super::shares::is_half;
 
 /// Whether `head` starts with a declaration or a game, or with a root that has grids in its tags. A
@@ -33,20 +33,22 @@ pub(super) fn is_xml(head: &Head) -> bool {
             && !prose::is_empty(root)
             && lines(text).skip(1).any(is_tagged_grid)
     };
+    let has_on_top = |sign: &str| memmem::find(first_line(text).0, sign.as_bytes()).is_some();
     ["<?xml", "<opensudoku", "<game "].into_iter().any(starts)
         || starts("<!--") && memmem::find(text, b"<game").is_some()
-        || starts("<") && has_root()
+        || starts("<") && (has_root() || has_on_top("&#") || has_on_top("\"/>"))
 }
 
 pub(super) fn reading(head: &Head) -> Reading {
-    let (notation, settings) = (head.notation.clone(), head.settings.clone());
-    Reading::scanned(Xml { notation, settings, root: None, element: Vec::new() }, Order::After)
+    Reading::scanned(
+        Xml { notation: head.notation.clone(), root: None, element: Vec::new() },
+        Order::After,
+    )
 }
 
 #[derive(Clone)]
 struct Xml {
     notation: Arc<Notation>,
-    settings: Arc<Settings>,
     /// The outermost element, while it is open.
     root: Option<Vec<u8>>,
     /// The element that the last tag opened.
@@ -54,7 +56,7 @@ struct Xml {
 }
 
 impl Grammar for Xml {
-    fn step(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Result<Option<usize>, String> {
+    fn step(&mut self, ahead: Ahead, found: &mut Vec<Found>) -> Result<Option<usize>, String> {
         Ok(self.read(ahead, found).map(|length| match ahead.text[length..].trim_ascii_start() {
             // White space before a tag needs no step of its own.
             rest @ [b'<', ..] => place_in(ahead.text, rest).start,
@@ -62,7 +64,7 @@ impl Grammar for Xml {
         }))
     }
 
-    fn finish(&mut self, unread: Ahead, _: &mut Vec<Sighting>) -> Result<(), String> {
+    fn finish(&mut self, unread: Ahead, _: &mut Vec<Found>) -> Result<(), String> {
         if unread.supply == Supply::End && (self.root.is_some() || !unread.text.is_empty()) {
             return Err("the XML ends before its last tag, so the file was cut short".into());
         }
@@ -73,14 +75,18 @@ impl Grammar for Xml {
         Box::new(self.clone())
     }
 
-    fn context(&self, has_found: bool) -> Option<u64> {
-        (has_found && self.root.is_some()).then_some(0)
+    fn context(&self, has_found: bool) -> Option<Place> {
+        (has_found && self.root.is_some()).then_some(Place::Depth(1))
     }
 
     /// Short values of attributes, and numbers that are too short for a row.
     fn gaps(&self, Model { text, .. }: Model) -> Option<Vec<Gap>> {
         let value = |value| Gap::short(place_in(text, value), b"\"'<>&", &self.notation);
-        let values = text.split(|&byte| byte == b'"').skip(1).step_by(2).map(value);
+        let states = |value: &&[u8]| {
+            words(&text[..place_in(text, value).start]).last().and_then(Topic::of).is_some()
+        };
+        let values = text.split(|&byte| byte == b'"').skip(1).step_by(2);
+        let values = values.filter(|value| !states(value)).map(value);
         let number = |place| Gap::digits(place, 1..=prose::MAX_NUMBER_DIGITS);
         Some(values.chain(numbers(text).map(number)).collect())
     }
@@ -88,7 +94,7 @@ impl Grammar for Xml {
 
 impl Xml {
     /// Reads the tag or the text at the start of `text` once it is whole, and gives its length.
-    fn read(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Option<usize> {
+    fn read(&mut self, ahead: Ahead, found: &mut Vec<Found>) -> Option<usize> {
         let Ahead { text, line, supply } = ahead;
         let next_tag = memchr(b'<', text.get(1..)?).map(|at| at + 1);
         if text[0] != b'<' {
@@ -96,7 +102,7 @@ impl Xml {
             let lone_line = memchr(b'\n', text).filter(|_| self.root.is_none()).map(|end| end + 1);
             let length = next_tag.into_iter().chain(lone_line).min();
             let length = length.or((supply == Supply::End).then_some(text.len()))?;
-            self.text(&text[..length], line, found);
+            self.text(&unescaped(&text[..length]), line, found);
             return Some(length);
         }
         // No tag holds a `<`, so one that is broken costs only its own record.
@@ -120,7 +126,7 @@ impl Xml {
             Err(_) => {
                 let length = next_tag.filter(|_| is_tag)?;
                 if text.starts_with(b"<game") || self.notation.has_grid_like(&text[..length]) {
-                    found.push(Sighting::fault(line, "has a broken tag"));
+                    found.push(Found::fault(line, "has a broken tag"));
                 }
                 return Some(length);
             }
@@ -128,38 +134,41 @@ impl Xml {
         Some(reader.buffer_position() as usize)
     }
 
-    fn tag(&self, tag: &BytesStart, line: u64, found: &mut Vec<Sighting>) {
+    fn tag(&self, tag: &BytesStart, line: u64, found: &mut Vec<Found>) {
         let mut attributes = tag.html_attributes();
         let attributes = attributes.with_checks(false).flatten();
         if tag.name().0 != b"game" {
-            for attribute in attributes.filter(|one| is_grid_like(&one.value, &self.notation)) {
-                found.push(self.sighting(
-                    grid_in(&attribute.value, &self.notation),
-                    attribute.key.0,
-                    line,
-                ));
+            for attribute in attributes {
+                let value = unescaped(&attribute.value);
+                if is_grid_like(&value, &self.notation) {
+                    found.push(self.labelled(
+                        grid_in(&value, &self.notation),
+                        attribute.key.0,
+                        line,
+                    ));
+                }
             }
             return;
         }
         let mut data = attributes.filter(|one| matches!(one.key.0, b"data" | b"cells_data"));
         let grid = match (data.next(), data.next()) {
             (Some(data), None) if data.value.starts_with(b"version:") => {
-                saved_game(&data.value, &self.notation)
+                saved_game(&unescaped(&data.value), &self.notation)
                     .ok_or("has a saved game that is damaged".into())
             }
-            (Some(data), None) => grid_in(&data.value, &self.notation),
+            (Some(data), None) => grid_in(&unescaped(&data.value), &self.notation),
             (None, _) if !self.is_open_sudoku() => return,
             (None, _) => Err("has a <game> without a whole data attribute".into()),
             _ => Err("has two games in one tag".into()),
         };
-        found.push(self.sighting(grid, &[], line));
+        found.push(self.labelled(grid, &[], line));
     }
 
     fn is_open_sudoku(&self) -> bool {
         self.root.as_ref().is_none_or(|root| root.starts_with(b"opensudoku"))
     }
 
-    fn text(&self, text: &[u8], line: u64, found: &mut Vec<Sighting>) {
+    fn text(&self, text: &[u8], line: u64, found: &mut Vec<Found>) {
         // OpenSudoku's own elements hold descriptions and links.
         let is_field = self.is_open_sudoku()
             && !matches!(&self.element[..], b"" | b"folder" | [b'o', b'p', b'e', b'n', ..]);
@@ -171,11 +180,11 @@ impl Xml {
             // Rows show no grid one by one, so damage among them is looked for in the whole.
             let was_grid = || {
                 let (cells, all) = (notation.count_cells(text), words(text).flatten().count());
-                Role::of(&self.element, &self.settings) >= Role::Puzzle
+                Role::of(&self.element, &self.notation.settings) >= Role::Puzzle
                     || is_half(cells, notation.len) && cells + notation.side > all
             };
             if grid.is_ok() || !notation.has_grid_like(text) && was_grid() {
-                return found.push(self.sighting(grid, &self.element, line));
+                return found.push(self.labelled(grid, &self.element, line));
             }
         }
         let is_prose = |text| {
@@ -184,16 +193,24 @@ impl Xml {
         };
         for (line, (text, _)) in (line..).zip(lines(text)) {
             if self.root.is_some() && memmem::find(text, b"data=").is_some() {
-                found.push(Sighting::fault(line, "has a broken <game> tag"));
+                found.push(Found::fault(line, "has a broken <game> tag"));
             } else if is_grid_like(text, &self.notation) || self.root.is_none() && !is_prose(text) {
-                found.push(self.sighting(grid_in(text, &self.notation), &self.element, line));
+                found.push(self.labelled(grid_in(text, &self.notation), &self.element, line));
             }
         }
     }
 
     #[inline(always)]
-    fn sighting(&self, grid: Result<Cells, String>, label: &[u8], line: u64) -> Sighting {
-        Sighting { role: Role::of(label, &self.settings), ..Sighting::grid_or_fault(line, grid) }
+    fn labelled(&self, grid: Result<Cells, String>, label: &[u8], line: u64) -> Found {
+        Found { role: Role::of(label, &self.notation.settings), ..Found::grid_or_fault(line, grid) }
+    }
+}
+
+/// `text` with its references, such as `&#10;`, undone.
+fn unescaped(text: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(text).map(quick_xml::escape::unescape) {
+        Ok(Ok(Cow::Owned(own))) => own.into_bytes().into(),
+        _ => text.into(),
     }
 }
 
@@ -207,7 +224,6 @@ fn saved_game(data: &[u8], notation: &Notation) -> Option<Cells> {
         b'5' => 5,
         _ => return None,
     };
-    let cells = cells.strip_prefix(b"&#10;").or(cells.strip_prefix(b"&#xA;")).unwrap_or(cells);
     let fields = cells.trim_ascii().split(|&byte| byte == b'|').filter(|field| !field.is_empty());
     let fields: Vec<_> = fields.collect();
     let clues = fields.chunks(width).map(|cell| match (cell[0], cell.get(width - 1)) {

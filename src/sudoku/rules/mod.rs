@@ -58,7 +58,6 @@ pub struct Rules {
 }
 
 /// What a record's `variant` key says.
-#[allow(dead_code)]
 pub(crate) struct Named {
     pub rules: Rules,
     pub needs_cages: bool,
@@ -125,7 +124,6 @@ impl Rules {
     }
 
     /// The rules that a list of [`Variant`]s names, as a record has it.
-    #[allow(dead_code)]
     pub(crate) fn of_names(text: &str) -> Result<Named, String> {
         let variants = Variant::list(text).map_err(|error| error.to_string())?;
         let all = variants.into_iter().fold(Self::new(), Self::with_variant);
@@ -182,7 +180,6 @@ impl Rules {
         self.constraints.as_deref().map_or(&[], |(_, constraints)| constraints)
     }
 
-    #[allow(dead_code)]
     pub(crate) fn has_cages(&self) -> bool {
         self.constraints().iter().any(|constraint| matches!(constraint.rule, Rule::Cage(_)))
     }

@@ -132,7 +132,8 @@ impl Printer {
     }
 
     fn write_picture(&self, runner: &Runner, input: Input, output: &mut Output) -> Result<Tally> {
-        let (record, mut faults) = only_record(runner, input, "use `format` html")?;
+        let request = Request { takes_doubtful: true, ..Request::default() };
+        let (record, mut faults) = only_record(runner, input, request, "use `format` html")?;
         let mut tally = Tally { miscounted_files: faults.len() as u64, ..Tally::default() };
         let puzzle = &record.puzzle;
         let mut figures =
@@ -298,7 +299,8 @@ impl RecordJob for Showing<'_> {
     const TAKES: Takes = Takes::All;
 
     fn request(&self) -> Request {
-        self.writer.request(Request { details: self.format != Format::Line, ..Request::default() })
+        let details = self.format != Format::Line;
+        self.writer.request(Request { details, takes_doubtful: true, ..Request::default() })
     }
 
     fn worker(&self, isa: Isa) -> AnyBench {

@@ -68,7 +68,7 @@ impl RecordJob for Rows<'_> {
 
     fn request(&self) -> Request {
         let details = self.writer.format() == Format::Grid;
-        self.writer.request(Request { details, ..Request::default() })
+        self.writer.request(Request { details, moves: true, ..Request::default() })
     }
 
     fn worker(&self, isa: Isa) -> AnyBench {

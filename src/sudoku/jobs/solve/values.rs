@@ -109,7 +109,7 @@ impl RecordJob for Answers<'_> {
     }
 
     fn request(&self) -> Request {
-        Request { details: true, ..Request::default() }
+        Request { details: true, moves: true, ..Request::default() }
     }
 
     fn worker(&self, isa: Isa) -> Workbench {

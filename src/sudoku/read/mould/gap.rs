@@ -69,7 +69,7 @@ impl Gap {
         Self::of(place, is_part, 0..=notation.min_grid_like() - 1)
     }
 
-    /// For any JSON value on one line, if the model has one at `start`.
+    /// For any JSON list on one line, if the model has one at `start`.
     pub fn json(model: &[u8], start: usize) -> Option<Self> {
         Some(Self { is_json: true, ..Self::digits(start..json_end(model, start)?, 0..=0) })
     }
@@ -78,7 +78,7 @@ impl Gap {
     #[inline(always)]
     pub(super) fn end<V: Vector>(&self, any: V, text: &[u8], start: usize) -> Option<usize> {
         if self.is_json {
-            return json_end(text, start);
+            return json_end(text, start).filter(|_| text[start] == b'[');
         }
         let (mut at, (separator, mut left)) = (start, self.separators);
         let end = loop {

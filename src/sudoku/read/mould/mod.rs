@@ -61,7 +61,8 @@ pub(super) struct Mould {
 }
 
 impl Mould {
-    /// The mould of `text`, if all that was `read` of it, from line 0 and with details, is one puzzle.
+    /// The mould of `text`, if all that was `read` of it, from line 0 and with details, is one plain
+    /// puzzle.
     pub fn of(
         text: &[u8],
         read: &Records,
@@ -70,6 +71,8 @@ impl Mould {
     ) -> Option<Self> {
         let is_fit = read.len() == 1 && text.len() <= MAX_MODEL_BYTES && !text.contains(&0);
         let puzzle = is_fit.then(|| read.get(0).ok())??;
+        let is_predicted = wants_details && *read.prediction(0) != Solution::Absent;
+        (read.plain_from() == 0 && !is_predicted).then_some(())?;
         let solution = match read.solution(0) {
             Solution::Grid(grid) => Some(&grid.0[..]).filter(|cells| !cells.contains(&0)),
             _ => None,

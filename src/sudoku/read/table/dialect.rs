@@ -1,10 +1,10 @@
 //! Finds whether a file is a table, and then its separator and its header.
 
-use super::rows::Table;
+use super::rows::TableFile;
 use super::schema::{Sample, is_wide};
 use super::split::Splitter;
 use crate::sudoku::read::family::{Head, LayoutKind, Reading};
-use crate::sudoku::read::find::is_grid_like;
+use crate::sudoku::read::field::is_grid_like;
 use crate::sudoku::read::labels::{self, Role};
 use crate::sudoku::read::mould::Memory;
 use crate::sudoku::read::notation::Notation;
@@ -98,7 +98,11 @@ pub(in crate::sudoku::read) fn reading(
         (LayoutKind::Table { header: header.clone(), separator }, Some(schema.columns.clone()));
     Ok(Some(Reading {
         columns,
-        ..Reading::rows(Table { separator, header, schema, memory: Memory::default() }, layout, top)
+        ..Reading::rows(
+            TableFile { separator, header, schema, memory: Memory::default() },
+            layout,
+            top,
+        )
     }))
 }
 

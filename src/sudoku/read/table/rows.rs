@@ -4,11 +4,12 @@ use super::schema::Schema;
 use super::split::Splitter;
 use crate::sudoku::read::characters::{count, plain, whole_lines};
 use crate::sudoku::read::family::Rows;
+use crate::sudoku::read::labels::Topic;
 use crate::sudoku::read::mould::{Gap, Memory, Model, RowReader};
 use crate::sudoku::read::prose;
 use crate::sudoku::read::records::Records;
 
-pub(super) struct Table {
+pub(super) struct TableFile {
     pub separator: u8,
     /// Files that were joined repeat it.
     pub header: Option<Vec<u8>>,
@@ -16,7 +17,7 @@ pub(super) struct Table {
     pub memory: Memory,
 }
 
-impl Rows for Table {
+impl Rows for TableFile {
     fn cut(&self, text: &[u8]) -> usize {
         let text = whole_lines(text);
         if memchr::memchr(b'"', text).is_none() {
@@ -47,7 +48,7 @@ impl Rows for Table {
 }
 
 struct Reader<'a> {
-    table: &'a Table,
+    table: &'a TableFile,
     splitter: Splitter<'a>,
 }
 
@@ -75,7 +76,10 @@ impl RowReader for Reader<'_> {
         let solution = solution.unwrap_or_default();
         let mut gaps = Vec::<Gap>::new();
         for (at, place) in self.splitter.places.iter().enumerate() {
-            if schema.columns.puzzle.contains(&at) || solution.contains(&at) {
+            // What states a rule stays as it is in the model.
+            let states =
+                schema.topics.iter().any(|&(own, topic)| own == at && topic != Topic::Size);
+            if schema.columns.puzzle.contains(&at) || solution.contains(&at) || states {
                 continue;
             }
             let is_ignored = name != Some(at);
@@ -111,7 +115,7 @@ impl RowReader for Reader<'_> {
     }
 }
 
-impl Table {
+impl TableFile {
     fn is_whole(&self, fields: &[&[u8]]) -> bool {
         fields.len() == self.schema.width && self.schema.puzzle(fields).is_ok()
     }

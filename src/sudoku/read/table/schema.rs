@@ -1,18 +1,20 @@
-//! Which fields of a table's rows are the puzzle, its solution and its name.
+//! Which fields of a table's rows are the puzzle, its answers, its rules and its name.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::io::source::decode;
 use crate::sudoku::read::characters::{excerpt, parse_number, plain, words};
+use crate::sudoku::read::choice::{Choice, Field, Tie, choose};
 use crate::sudoku::read::damage::not_a_cell;
 use crate::sudoku::read::family::Columns;
-use crate::sudoku::read::find;
-use crate::sudoku::read::labels::{self, Column, Role, Tie, in_one_series};
-use crate::sudoku::read::notation::{Cells, Entry, Notation};
+use crate::sudoku::read::field;
+use crate::sudoku::read::labels::{self, Role, Topic, in_one_series};
+use crate::sudoku::read::notation::{CellCode, Cells, Notation};
 use crate::sudoku::read::records::{Records, Solution};
 use crate::sudoku::read::settings::Settings;
 use crate::sudoku::read::shares::{Share, is_half, is_most};
+use crate::sudoku::read::statement::Statement;
 
 /// The names that an error lists.
 const LISTED_NAMES: usize = 12;
@@ -36,6 +38,11 @@ pub(crate) struct Schema {
     pub(super) doubts_full_grids: bool,
     /// The answers are to be checked, so a row without one has a wrong one.
     requires_answers: bool,
+    /// It has nothing but answers, so those are its records.
+    holds_answers: bool,
+    prediction: Option<Span>,
+    /// The columns that speak of a record's size or its rules.
+    pub(super) topics: Vec<(usize, Topic)>,
     /// The field of each cell, if the header lists the cells out of their order.
     pub(super) order: Option<Vec<usize>>,
 }
@@ -44,35 +51,41 @@ impl Schema {
     /// Adds the record of a row.
     pub fn add(&self, fields: &[&[u8]], raw: &[u8], line: u64, records: &mut Records) {
         let place = &self.columns.puzzle;
-        let is_tidy = place.len() == 1 && fields.len() == self.width;
+        let is_tidy = place.len() == 1 && fields.len() == self.width && self.topics.is_empty();
         match is_tidy.then(|| self.notation.plain_grid(fields[place.start])).flatten() {
             Some(grid) if !self.doubts_full_grids || grid.0.contains(&0) => {
-                *records.push_empty(line) = grid
+                *records.push_empty(line) = grid;
+                self.describe(fields, &self.notation, records);
             }
             _ => {
                 let puzzle = self.puzzle(fields).map_err(|cause| format!("line {line}{cause}"));
                 records.push(line, puzzle.as_ref().map_err(String::as_str));
+                let notation =
+                    puzzle.as_ref().map_or(&*self.notation, |own| own.notation(&self.notation));
+                self.describe(fields, notation, records);
             }
         }
-        self.describe(fields, raw, records);
+        records.keep_text(raw, fields.iter().copied());
     }
 
-    fn describe(&self, fields: &[&[u8]], raw: &[u8], records: &mut Records) {
-        let field = |at: usize| fields.get(at).copied().unwrap_or_default();
-        let solution = || match &self.columns.solution {
-            None => Solution::Absent,
-            Some(place) if place.len() == 1 => {
-                find::solution(field(place.start), self.requires_answers, &self.notation)
-            }
-            Some(place) => match self.grid(place, fields) {
-                Ok(grid) if grid.blanks() == grid.len() && !self.requires_answers => {
-                    Solution::Absent
-                }
-                grid => Solution::of(grid.as_ref().map(|g| &g.values[..]).map_err(String::as_str)),
+    /// Adds the name of the last record, and its answers in its own `notation`.
+    #[inline]
+    fn describe(&self, fields: &[&[u8]], notation: &Notation, records: &mut Records) {
+        let text = |at: usize| fields.get(at).copied().unwrap_or_default();
+        let answer = |place: &Span, is_required: bool| match place.len() {
+            1 => field::answer(text(place.start), is_required, notation),
+            _ => match self.grid(place, fields) {
+                Ok(grid) if grid.blanks() == grid.len() && !is_required => Solution::Absent,
+                grid => Solution::of(grid),
             },
         };
-        records.describe(|| (self.name.map(field).unwrap_or_default(), solution()));
-        records.keep_text(raw, fields.iter().copied());
+        let solution =
+            || self.columns.solution.as_ref().map(|place| answer(place, self.requires_answers));
+        records
+            .describe(|| (self.name.map(text).unwrap_or_default(), solution().unwrap_or_default()));
+        if let Some(place) = &self.prediction {
+            records.predict(&self.columns.names[place.start], || answer(place, true));
+        }
     }
 
     fn grid(&self, place: &Span, fields: &[&[u8]]) -> Result<Cells, String> {
@@ -85,10 +98,31 @@ impl Schema {
         if count != width && self.is_misshapen(fields) {
             return Err(format!(" has {count} fields, where the table has {width}"));
         }
-        let grid =
-            self.grid(&self.columns.puzzle, fields).map_err(|why| format!("{label} {why}"))?;
-        if self.doubts_full_grids && grid.is_full() {
-            let is_solution = || !self.notation.has_clash(&grid);
+        let (notation, text) =
+            (&*self.notation, |at: usize| fields.get(at).copied().unwrap_or_default());
+        let mut statement = Statement::default();
+        for &(at, topic) in &self.topics {
+            statement.add(
+                topic,
+                self.columns.names[at].as_bytes(),
+                text(at),
+                false,
+                &notation.settings,
+            );
+        }
+        let Columns { puzzle, solution, .. } = &self.columns;
+        let grid = match self.holds_answers {
+            true if puzzle.len() == 1 => field::lone_answer(text(puzzle.start), notation),
+            _ => self.grid(puzzle, fields),
+        };
+        let mut grid = grid.or_else(|why| {
+            let solution = solution.as_ref().map_or(&[][..], |place| text(place.start));
+            let own = field::vouched_for(text(puzzle.start), statement.side(), solution, notation);
+            own.ok_or_else(|| format!("{label} {why}"))
+        })?;
+        statement.apply(&mut grid, notation);
+        if self.doubts_full_grids && grid.is_full() && grid.own.is_none() {
+            let is_solution = || !grid.has_clash(notation);
             let solution = self.columns.solution.as_ref().map(|place| self.grid(place, fields));
             if self.has_blanks && solution.as_ref().is_some_and(Result::is_err) && is_solution() {
                 return Err(format!("{label} holds a solution; its row has lost a field"));
@@ -123,7 +157,7 @@ fn grid_at(
     notation: &Notation,
 ) -> Result<Cells, String> {
     if place.len() == 1 {
-        return find::grid_in(fields.get(place.start).copied().unwrap_or_default(), notation);
+        return field::grid_in(fields.get(place.start).copied().unwrap_or_default(), notation);
     }
     let field = |at: usize| fields.get(order.map_or(at, |order| order[at])).copied();
     let own = place.clone().map_while(field);
@@ -148,7 +182,7 @@ pub(super) fn is_wide(fields: &[&[u8]], notation: &Notation) -> bool {
 }
 
 #[inline(always)]
-fn entry(field: &[u8], notation: &Notation) -> Option<Entry> {
+fn entry(field: &[u8], notation: &Notation) -> Option<CellCode> {
     notation.entry(field).or_else(|| notation.entry(plain(field, &mut Vec::new())))
 }
 
@@ -178,19 +212,21 @@ impl Sample<'_> {
             role => role,
         };
         let columns: Vec<_> = places.iter().map(|at| self.survey(at, role(at.start))).collect();
-        let chosen = labels::puzzle(&columns).map_err(|Tie(a, b)| {
+        let chosen = choose(&columns).map_err(|Tie(a, b)| {
             let (a, b) = (self.label(&places[a]), self.label(&places[b]));
             format!("both {a} and {b} could hold the puzzles; choose one with `column`")
         })?;
-        let Some(chosen) = chosen else { return Ok(None) };
-        let promises =
-            |&at: &usize| at != chosen && labels::promises_answers(self.name(places[at].start));
-        let solution = labels::solution(&columns, chosen).or((0..places.len()).find(promises));
+        let Some(Choice { puzzle: chosen, solution, prediction }) = chosen else { return Ok(None) };
         let named = (0..width).find(|&at| labels::is_asked("name", self.name(at)));
         let id = columns.iter().position(|column| column.role == Role::Id);
         let unnamed_id = (self.name(0).is_empty() && !columns[0].has_grids()).then_some(0);
         let puzzle = places[chosen].clone();
+        let is_taken = |at: &usize| puzzle.contains(at) || answers == Some(*at);
+        let topic = |at| Some((at, Topic::of(self.name(at))?)).filter(|_| !is_taken(&at));
         Ok(Some(Schema {
+            topics: (0..width).filter_map(topic).collect(),
+            prediction: prediction.map(|at| places[at].clone()),
+            holds_answers: columns[chosen].role.is_answer(),
             notation: self.notation.clone(),
             width: if puzzle.len() > 1 { self.width } else { width },
             label: match puzzle.len() {
@@ -234,17 +270,23 @@ impl Sample<'_> {
         })
     }
 
-    fn survey(&self, place: &Span, role: Role) -> Column {
-        let mut column = Column::new(role);
+    fn survey(&self, place: &Span, role: Role) -> Field {
+        let (notation, mut column) = (&**self.notation, Field::new(self.name(place.start), role));
         for row in self.rows {
+            let text = row.get(place.start).copied().unwrap_or_default();
             let is_grid_like = match place.len() {
-                1 => {
-                    row.get(place.start).is_some_and(|text| find::is_grid_like(text, self.notation))
-                }
+                1 => field::is_grid_like(text, notation),
                 _ => row.len() == self.width,
             };
-            if is_grid_like {
-                column.add(grid_at(place, row, None, self.notation).ok().as_ref());
+            if is_grid_like && place.len() == 1 && role.is_answer() {
+                column.add(field::lone_answer(text, notation).ok().as_ref());
+            } else if is_grid_like {
+                column.add(grid_at(place, row, None, notation).ok().as_ref());
+            } else if role == Role::Solution && field::is_bare(text, notation) {
+                column.add(None);
+            } else {
+                column.add_other(text);
+                column.is_bulky |= text.len() >= notation.len || field::is_bare(text, notation);
             }
         }
         column

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn puzzles() -> Vec<(Grid, Grid)> {
+pub(super) fn puzzles() -> Vec<(Grid, Grid)> {
     let mut puzzles = Random::new(8).puzzles(3);
     for (puzzle, solution) in &mut puzzles {
         (0..9).for_each(|row| puzzle.0[row * 10] = solution.0[row * 10]);
@@ -12,7 +12,7 @@ fn puzzles() -> Vec<(Grid, Grid)> {
 
 /// Fills in `<p1>` (a puzzle with dots), `<z1>` (with zeros), `<s1>` (its solution), `<c1>` (the
 /// puzzle cut short), `<b1>` (a block), `<t1>` and `<u1>` (its top four and lower five rows).
-fn fill(template: &str) -> String {
+pub(super) fn fill(template: &str) -> String {
     let mut text = template.to_string();
     for ((puzzle, solution), number) in puzzles().iter().zip(1..) {
         let line = puzzle.to_string();
@@ -57,9 +57,15 @@ fn summary(outcome: &Outcome) -> (String, String) {
     (labels.join(" "), messages.join("\n"))
 }
 
+/// Each record's solution, or else its prediction.
+pub(super) fn answers(outcome: &Outcome) -> Vec<Solution> {
+    let pairs = outcome.solutions.iter().zip(&outcome.predictions);
+    pairs.map(|(own, other)| if *own == Solution::Absent { other } else { own }.clone()).collect()
+}
+
 /// Each case is a template, its [`summary`], and a part of its messages.
 #[track_caller]
-fn check_with(hint: impl Fn(Input) -> Input, cases: &[(&str, &str, &str)]) {
+pub(super) fn check_with(hint: impl Fn(Input) -> Input, cases: &[(&str, &str, &str)]) {
     let failures = cases.iter().filter_map(|&(template, expected, message)| {
         let (found, messages) =
             summary(&read_input(hint(Input::bytes("test", fill(template).into_bytes()))));
@@ -71,7 +77,7 @@ fn check_with(hint: impl Fn(Input) -> Input, cases: &[(&str, &str, &str)]) {
 }
 
 #[track_caller]
-fn check(cases: &[(&str, &str, &str)]) {
+pub(super) fn check(cases: &[(&str, &str, &str)]) {
     check_with(|input| input, cases);
 }
 
@@ -464,7 +470,7 @@ fn answers_find_their_puzzles_wherever_they_are_stored() {
     ] {
         let outcome = read(fill(template));
         assert_eq!(
-            (&*summary(&outcome).0, &outcome.solutions),
+            (&*summary(&outcome).0, &answers(&outcome)),
             ("p1 p2 p3", &solutions),
             "{template}"
         );
@@ -556,7 +562,7 @@ fn a_lost_or_wrong_answer_stays_with_its_puzzle() {
         ("Puzzle: <p1>\nPuzzle: <p2>\nSolution: <s3>\nSolution: <s2>", "GG"),
         ("Puzzle: <p1>\nSolution: <p1>\nPuzzle: <p2>\nSolution: <s2>", "GG"),
     ] {
-        let solutions = read(fill(template)).solutions;
+        let solutions = answers(&read(fill(template)));
         let kinds: String = solutions.iter().map(|own| format!("{own:?}").remove(0)).collect();
         assert_eq!(kinds, expected, "{template}: Absent, Damaged or Grid");
     }

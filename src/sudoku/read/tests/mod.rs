@@ -2,6 +2,7 @@
 
 mod cases;
 mod forms;
+mod own;
 mod properties;
 mod sizes;
 mod streams;
@@ -11,12 +12,13 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use super::notation::{Cells, Notation};
 use super::outcome::{Outcome, read_for};
-use super::{Input, InputFormat, Records, Request, Solution};
+use super::records::Solution;
+use super::{Input, InputFormat, Records, Request};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa};
 
 fn nine() -> Notation {
-    Notation::new(crate::sudoku::puzzle::Kind::plain(), false, true)
+    Notation::new(crate::sudoku::puzzle::Kind::plain(), false, true, &Default::default())
 }
 
 fn read_input(input: Input) -> Outcome {

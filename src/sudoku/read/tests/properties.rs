@@ -56,10 +56,8 @@ fn every_form_reads_back_across_batch_boundaries() {
                 outcome.records.iter().cloned().eq(puzzles.iter().map(|pair| Ok(pair.0)))
                     && (!form.has_solutions()
                         || !request.details
-                        || outcome
-                            .solutions
-                            .iter()
-                            .cloned()
+                        || cases::answers(&outcome)
+                            .into_iter()
                             .eq(puzzles.iter().map(|pair| Solution::Grid(pair.1))))
                     && outcome.lines.is_sorted()
                     && (&outcome.error, &outcome.file_fault) == (&None, &None);
@@ -139,7 +137,7 @@ fn damage_costs_one_record_or_stops_the_run() {
             let is_counted = kind >= 3 && (form.blank.is_empty() || form.blank == "-");
             let is_right = |(at, record): (usize, &Result<Grid, String>)| match record {
                 // A row that is there twice can pass for a puzzle, but not for a valid one.
-                Ok(grid) if at == victim => is_counted && nine().has_clash(&Cells::of(&grid.0)),
+                Ok(grid) if at == victim => is_counted && Cells::of(&grid.0).has_clash(&nine()),
                 Ok(grid) => *grid == puzzles[at].0,
                 Err(_) => at == victim || is_counted,
             };

@@ -5,7 +5,7 @@ use crate::sudoku::size::Size;
 use crate::sudoku::symbols::Symbols;
 
 /// A puzzle with half of its cells given, and its solution.
-fn puzzle(size: Size, random: &mut Random) -> [Vec<u8>; 2] {
+pub(super) fn puzzle(size: Size, random: &mut Random) -> [Vec<u8>; 2] {
     let (side, (rows, columns)) = (size.side(), size.boxes().unwrap());
     let shift = random.below(side);
     let value = |at: usize| (at / side % rows * columns + at / side / rows + at + shift) % side + 1;
@@ -92,7 +92,7 @@ fn every_size_and_spelling_is_found_in_every_family() {
 }
 
 #[test]
-fn a_file_has_one_size() {
+fn bare_lines_have_one_size() {
     let nine = Random::new(21).puzzle().0;
     let outcome = read(format!("1..4.4..2..3.3..\n{nine}\n.2.....1..4.3...\n"));
     let readable: Vec<_> = outcome.records.iter().map(Result::is_ok).collect();

@@ -6,7 +6,7 @@ use super::titles::Label;
 use crate::sudoku::read::damage::diagnose;
 use crate::sudoku::read::labels::in_one_series;
 use crate::sudoku::read::notation::{Notation, Row};
-use crate::sudoku::read::pairs::Sighting;
+use crate::sudoku::read::pairs::Found;
 
 /// Rows that may wait for proof that they are in step with their separators. It bounds memory.
 const MAX_DOUBTFUL_ROWS: usize = 10_000;
@@ -57,7 +57,7 @@ impl Boundary {
 
 /// What a row of nothing but empty fields or dashes means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Hollow {
+pub(super) enum BlankRows {
     #[default]
     Row,
     /// One follows each grid, and separates. Any other is a row.
@@ -70,7 +70,7 @@ pub(super) enum Hollow {
 pub(super) struct StackedRow {
     pub cells: Result<Row, String>,
     pub line: u64,
-    pub is_hollow: bool,
+    pub is_blank: bool,
     pub has_bars: bool,
     /// It follows a key on its line, so it may be a mere number, as in `id: 123456789`.
     pub is_value: bool,
@@ -80,12 +80,12 @@ pub(super) struct StackedRow {
 /// Where finished grids go.
 pub(super) struct Out<'a> {
     pub notation: &'a Notation,
-    pub found: &'a mut Vec<Sighting>,
+    pub found: &'a mut Vec<Found>,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Blocks {
-    pub hollow: Hollow,
+    pub blank_rows: BlankRows,
     /// Grids stand under column numbers.
     pub has_headings: bool,
     /// The rows since the last boundary that are not yet part of a record, and their label.
@@ -109,8 +109,8 @@ impl Blocks {
 
     /// Whether the next row would be the first of a grid.
     pub fn is_between_grids(&self, side: usize) -> bool {
-        match self.hollow {
-            Hollow::Row => self.rows.len().is_multiple_of(side),
+        match self.blank_rows {
+            BlankRows::Row => self.rows.len().is_multiple_of(side),
             _ => self.rows.len().is_multiple_of(side + 1) || self.rows.len() % (side + 1) == side,
         }
     }
@@ -118,9 +118,9 @@ impl Blocks {
     /// Whether a grid between separators has begun, and is not whole yet.
     pub fn is_inside_separated(&self, side: usize) -> bool {
         let mut begun = self.rows.iter().rev().take(self.rows.len() % (side + 1));
-        self.hollow != Hollow::Row
+        self.blank_rows != BlankRows::Row
             && !self.is_between_grids(side)
-            && begun.any(|row| !row.is_hollow)
+            && begun.any(|row| !row.is_blank)
     }
 
     /// Starts a grid after a boundary. What came before must have been [`close`](Self::close)d.
@@ -141,10 +141,10 @@ impl Blocks {
         if self.short.as_ref().is_some_and(|(rows, _)| rows.len() + self.rows.len() > side) {
             self.give_up_short(out);
         }
-        match self.hollow {
+        match self.blank_rows {
             // Until then they may be one grid with rows to spare.
-            Hollow::Row if self.rows.len() == 2 * side => self.emit_unframed(out),
-            Hollow::After | Hollow::Around if self.rows.len().is_multiple_of(side + 1) => {
+            BlankRows::Row if self.rows.len() == 2 * side => self.emit_unframed(out),
+            BlankRows::After | BlankRows::Around if self.rows.len().is_multiple_of(side + 1) => {
                 self.check_separator(out)
             }
             _ => Ok(()),
@@ -155,13 +155,16 @@ impl Blocks {
     pub fn flush(&mut self, out: &mut Out) -> Result<(), String> {
         let (side, has_heading) = (out.notation.side, self.starts_with_heading(out.notation));
         match self.rows.len() {
-            count if self.hollow == Hollow::Row && count == side + usize::from(has_heading) => {
+            count
+                if self.blank_rows == BlankRows::Row
+                    && count == side + usize::from(has_heading) =>
+            {
                 self.close(false, out)
             }
             count
                 if count == side
-                    && self.hollow != Hollow::Row
-                    && !self.rows[side - 1].is_hollow =>
+                    && self.blank_rows != BlankRows::Row
+                    && !self.rows[side - 1].is_blank =>
             {
                 self.close(false, out)
             }
@@ -172,7 +175,7 @@ impl Blocks {
     /// Ends the rows at a boundary, or at the end of the file.
     pub fn close(&mut self, is_last: bool, out: &mut Out) -> Result<(), String> {
         let (height, side) = (self.height(), out.notation.side);
-        if self.hollow != Hollow::Row {
+        if self.blank_rows != BlankRows::Row {
             self.close_separated(is_last, out);
         } else if self.spent > 0 && !height.is_multiple_of(side) {
             return Err(self.shifted(&format!("{height} rows are not a multiple of {side}")));
@@ -202,9 +205,8 @@ impl Blocks {
             }
             // A row short around one line of text: that line is the row.
             (Some((rows, label)), Some(line)) if rows.len() + count + 1 == side => {
-                out.found.push(
-                    label.on(Sighting::fault(line, &diagnose(&self.label.name, out.notation))),
-                );
+                out.found
+                    .push(label.on(Found::fault(line, &diagnose(&self.label.name, out.notation))));
                 return self.rows.clear();
             }
             (Some((rows, label)), Some(_)) => record(&rows, &label, out),
@@ -221,18 +223,13 @@ impl Blocks {
     fn starts_with_heading(&self, notation: &Notation) -> bool {
         let side = notation.side;
         let (Some(first), 0) = (self.rows.first(), self.spent) else { return false };
-        let counts_from = |from: u8| {
-            first.cells.as_ref().is_ok_and(|row| {
-                row[..side].iter().zip(from..).all(|(&entry, own)| notation.clue(entry) == own)
-            })
-        };
-        let is_numbering = counts_from(0) || counts_from(1);
+        let is_numbering = first.cells.as_ref().is_ok_and(|row| notation.is_numbering(row));
         let has_pause = |at: usize| self.rows.get(at).map(|row| row.pause != Pause::default());
         let is_set_off = has_pause(1) == Some(true) && has_pause(2) == Some(false);
         let is_spare = self.rows.len() == side + 1;
         first.is_value && (is_spare || self.rows.len() == 1)
             || is_numbering && (is_spare || self.has_headings)
-            || is_set_off && (first.is_hollow || is_numbering) && (is_spare || self.has_headings)
+            || is_set_off && (first.is_blank || is_numbering) && (is_spare || self.has_headings)
     }
 
     /// Emits a grid that no boundary vouches for. Its rulers must then be evenly spread.
@@ -261,10 +258,10 @@ impl Blocks {
     }
 
     /// Looks at the row where a separator belongs. A grid that lost a row has the separator as its
-    /// last, so one that ends in a hollow row waits for a later one that does not.
+    /// last, so one that ends in a blank row waits for a later one that does not.
     fn check_separator(&mut self, out: &mut Out) -> Result<(), String> {
         let count = self.rows.len();
-        match (self.rows[count - 2].is_hollow, self.rows[count - 1].is_hollow) {
+        match (self.rows[count - 2].is_blank, self.rows[count - 1].is_blank) {
             (true, true) if count < MAX_DOUBTFUL_ROWS => {}
             (_, true) => self.emit_separated(count, true, out),
             (true, false) => self.emit_separated(count - 1, false, out),
@@ -280,10 +277,10 @@ impl Blocks {
 
     fn close_separated(&mut self, is_last: bool, out: &mut Out) {
         let side = out.notation.side;
-        let filled = self.rows.iter().rposition(|row| !row.is_hollow).map_or(0, |last| last + 1);
-        // The last grid may end in hollow rows. Any after those are a spreadsheet's padding.
+        let filled = self.rows.iter().rposition(|row| !row.is_blank).map_or(0, |last| last + 1);
+        // The last grid may end in blank rows. Any after those are a spreadsheet's padding.
         self.rows.truncate(filled.next_multiple_of(side + 1));
-        // A hollow last row with no separator after it may be the separator.
+        // A blank last row with no separator after it may be the separator.
         let (count, rest) = (self.rows.len(), self.rows.len() % (side + 1));
         self.emit_separated(count, rest == 0 || rest == side && (is_last || filled == count), out);
     }
@@ -301,7 +298,7 @@ impl Blocks {
                 let cause = format!(
                     "lines {first} to {last} lack a row; a puzzle has {side}, then an empty row"
                 );
-                out.found.push(label.on(Sighting::new(own[0].line, Err(cause))));
+                out.found.push(label.on(Found::new(own[0].line, Err(cause))));
             }
         }
         self.rows.drain(..count);
@@ -329,10 +326,10 @@ fn record(rows: &[StackedRow], label: &Label, out: &mut Out) {
     let (line, notation) = (rows[0].line, out.notation);
     let damaged = rows.iter().find_map(|row| Some((row.line, row.cells.as_ref().err()?)));
     out.found.push(match damaged {
-        Some((own, cause)) => label.on(Sighting { line, ..Sighting::fault(own, cause) }),
+        Some((own, cause)) => label.on(Found { line, ..Found::fault(own, cause) }),
         None if rows.len() != notation.side => label.wrong_height(line, rows.len(), notation),
         None => {
-            label.on(Sighting::new(line, Ok(notation.grid(rows.iter().flat_map(|row| &row.cells)))))
+            label.on(Found::new(line, Ok(notation.grid(rows.iter().flat_map(|row| &row.cells)))))
         }
     });
 }

@@ -1,11 +1,11 @@
 //! Counts the kinds of lines in a head, to tell free text from plain lines and from tables.
 
-use super::line::{Line, RowLayout, without_label};
 use super::titles::{key_and_role, split_key};
 use crate::sudoku::read::characters::{first_line, lines, plain, words};
 use crate::sudoku::read::family::Head;
-use crate::sudoku::read::find::{Pairing, find};
+use crate::sudoku::read::find::{Pairing, find, holds_puzzle};
 use crate::sudoku::read::labels::{Role, heads_answers, in_one_series};
+use crate::sudoku::read::line_kind::{Line, RowLayout, without_label};
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::prose;
 use crate::sudoku::read::shares::is_half;
@@ -88,7 +88,7 @@ impl Census {
                 break;
             }
             let classify = |line| RowLayout::default().classify(line, notation);
-            if line.len() >= notation.len
+            if (line.len() >= notation.len || holds_puzzle(line, notation))
                 && let Ok(found) = find(line, Pairing::Alone, notation)
             {
                 let (own, above) = (found.before, title.or(comment.take()).unwrap_or_default());

@@ -2,7 +2,6 @@
 
 mod blocks;
 mod census;
-mod line;
 mod scanner;
 mod style;
 mod titles;

@@ -3,33 +3,33 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::blocks::{Blocks, Boundary, Hollow, Out, Pause, StackedRow};
+use super::blocks::{BlankRows, Blocks, Boundary, Out, Pause, StackedRow};
 use super::census::{brackets, may_open_value, text_before};
-use super::line::{self, HOLLOW_BLANKS, Line, NOTHING, RowLayout};
 use super::titles::{Label, Titles, key_and_role, split_key};
 use crate::sudoku::read::characters::{
     MAX_LINE_BYTES, first_line, lines, parse_number, place_in, plain, trim, words,
 };
 use crate::sudoku::read::damage::{diagnose, wrong_row_length};
 use crate::sudoku::read::family::Head;
-use crate::sudoku::read::find::{self, Pairing, find};
+use crate::sudoku::read::field;
+use crate::sudoku::read::find::{Pairing, find};
 use crate::sudoku::read::labels::{Role, in_one_series};
+use crate::sudoku::read::line_kind::{self, DRAWN_BLANKS, Line, NOTHING, RowLayout};
 use crate::sudoku::read::mould::{Gap, Model, numbers};
-use crate::sudoku::read::notation::{Cells, Entry, Notation, Row};
-use crate::sudoku::read::pairs::{Order, Sighting};
+use crate::sudoku::read::notation::{CellCode, Cells, Notation, Row};
+use crate::sudoku::read::pairs::{Found, Order};
 use crate::sudoku::read::prose;
-use crate::sudoku::read::scanner::{Ahead, Grammar, Supply};
-use crate::sudoku::read::settings::Settings;
+use crate::sudoku::read::scanner::{Ahead, Grammar, Place, Supply};
 use crate::sudoku::read::value::{Document, Progress, stray_bracket};
 
 /// How a file is written, as its head shows.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Style {
     pub rows: RowLayout,
-    /// The characters that the rows use for blanks, as bits. A hollow line of any other is a ruler.
+    /// The characters that the rows use for blanks, as bits. A blank line of any other is a ruler.
     pub blanks: u128,
     pub boundary: Boundary,
-    pub hollow: Hollow,
+    pub blank_rows: BlankRows,
     pub has_headings: bool,
     pub order: Order,
     pub is_paired: bool,
@@ -41,17 +41,16 @@ pub(super) struct Style {
 #[derive(Clone)]
 pub(super) struct Text {
     notation: Arc<Notation>,
-    settings: Arc<Settings>,
     style: Style,
     pub blocks: Blocks,
     titles: Titles,
     document: Document,
-    found: Vec<Sighting>,
+    found: Vec<Found>,
     pause: Pause,
     /// Some rows had nothing but gaps or rulers between them.
     pub has_pauses: bool,
     /// The cells of a row that has each on a line of its own.
-    items: Vec<Entry>,
+    items: Vec<CellCode>,
     /// The text of the first row after a boundary, which may prove to be an id.
     first_row: Vec<u8>,
     /// The text goes on in the line on which a value ended.
@@ -73,7 +72,7 @@ enum Ended {
 }
 
 impl Grammar for Text {
-    fn step(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Result<Option<usize>, String> {
+    fn step(&mut self, ahead: Ahead, found: &mut Vec<Found>) -> Result<Option<usize>, String> {
         let height = self.blocks.height();
         self.ended = Ended::Line;
         let step = match self.further_rows(ahead.text, ahead.line) {
@@ -86,7 +85,7 @@ impl Grammar for Text {
         self.hand_on(step, found)
     }
 
-    fn finish(&mut self, unread: Ahead, found: &mut Vec<Sighting>) -> Result<(), String> {
+    fn finish(&mut self, unread: Ahead, found: &mut Vec<Found>) -> Result<(), String> {
         let outcome = match unread.supply {
             Supply::End => self.end(unread.line),
             _ => self.with_blocks(Blocks::flush),
@@ -102,19 +101,19 @@ impl Grammar for Text {
         self.count_on_top
     }
 
-    fn context(&self, has_found: bool) -> Option<u64> {
+    fn context(&self, has_found: bool) -> Option<Place> {
         let (rows, style) = (&self.blocks.rows, &self.style);
         if self.ended != Ended::Block {
             let is_after_record = has_found && self.blocks.height() == 0;
-            // The numbers 0 and 1 are those of blocks.
-            return is_after_record.then(|| 2 + self.document.depth() as u64);
+            return is_after_record.then(|| Place::Depth(self.document.depth()));
         }
         let is_framed = style.boundary.is_met_by(rows[0].pause);
-        let is_plain = style.hollow == Hollow::Row && !style.has_headings;
-        (is_plain && is_framed == (self.blocks.height() == rows.len())).then_some(is_framed.into())
+        let is_plain = style.blank_rows == BlankRows::Row && !style.has_headings;
+        (is_plain && is_framed == (self.blocks.height() == rows.len()))
+            .then_some(Place::Block { is_framed })
     }
 
-    fn close(&mut self, found: &mut Vec<Sighting>) -> Result<(), String> {
+    fn close(&mut self, found: &mut Vec<Found>) -> Result<(), String> {
         let outcome = self.with_blocks(Blocks::close_whole);
         self.hand_on(outcome, found)
     }
@@ -123,10 +122,11 @@ impl Grammar for Text {
         /// With so many letters, a line is a title whatever its numbers are.
         const MIN_TITLE_LETTERS: usize = 4;
         let mut gaps = match self.ended {
-            Ended::Value => self.document.gaps(model, &self.notation, &self.settings),
+            Ended::Value => self.document.gaps(model, &self.notation),
             _ => Vec::new(),
         };
-        let mut asked = self.settings.column.iter().chain(&self.settings.solution_column);
+        let mut asked =
+            self.notation.settings.column.iter().chain(&self.notation.settings.solution_column);
         let numbers_matter = asked.any(|label| label.bytes().any(|byte| byte.is_ascii_digit()));
         for (line, _) in lines(model.text).filter(|_| !numbers_matter) {
             let is_letter =
@@ -157,7 +157,7 @@ impl Grammar for Text {
             line.iter().any(u8::is_ascii_digit) && line.iter().any(|byte| b"+=".contains(byte))
         };
         let is_usual = self.style.blanks >> sign & 1 == 1;
-        HOLLOW_BLANKS >> sign & 1 == 0
+        DRAWN_BLANKS >> sign & 1 == 0
             || self.ended == Ended::Value
             || is_usual && !self.style.is_code && !lines(model).any(is_drawn)
     }
@@ -173,12 +173,11 @@ impl Grammar for Text {
 impl Text {
     pub fn new(head: &Head, style: Style) -> Self {
         let (mut blocks, mut titles, mut document) = <(Blocks, Titles, Document)>::default();
-        (blocks.hollow, blocks.has_headings) = (style.hollow, style.has_headings);
+        (blocks.blank_rows, blocks.has_headings) = (style.blank_rows, style.has_headings);
         (document.is_json, document.is_paired, titles.is_code) =
             (style.is_json, style.is_paired, style.is_code);
         Self {
             notation: head.notation.clone(),
-            settings: head.settings.clone(),
             found: Vec::new(),
             pause: Pause::default(),
             has_pauses: false,
@@ -198,8 +197,8 @@ impl Text {
     }
 
     #[inline(always)]
-    fn hand_on<T>(&mut self, outcome: T, found: &mut Vec<Sighting>) -> T {
-        let is_wanted = |seen: &Sighting| {
+    fn hand_on<T>(&mut self, outcome: T, found: &mut Vec<Found>) -> T {
+        let is_wanted = |seen: &Found| {
             !self.style.has_asked_key || seen.role == Role::Asked || seen.role.is_answer()
         };
         // In a file of pairs, a full grid whose title speaks of a solution is no puzzle.
@@ -226,8 +225,8 @@ impl Text {
             && text[at..at + length].ends_with(b"\n")
             && let Some(cells) = self.style.rows.tidy_row(raw, &self.notation)
         {
-            let (cells, is_hollow, has_bars, is_value) = (Ok(cells), false, false, false);
-            let row = StackedRow { cells, line, is_hollow, has_bars, is_value, pause };
+            let (cells, is_blank, has_bars, is_value) = (Ok(cells), false, false, false);
+            let row = StackedRow { cells, line, is_blank, has_bars, is_value, pause };
             self.with_blocks(|blocks, out| blocks.push(row, out))?;
             (at, line) = (at + length, line + 1);
         }
@@ -237,11 +236,10 @@ impl Text {
     /// Reads the line or the value at the start of `text`, and gives its length once it is whole.
     fn line_or_value(&mut self, ahead: Ahead) -> Result<Option<usize>, String> {
         let (Ahead { text, line, supply }, scratch) = (ahead, &mut Vec::new());
-        let context = (&*self.notation, &*self.settings);
         if self.document.open_line().is_some() {
             self.ended = Ended::Value;
             let progress =
-                self.document.read(ahead, Default::default(), context, &mut self.found)?;
+                self.document.read(ahead, Default::default(), &self.notation, &mut self.found)?;
             return Ok(if let Progress::Read(length) = progress { Some(length) } else { None });
         }
         let (raw, length) = first_line(text);
@@ -264,15 +262,14 @@ impl Text {
                 continue;
             }
             let (before, mut found) = (text_before(raw, bracket), Vec::new());
-            let label = self.titles.label(before, &self.settings);
+            let label = self.titles.label(before, &self.notation.settings);
             // A call's name is as much a key as a variable's is.
-            let role = Role::of_title(before, true, &self.settings);
+            let role = Role::of_title(before, true, &self.notation.settings);
             let role = if role.is_answer() { role } else { label.role };
-            let context = (&*self.notation, &*self.settings);
             match self.document.read(
                 Ahead { text: &text[bracket..], ..ahead },
                 (role, &label.name),
-                context,
+                &self.notation,
                 &mut found,
             )? {
                 Progress::Waiting => return Ok(None),
@@ -315,24 +312,24 @@ impl Text {
             let side = side as u64;
             matches!(numbers.as_deref(), Some(&[a, b]) if [a, b] == [side; 2] || a.checked_mul(b) == Some(side))
         };
-        let row = |cells, is_hollow| StackedRow {
+        let row = |cells, is_blank| StackedRow {
             cells,
             line,
-            is_hollow,
+            is_blank,
             has_bars: text.len() > side && text.contains(&b'|'),
             is_value: false,
             pause: Pause::default(),
         };
         match kind {
             Line::Row { cells, .. } => self.row(row(Ok(cells), false), raw, &[])?,
-            Line::BadRow(_) | Line::Number(_) | Line::Verdict | Line::Hollow { .. }
+            Line::BadRow(_) | Line::Number(_) | Line::Verdict | Line::Blanks { .. }
                 if self.style.is_code && !is_inside =>
             {
                 self.title(raw, line);
             }
             Line::BadRow(_) if !is_inside && is_size() => self.pause.text = true,
             Line::BadRow(cause) => self.row(row(Err(cause), false), raw, &[])?,
-            Line::Hollow { blank } if self.style.blanks >> blank & 1 == 1 => {
+            Line::Blanks { blank } if self.style.blanks >> blank & 1 == 1 => {
                 let blank = self.notation.entry(&[]).unwrap_or_default();
                 self.row(row(Ok([blank; _]), true), raw, &[])?;
             }
@@ -344,10 +341,10 @@ impl Text {
             {
                 self.row(row(Err(wrong_row_length(text.len(), &self.notation)), true), raw, &[])?;
             }
-            Line::Gap | Line::Hollow { blank: NOTHING } if !text.contains(&b'|') => {
+            Line::Gap | Line::Blanks { blank: NOTHING } if !text.contains(&b'|') => {
                 self.pause.gaps = self.pause.gaps.saturating_add(1)
             }
-            Line::Gap | Line::Hollow { .. } | Line::Ruler { .. } => {
+            Line::Gap | Line::Blanks { .. } | Line::Ruler { .. } => {
                 self.pause.rulers = self.pause.rulers.saturating_add(1);
                 self.pause.heavy_ruler |= kind == Line::Ruler { heavy: true };
             }
@@ -360,7 +357,7 @@ impl Text {
                 self.row(row(Err(diagnose(trim(text), &self.notation)), false), raw, &[])?;
             }
             Line::Comment => {
-                self.titles.comment(raw, &self.settings);
+                self.titles.comment(raw, &self.notation.settings);
                 self.pause.text = true;
             }
             Line::Remark => self.pause.text = true,
@@ -380,9 +377,9 @@ impl Text {
             }
             Line::Title => {
                 let value = split_key(text).map(|(_, value)| value);
-                match value.and_then(|value| line::grouped(value, &self.notation)) {
+                match value.and_then(|value| line_kind::grouped(value, &self.notation)) {
                     Some(Line::Row { cells, .. })
-                        if key_and_role(text, &self.settings).1 != Role::Id =>
+                        if key_and_role(text, &self.notation.settings).1 != Role::Id =>
                     {
                         self.pause.text = true;
                         self.row(
@@ -406,13 +403,13 @@ impl Text {
     }
 
     fn title(&mut self, raw: &[u8], line: u64) {
-        self.titles.title(raw, line, &self.settings);
+        self.titles.title(raw, line, &self.notation.settings);
         self.pause.text = true;
     }
 
     fn expects_dashes(&self) -> bool {
         self.style.blanks >> b'-' & 1 == 1
-            && (self.style.hollow != Hollow::Row
+            && (self.style.blank_rows != BlankRows::Row
                 || !self.blocks.is_between_grids(self.notation.side))
     }
 
@@ -435,7 +432,7 @@ impl Text {
         });
         let (line, pause) = (line - count as u64, Pause::default());
         self.row(
-            StackedRow { cells, line, is_hollow: false, has_bars: false, is_value: false, pause },
+            StackedRow { cells, line, is_blank: false, has_bars: false, is_value: false, pause },
             &[],
             &[],
         )
@@ -448,9 +445,10 @@ impl Text {
         row.pause = pause;
         self.has_pauses |= !pause.text && pause != Pause::default();
         if self.blocks.height() == 0 || self.style.boundary.is_met_by(pause) {
-            let (label, is_top) = (self.titles.label(before, &self.settings), !self.has_begun);
-            let is_separator = row.is_hollow
-                && self.style.hollow == Hollow::Around
+            let (label, is_top) =
+                (self.titles.label(before, &self.notation.settings), !self.has_begun);
+            let is_separator = row.is_blank
+                && self.style.blank_rows == BlankRows::Around
                 && (is_top || label.line.is_some());
             self.with_blocks(|blocks, out| blocks.close(false, out))?;
             self.settle_titles(&label, before);
@@ -476,7 +474,7 @@ impl Text {
     fn lone_record(&mut self, is_verdict: bool, text: &[u8], line: u64) -> Result<(), String> {
         if is_verdict && self.blocks.height() > 0 && self.pause == Pause::default() {
             if self.blocks.height() == 1 && self.blocks.rows.pop().is_some() {
-                self.titles.title(&self.first_row, line, &self.settings);
+                self.titles.title(&self.first_row, line, &self.notation.settings);
             } else if !text.starts_with(b"unreadable") {
                 self.pause.text = true;
                 return Ok(());
@@ -486,20 +484,20 @@ impl Text {
         let (seen, before) = match find(text, Pairing::Alone, &notation) {
             Ok(found) if !is_verdict => {
                 let solution = (!found.partner.is_empty())
-                    .then(|| find::solution(found.partner, false, &notation));
-                (Sighting { solution, ..Sighting::new(line, Ok(found.puzzle)) }, found.before)
+                    .then(|| field::answer(found.partner, false, &notation));
+                (Found { solution, ..Found::new(line, Ok(found.puzzle)) }, found.before)
             }
             found => {
                 let cause = found.err().unwrap_or_else(|| diagnose(text, &notation));
                 let key = text.iter().position(|byte| b":=".contains(byte)).filter(|_| !is_verdict);
-                (Sighting::fault(line, &cause), key.map_or(&[][..], |end| &text[..=end]))
+                (Found::fault(line, &cause), key.map_or(&[][..], |end| &text[..=end]))
             }
         };
-        let label = self.titles.label(before, &self.settings);
+        let label = self.titles.label(before, &self.notation.settings);
         self.close_for(&label, before)?;
         let is_absent = is_verdict && label.role.is_answer() && !label.role.requires_answers();
         let solution = seen.solution.clone().or(is_absent.then(Default::default));
-        self.found.push(label.on(Sighting { solution, ..seen }));
+        self.found.push(label.on(Found { solution, ..seen }));
         Ok(())
     }
 
@@ -514,7 +512,7 @@ impl Text {
     }
 
     fn settle_titles(&mut self, label: &Label, before: &[u8]) {
-        let (key, mut lost) = (key_and_role(before, &self.settings).0, Vec::new());
+        let (key, mut lost) = (key_and_role(before, &self.notation.settings).0, Vec::new());
         self.titles.settle((label, key), &self.notation, &mut lost);
         if !lost.is_empty() {
             self.with_blocks(Blocks::give_up_short);

@@ -3,12 +3,12 @@
 //! Gaps and rulers are drawn inside grids as well as between them, so the [`Style`] that makes
 //! the most whole grids of the first records reads the rest. Only doubt calls for the whole head.
 
-use super::blocks::{Boundary, Hollow};
+use super::blocks::{BlankRows, Boundary};
 use super::census::Census;
-use super::line::{HOLLOW_BLANKS, Line, NOTHING, RowLayout};
 use super::scanner::{Style, Text};
 use crate::sudoku::read::characters::{lines, plain};
 use crate::sudoku::read::family::{Head, Reading};
+use crate::sudoku::read::line_kind::{DRAWN_BLANKS, Line, NOTHING, RowLayout};
 use crate::sudoku::read::notation::Cells;
 use crate::sudoku::read::pairs::{Evidence, Order};
 use crate::sudoku::read::scanner::Scanner;
@@ -17,7 +17,7 @@ use crate::sudoku::read::shares::{Share, is_half};
 
 /// Lines from which the layout of the rows is learnt, from the first row on. More cost start-up time.
 const SAMPLE_LINES: usize = 400;
-/// So many hollow rows, each a grid after the last, are no accident.
+/// So many blank rows, each a grid after the last, are no accident.
 const MIN_RECURRING: usize = 6;
 /// One grid without a clash may be chance, in a style that is wrong.
 const MIN_SOUND: usize = 2;
@@ -71,33 +71,33 @@ fn learn(head: &Head, style: Style) -> Result<Trial, String> {
     let rows = RowLayout::of(&texts, notation);
     let kinds: Vec<_> = texts.iter().map(|text| rows.classify(text, notation)).collect();
     let style = Style { rows, blanks: usual_blanks(&kinds, notation.side), ..style };
-    let is_hollow = |kind: &Line| match kind {
-        Line::Hollow { blank } => (style.blanks >> blank & 1 == 1).then_some(true),
+    let is_blank = |kind: &Line| match kind {
+        Line::Blanks { blank } => (style.blanks >> blank & 1 == 1).then_some(true),
         Line::Row { .. } | Line::BadRow(_) => Some(false),
         _ => None,
     };
-    let hollow: Vec<_> = kinds.iter().filter_map(is_hollow).collect();
+    let are_blank: Vec<_> = kinds.iter().filter_map(is_blank).collect();
     let plain = Trial::best_boundary(head, style);
     if plain.headed > 0 && is_half(plain.headed, plain.framed) {
         return Ok(Trial::of(head, Style { has_headings: true, ..plain.style }));
     } else if format == InputFormat::Blocks
-        || style.blanks & HOLLOW_BLANKS == 0
-        || format != InputFormat::SeparatedBlocks && !hollow.contains(&true)
+        || style.blanks & DRAWN_BLANKS == 0
+        || format != InputFormat::SeparatedBlocks && !are_blank.contains(&true)
     {
         return Ok(plain);
     }
-    let [after, around] = [Hollow::After, Hollow::Around]
-        .map(|hollow| Trial::best_boundary(head, Style { hollow, ..style }));
+    let [after, around] = [BlankRows::After, BlankRows::Around]
+        .map(|blank_rows| Trial::best_boundary(head, Style { blank_rows, ..style }));
     let side = notation.side;
-    let recur = |first| separators_recur(&hollow, first, side, true);
-    let is_separated =
-        hollow.len() >= MIN_RECURRING * (side + 1) && (recur(side) || hollow[0] && recur(side + 1));
+    let recur = |first| separators_recur(&are_blank, first, side, true);
+    let is_separated = are_blank.len() >= MIN_RECURRING * (side + 1)
+        && (recur(side) || are_blank[0] && recur(side + 1));
     let mut chosen = match format {
         InputFormat::SeparatedBlocks if around.fits() && !after.fits() => around,
         InputFormat::SeparatedBlocks => after,
         // With a row lost, the rest can add up to whole grids, sparse enough not to clash.
         _ if plain.framed == 0 && !after.fits() && !around.fits() && is_separated => {
-            let otherwise = || Trial::of(head, Style { hollow: Hollow::After, ..style });
+            let otherwise = || Trial::of(head, Style { blank_rows: BlankRows::After, ..style });
             choose(vec![after, around]).unwrap_or_else(otherwise)
         }
         _ => choose(vec![plain, after, around]).ok_or(AMBIGUOUS)?,
@@ -116,7 +116,7 @@ fn usual_blanks(kinds: &[Line], side: usize) -> u128 {
     let is_usual =
         |blank: &u8| blanks.iter().filter(|&&own| own == Some(*blank)).count() > STRAY.of(total);
     match total {
-        0 if blanks.len() < side => HOLLOW_BLANKS,
+        0 if blanks.len() < side => DRAWN_BLANKS,
         _ => [b'-', b'_', b'*', NOTHING]
             .into_iter()
             .filter(is_usual)
@@ -124,17 +124,18 @@ fn usual_blanks(kinds: &[Line], side: usize) -> u128 {
     }
 }
 
-/// Whether a hollow row follows each grid from row `at` to the end, with one slip if one `may_slip`.
-fn separators_recur(hollow: &[bool], at: usize, side: usize, may_slip: bool) -> bool {
+/// Whether a blank row follows each grid from row `at` to the end, with one slip if one `may_slip`.
+fn separators_recur(are_blank: &[bool], at: usize, side: usize, may_slip: bool) -> bool {
     let goes_on = |at: usize, may_slip| {
-        hollow.get(at) == Some(&true) && separators_recur(hollow, at + side + 1, side, may_slip)
+        are_blank.get(at) == Some(&true)
+            && separators_recur(are_blank, at + side + 1, side, may_slip)
     };
-    at >= hollow.len()
+    at >= are_blank.len()
         || goes_on(at, may_slip)
         || may_slip && (goes_on(at - 1, false) || goes_on(at + 1, false))
 }
 
-/// Picks among the readings of hollow rows, the plain one first, unless two different ones fit.
+/// Picks among the readings of blank rows, the plain one first, unless two different ones fit.
 fn choose(readings: Vec<Trial>) -> Option<Trial> {
     let (fitting, damaged): (Vec<_>, _) = readings.into_iter().partition(Trial::fits);
     let mut fitting = fitting.into_iter();
@@ -147,10 +148,12 @@ fn choose(readings: Vec<Trial>) -> Option<Trial> {
     /// it takes more than this share of sound grids to be believed.
     const DOUBTFUL: Share = Share(9, 10);
     // The file is damaged.
-    let is_credible = |reading: &Trial| match (reading.style.hollow, reading.sound) {
-        (Hollow::Row, _) => true,
-        (Hollow::After, sound) => sound >= MIN_SOUND,
-        (Hollow::Around, sound) => sound >= MIN_SOUND && sound > DOUBTFUL.of(reading.grids.len()),
+    let is_credible = |reading: &Trial| match (reading.style.blank_rows, reading.sound) {
+        (BlankRows::Row, _) => true,
+        (BlankRows::After, sound) => sound >= MIN_SOUND,
+        (BlankRows::Around, sound) => {
+            sound >= MIN_SOUND && sound > DOUBTFUL.of(reading.grids.len())
+        }
     };
     let credible = damaged.into_iter().filter(is_credible).rev();
     credible.max_by_key(|reading| (reading.sound, !reading.has_failed))
@@ -170,7 +173,7 @@ struct Trial {
     has_failed: bool,
     /// It has gaps or rulers, so the boundary matters.
     has_pauses: bool,
-    /// Its hollow rows could be read in other ways.
+    /// Its blank rows could be read in other ways.
     is_disputed: bool,
 }
 
@@ -182,7 +185,7 @@ impl Trial {
         let text: &Text = &scanner.grammar;
         let grids: Vec<_> = records.readable().collect();
         Self {
-            sound: grids.iter().filter(|grid| !head.notation.has_clash(grid)).count(),
+            sound: grids.iter().filter(|grid| !grid.has_clash(head.notation)).count(),
             unreadable: records.unreadable().len(),
             framed: text.blocks.framed,
             headed: text.blocks.headed,

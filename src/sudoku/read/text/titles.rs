@@ -6,7 +6,7 @@ use crate::sudoku::read::damage::{diagnose, wrong_height};
 use crate::sudoku::read::find;
 use crate::sudoku::read::labels::{Role, heads_answers, in_one_series};
 use crate::sudoku::read::notation::Notation;
-use crate::sudoku::read::pairs::Sighting;
+use crate::sudoku::read::pairs::Found;
 use crate::sudoku::read::settings::Settings;
 
 /// The titles between two grids that are remembered, and the bytes of each. They bound memory.
@@ -23,13 +23,13 @@ pub(super) struct Label {
 
 impl Label {
     #[inline]
-    pub fn on(&self, mut seen: Sighting) -> Sighting {
+    pub fn on(&self, mut seen: Found) -> Found {
         (seen.name, seen.role) = (self.name.clone(), self.role);
         seen
     }
 
     /// The fault of a grid on `line` with the wrong number of `rows`.
-    pub fn wrong_height(&self, line: u64, rows: usize, notation: &Notation) -> Sighting {
+    pub fn wrong_height(&self, line: u64, rows: usize, notation: &Notation) -> Found {
         /// The characters of a name that leave room for the cause on one line.
         const SHOWN: usize = 40;
         let subject = match decode(&self.name).chars().take(SHOWN).collect::<String>() {
@@ -41,10 +41,7 @@ impl Label {
         } else {
             ""
         };
-        self.on(Sighting::new(
-            line,
-            Err(format!("{subject} {}{shift}", wrong_height(rows, notation))),
-        ))
+        self.on(Found::new(line, Err(format!("{subject} {}{shift}", wrong_height(rows, notation)))))
     }
 }
 
@@ -174,7 +171,7 @@ impl Titles {
         &mut self,
         (label, key): (&Label, &[u8]),
         notation: &Notation,
-        found: &mut Vec<Sighting>,
+        found: &mut Vec<Found>,
     ) {
         let own = self.titles.pop_if(|title| label.line == Some(title.line));
         let key = match &own {
@@ -193,12 +190,12 @@ impl Titles {
                     let is_attempt =
                         role.requires_answers() || notation.count_clues(value) >= notation.side;
                     (is_attempt && !self.is_code)
-                        .then(|| lost.on(Sighting::fault(line, &diagnose(value, notation))))
+                        .then(|| lost.on(Found::fault(line, &diagnose(value, notation))))
                 }
                 _ if role <= Role::Sequel => None,
                 Some(value) if is_like(key) || is_like(&self.last_key) => (!self.is_code
                     || value.len() > 1 && notation.field_cell(value) == Some(0))
-                .then(|| lost.on(Sighting::fault(line, &diagnose(value, notation)))),
+                .then(|| lost.on(Found::fault(line, &diagnose(value, notation)))),
                 _ => {
                     let in_series = [&label.name, &self.last_name]
                         .iter()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::sudoku::read::characters::{first_line, lines, parse_number, words};
 use crate::sudoku::read::family::{Head, Reading};
 use crate::sudoku::read::notation::{Cells, Notation};
-use crate::sudoku::read::pairs::{Order, Sighting};
+use crate::sudoku::read::pairs::{Found, Order};
 use crate::sudoku::read::prose;
 use crate::sudoku::read::scanner::{Ahead, Grammar, Supply};
 use crate::sudoku::read::shares::Share;
@@ -15,7 +15,7 @@ struct Triples {
     notation: Arc<Notation>,
     /// The number of the first row and column.
     first: u64,
-    puzzle: Option<Sighting>,
+    puzzle: Option<Found>,
     /// The place of the last clue, and whether text or a gap has come since.
     last: usize,
     after_pause: bool,
@@ -60,14 +60,14 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
     let whole = Head { text: head.lines(), is_whole: true, ..*head };
     reading.family.preview(whole.ahead(), notation, &mut records);
     let is_sound =
-        |grid: Cells| grid.len() - grid.blanks() >= notation.side && !notation.has_clash(&grid);
+        |grid: Cells| grid.len() - grid.blanks() >= notation.side && !grid.has_clash(notation);
     let is_numeric =
         !notation.has_marks && notation.field_cell(side.to_string().as_bytes()) == Some(side as u8);
     (is_numeric && reach == side && records.readable().any(is_sound)).then_some(reading)
 }
 
 impl Grammar for Triples {
-    fn step(&mut self, ahead: Ahead, found: &mut Vec<Sighting>) -> Result<Option<usize>, String> {
+    fn step(&mut self, ahead: Ahead, found: &mut Vec<Found>) -> Result<Option<usize>, String> {
         let (raw, length) = first_line(ahead.text);
         if ahead.text[length - 1] != b'\n' && ahead.supply != Supply::End {
             return Ok(None);
@@ -80,7 +80,7 @@ impl Grammar for Triples {
         Ok(Some(length))
     }
 
-    fn finish(&mut self, unread: Ahead, found: &mut Vec<Sighting>) -> Result<(), String> {
+    fn finish(&mut self, unread: Ahead, found: &mut Vec<Found>) -> Result<(), String> {
         found.extend(self.puzzle.take_if(|_| unread.supply == Supply::End));
         Ok(())
     }
@@ -91,7 +91,7 @@ impl Grammar for Triples {
 }
 
 impl Triples {
-    fn add(&mut self, [row, column, value]: [u64; 3], line: u64, found: &mut Vec<Sighting>) {
+    fn add(&mut self, [row, column, value]: [u64; 3], line: u64, found: &mut Vec<Found>) {
         let side = self.notation.side as u64;
         let [row, column] = [row, column].map(|number| number.wrapping_sub(self.first));
         if row.max(column) >= side || value > side {
@@ -101,7 +101,7 @@ impl Triples {
         // Gaps also stand between the rows of one puzzle, so the next must start over.
         let starts_over = std::mem::take(&mut self.after_pause) && at <= self.last;
         found.extend(self.puzzle.take_if(|_| starts_over));
-        let empty = || Sighting::new(line, Ok(Cells::of(&vec![0; self.notation.len])));
+        let empty = || Found::new(line, Ok(Cells::of(&vec![0; self.notation.len])));
         self.last = at;
         if let Ok(grid) = &mut self.puzzle.get_or_insert_with(empty).grid
             && std::mem::replace(&mut grid.values[at], value as u8) != 0
@@ -112,7 +112,7 @@ impl Triples {
 
     fn spoil(&mut self, line: u64, cause: &str) {
         if let Some(puzzle) = self.puzzle.as_mut().filter(|puzzle| puzzle.grid.is_ok()) {
-            *puzzle = Sighting::fault(line, cause);
+            *puzzle = Found::fault(line, cause);
         }
     }
 }

@@ -3,18 +3,19 @@
 //! A value within the limit of a line is parsed whole. A larger container is entered, and its
 //! items are read one by one in the same way.
 
-use super::extract::{Context, Extractor, is_counted, is_list_of_grids, is_numbered};
+use super::extract::{Context, Extractor, is_list_of_grids, is_map_of_records, is_numbered};
 use super::gaps;
-use super::notations::{Parsed, closes, parse, stray_bracket};
+use super::parse::{Parsed, closes, parse, stray_bracket};
+use super::record::{has_puzzle_key, is_counted, state, statement_of};
 use super::shape::{Shape, holds_grid};
 use super::tree::{Kind, MAX_DEPTH, Node, Value};
-use crate::sudoku::read::characters::{MAX_LINE_BYTES, first_line};
-use crate::sudoku::read::labels::{Role, in_one_series};
+use crate::sudoku::read::characters::{MAX_LINE_BYTES, excerpt, first_line};
+use crate::sudoku::read::labels::{Role, Topic, in_one_series};
 use crate::sudoku::read::mould::{Gap, Model};
 use crate::sudoku::read::notation::Notation;
-use crate::sudoku::read::pairs::Sighting;
+use crate::sudoku::read::pairs::Found;
 use crate::sudoku::read::scanner::{Ahead, Supply};
-use crate::sudoku::read::settings::Settings;
+use crate::sudoku::read::statement::Statement;
 
 /// A container with more values than this is entered, however short its text. A value's records
 /// are all held at once, so this bounds memory.
@@ -53,6 +54,9 @@ struct Entered {
     line: u64,
     role: Role,
     has_records: bool,
+    is_map: bool,
+    /// What its keys state, as far as they were seen on entering it, and those around it.
+    statement: Statement,
 }
 
 /// Whether the bracket at the start of `text` opens a value that holds a grid.
@@ -77,8 +81,8 @@ impl Document {
         &mut self,
         Ahead { text, line, supply }: Ahead,
         label: (Role, &[u8]),
-        (notation, settings): (&Notation, &Settings),
-        found: &mut Vec<Sighting>,
+        notation: &Notation,
+        found: &mut Vec<Found>,
     ) -> Result<Progress, String> {
         let (mut nodes, is_outside) = (std::mem::take(&mut self.nodes), self.entered.is_empty());
         let mut parse_up_to = |limit: usize| {
@@ -103,12 +107,13 @@ impl Document {
         };
         let value = Value { nodes: &nodes, source: text };
         let (is_paired, mark) = (self.is_paired, (0, line));
-        let mut extractor = Extractor { notation, settings, is_paired, found, mark, grids: 0 };
+        let mut extractor = Extractor { notation, is_paired, found, mark, grids: 0 };
         let is_json = self.is_json;
         let is_data = || !is_outside || is_json || holds_grid(value, notation);
         let progress = match parsed {
             Parsed::Value(end) if nodes.len() <= MAX_WHOLE_NODES => {
                 let before = extractor.found.len();
+                self.check_late_rules(value, line, notation)?;
                 self.extract(value, label, &mut extractor);
                 let is_read = extractor.found.len() > before || is_data();
                 if is_read { Progress::Read(end) } else { Progress::NoData(end) }
@@ -122,12 +127,16 @@ impl Document {
                 Progress::Waiting
             }
             Parsed::Value(_) | Parsed::Cut if is_data() => {
-                let context = self.context(value, label, settings);
+                let context = self.context(value, label, notation);
+                let mut statement = statement_of(value, None, notation);
+                context.statement.inspect(|outer| statement.extend(outer));
                 let could_be_wanted = extractor.is_wanted(context)
                     || value.children().any(|item| {
                         item.kind() != Kind::Scalar && Shape::of(item, notation).is_other()
                     });
                 self.entered.push(Entered {
+                    statement,
+                    is_map: is_map_of_records(value, notation),
                     bracket: value.text()[0],
                     line: extractor.line_at(text, value.start()),
                     role: context.role,
@@ -168,20 +177,20 @@ impl Document {
     }
 
     /// The gaps of the value that it has just read.
-    pub fn gaps(&self, model: Model, notation: &Notation, settings: &Settings) -> Vec<Gap> {
+    pub fn gaps(&self, model: Model, notation: &Notation) -> Vec<Gap> {
         let is_among_answers = self.entered.last().is_some_and(|open| open.role.is_answer());
-        gaps::of(Model { is_full: model.is_full || is_among_answers, ..model }, notation, settings)
+        gaps::of(Model { is_full: model.is_full || is_among_answers, ..model }, notation)
     }
 
     fn context<'a>(
-        &self,
+        &'a self,
         value: Value<'a>,
         (role, name): (Role, &'a [u8]),
-        settings: &Settings,
+        notation: &Notation,
     ) -> Context<'a> {
         let Some(open) = self.entered.last() else {
             let is_record = self.is_in_sequence && self.is_json && name.is_empty();
-            return Context { is_record, is_listed: false, role, name };
+            return Context { is_record, is_listed: false, role, name, statement: None };
         };
         let is_row = is_numbered(value.key());
         let outer = Context {
@@ -189,15 +198,34 @@ impl Document {
             is_listed: open.has_records || is_row,
             role: open.role,
             name: &[],
+            statement: Some(&open.statement),
         };
-        let inner = outer.under(value.key(), settings);
-        let is_like_others =
-            is_row && self.is_in_sequence || in_one_series(value.key(), &self.series);
+        let inner = outer.under(value.key(), &notation.settings);
+        let is_like_others = is_row && self.is_in_sequence
+            || in_one_series(value.key(), &self.series)
+            || open.is_map && has_puzzle_key(value, notation);
         Context { is_record: inner.is_record || is_like_others, ..inner }
     }
 
+    /// Refuses a key that states a rule for puzzles that have been given out without it.
+    fn check_late_rules(&self, value: Value, line: u64, notation: &Notation) -> Result<(), String> {
+        let is_late = |open: &Entered| !open.statement.has_key(value.key());
+        if Topic::of(value.key()).is_some() && self.entered.last().is_some_and(is_late) {
+            let mut late = Statement::default();
+            state(value, true, notation, &mut late);
+            if late.matters(notation) {
+                return Err(format!(
+                    "the key {} near line {line} may state a rule, but comes too long after its puzzles, \
+                     so their answers may be wrong; put it before them, or give `ignore`",
+                    excerpt(value.key())
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn extract(&mut self, value: Value, label: (Role, &[u8]), extractor: &mut Extractor) {
-        extractor.value(value, self.context(value, label, extractor.settings));
+        extractor.value(value, self.context(value, label, extractor.notation));
         let (key, has_grid) = (value.key(), extractor.grids > 0);
         if has_grid && is_counted(key) && !is_numbered(key) {
             key.clone_into(&mut self.series);
@@ -209,7 +237,7 @@ impl Document {
     /// Whether an unfinished value is a collection with records to answer, not itself a record.
     fn is_collection(&self, value: Value, label: (Role, &[u8]), extractor: &Extractor) -> bool {
         let is_grid = |item: Value| !Shape::of(item, extractor.notation).is_other();
-        let is_record = self.context(value, label, extractor.settings).is_record
+        let is_record = self.context(value, label, extractor.notation).is_record
             || value.kind() == Kind::Object
                 && value.children().any(|item| is_grid(item) && !is_counted(item.key()));
         !is_record && holds_grid(value, extractor.notation)

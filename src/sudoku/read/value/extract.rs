@@ -1,16 +1,22 @@
 //! Takes the puzzles and the answers out of a parsed value.
 
-use super::shape::{Shape, diagnose, has_grid_key, holds_grid};
+use super::record::{
+    Member, Members, content_of, has_puzzle_key, is_chat, is_counted, statement_of,
+};
+use super::shape::{Shape, diagnose, has_grid_key, holds_grid, own_grid};
 use super::tree::{Kind, Value, unescape};
+use crate::io::source::decode;
 use crate::sudoku::read::characters::{count_lines, excerpt};
+use crate::sudoku::read::choice::{Choice, Field, Tie, choose};
 use crate::sudoku::read::damage::LOST_PUZZLE;
-use crate::sudoku::read::find;
-use crate::sudoku::read::labels::{self, Column, Role, Tie, in_one_series};
+use crate::sudoku::read::field;
+use crate::sudoku::read::labels::{Role, Topic, in_one_series};
 use crate::sudoku::read::notation::{Cells, Notation};
-use crate::sudoku::read::pairs::Sighting;
-use crate::sudoku::read::records::Solution;
+use crate::sudoku::read::pairs::Found;
+use crate::sudoku::read::records::{Prediction, Solution};
 use crate::sudoku::read::settings::Settings;
 use crate::sudoku::read::shares::Share;
+use crate::sudoku::read::statement::Statement;
 
 /// The most grids in an object or a tuple that is taken for one record, unless a key says so.
 const MAX_MEMBERS: usize = 6;
@@ -28,6 +34,8 @@ pub(super) struct Context<'a> {
     pub is_listed: bool,
     pub role: Role,
     pub name: &'a [u8],
+    /// What the keys around it state.
+    pub statement: Option<&'a Statement>,
 }
 
 impl<'a> Context<'a> {
@@ -46,18 +54,14 @@ impl<'a> Context<'a> {
 
 pub(super) struct Extractor<'a> {
     pub notation: &'a Notation,
-    pub settings: &'a Settings,
     /// The file's puzzles come with solutions, so a full grid alone is no puzzle.
     pub is_paired: bool,
-    pub found: &'a mut Vec<Sighting>,
+    pub found: &'a mut Vec<Found>,
     /// An offset in the text, and its line.
     pub mark: (usize, u64),
-    /// The sightings so far that are grids or plainly were.
+    /// Those found so far that are grids or plainly were.
     pub grids: usize,
 }
-
-/// A member of an object or a tuple that could be its puzzle or its solution.
-type Member<'v> = (Value<'v>, Shape);
 
 impl Extractor<'_> {
     pub fn line_at(&mut self, text: &[u8], offset: usize) -> u64 {
@@ -69,7 +73,9 @@ impl Extractor<'_> {
 
     /// Whether a grid here counts: the user has not asked for another key.
     pub fn is_wanted(&self, context: Context) -> bool {
-        self.settings.column.is_none() || context.role == Role::Asked || context.role.is_answer()
+        self.notation.settings.column.is_none()
+            || context.role == Role::Asked
+            || context.role.is_answer()
     }
 
     pub fn value(&mut self, value: Value, context: Context) {
@@ -80,7 +86,7 @@ impl Extractor<'_> {
                 && value.kind() != Kind::Object
                 && self.is_wanted(context) =>
             {
-                return self.add_key(value, &shape);
+                return self.add_key(value, &shape, context);
             }
             _ if !shape.is_other() && self.is_wanted(context) => {
                 return self.add(value, shape, context);
@@ -95,7 +101,7 @@ impl Extractor<'_> {
         }
         let context = Context { name: name_in(value, self).unwrap_or(context.name), ..context };
         match &mut self.found[before..] {
-            [] => self.fault(value, None, context),
+            [] => self.add(value, Shape::Other, context),
             // It is alone in its record, so it cannot answer the one before.
             [answer] if !context.role.is_answer() => answer.is_alone = true,
             _ => {}
@@ -116,11 +122,17 @@ impl Extractor<'_> {
         let is_model =
             |item: &Value| is_counted(item.key()) && !Shape::of(*item, notation).is_other();
         let model = parent.children().find(is_model).map(Value::key);
+        let is_map = is_map_of_records(parent, notation);
+        let mut statement = statement_of(parent, None, notation);
+        context.statement.inspect(|outer| statement.extend(outer));
         for item in parent.children() {
-            let speaker = speaker_of(item);
-            let (key, is_list) = (speaker.unwrap_or(item.key()), is_list && speaker.is_none());
-            let mut inner = Context { name, ..context }.under(key, self.settings);
-            let is_in_series = model.is_some_and(|model| in_one_series(model, item.key()));
+            let outer = Context { name, statement: Some(&statement), ..context };
+            let mut inner = outer.under(item.key(), &notation.settings);
+            if inner.role == Role::OtherAnswer && Topic::of(item.key()).is_some() {
+                continue;
+            }
+            let is_in_series = model.is_some_and(|model| in_one_series(model, item.key()))
+                || is_map && has_puzzle_key(item, notation);
             inner.is_record =
                 is_list || is_numbered(item.key()) || is_in_series && self.is_wanted(inner);
             inner.is_listed |= is_list || is_numbered(item.key());
@@ -131,146 +143,139 @@ impl Extractor<'_> {
         }
     }
 
-    /// Reads an object or a tuple as one record, unless it is a collection.
+    /// Reads an object, a tuple or a chat as one record, unless it is a collection.
     fn compound_record(&mut self, parent: Value, context: Context) -> bool {
-        let is_object = parent.kind() == Kind::Object;
-        if parent.is_cut() || parent.kind() == Kind::List && !context.is_record {
+        let is_record = context.is_record || is_chat(parent);
+        if parent.is_cut() || parent.kind() == Kind::List && !is_record {
             return false;
         }
-        let (members, columns, has_more) = self.members(parent, context);
-        let context = Context { name: name_in(parent, self).unwrap_or(context.name), ..context };
-        let chosen = match labels::puzzle(&columns) {
-            Ok(Some(chosen)) => chosen,
-            Err(Tie(a, b)) if context.is_record && is_object && self.is_wanted(context) => {
-                let [a, b] = [a, b].map(|at| excerpt(members[at].0.key()));
+        let all = Members::of(parent, Context { is_record, ..context }, self.notation);
+        let context =
+            Context { name: name_in(parent, self).unwrap_or(context.name), is_record, ..context };
+        match choose(&all.fields) {
+            Ok(Some(choice)) if self.is_sole_puzzle(&all, choice.puzzle, parent, context) => {
+                self.add_record(parent, all, choice, context);
+            }
+            Err(Tie(a, b))
+                if is_record
+                    && parent.kind() == Kind::Object
+                    && self.is_wanted(context)
+                    && [a, b].iter().all(|&at| all.members[at].holder.is_none()) =>
+            {
+                let [a, b] = [a, b].map(|at| excerpt(all.members[at].label));
                 let cause = format!("has puzzles under both {a} and {b}; choose one with --column");
                 self.fault(parent, Some(&cause), context);
-                return true;
             }
             _ => return false,
-        };
-        let column = columns[chosen];
-        let others = || columns.iter().enumerate().filter(|&(at, _)| at != chosen).map(|(_, c)| c);
-        // Under a key such as `results`, a grid is an answer unless it has one beside it.
-        let is_answered = !column.could_be_answers()
-            && others().any(|other| other.role.is_answer() && other.has_grids());
-        let is_sole_puzzle = match column.role {
-            Role::Asked => column.has_grids() || context.is_record && !has_more,
-            _ if !self.is_wanted(context) => false,
-            role if role.is_answer() => false,
-            role if context.role.is_answer() && role < Role::Puzzle && !is_answered => false,
-            role if role >= Role::Board && column.has_grids() => true,
-            Role::Puzzle => !has_more && (context.is_record || members.len() > 1),
-            _ => {
-                let is_answer =
-                    |other: &Column| other.role <= Role::Sequel || other.could_be_answers();
-                // Where nothing says that it is a record, its grids must.
-                let is_pair = || match &members[..] {
-                    _ if column.could_be_answers() => false,
-                    [_, _] if !is_object || self.is_paired => true,
-                    [(_, Shape::Grid(a)), (_, Shape::Grid(b))] => a.extends(b) || b.extends(a),
-                    _ => false,
-                };
-                (context.is_record || is_pair())
-                    && !has_more
-                    && members.len() <= MAX_MEMBERS
-                    && others().all(is_answer)
-            }
-        };
-        if !is_sole_puzzle {
-            return false;
-        }
-        let context = Context { role: column.role.max(Role::Unknown), ..context };
-        let is_alone = !others().any(Column::has_grids);
-        if self.is_paired && is_alone && column.is_full() && column.role < Role::Puzzle {
-            self.fault(parent, Some(LOST_PUZZLE), context);
-            return true;
-        }
-        let answer = labels::solution(&columns, chosen).map(|at| match &members[at] {
-            (_, Shape::Grid(grid)) => Solution::of(Ok(&grid.values)),
-            (value, _) => self.solution(*value, columns[at].role),
-        });
-        let promised = || {
-            let is_named = |item: &Value| {
-                labels::promises_answers(item.key()) && item.start() != members[chosen].0.start()
-            };
-            let item = parent.children().find(is_named)?;
-            Some(self.solution(item, Role::of(item.key(), self.settings)))
-        };
-        let solution = answer.or_else(promised);
-        let line = self.line_at(parent.source, parent.start());
-        let Some((value, shape)) = members.into_iter().nth(chosen) else { return false };
-        self.add(value, shape, context);
-        if let Some(seen) = self.found.last_mut() {
-            seen.line = if seen.grid.is_ok() { line } else { seen.line };
-            seen.solution = solution;
         }
         true
     }
 
-    /// The members that could be the puzzle or the solution, and whether others hold grids too.
-    fn members<'v>(
+    /// Whether the `chosen` member is the one puzzle of `parent`, and not one of several.
+    fn is_sole_puzzle(
         &self,
-        parent: Value<'v>,
+        all: &Members,
+        chosen: usize,
+        parent: Value,
         context: Context,
-    ) -> (Vec<Member<'v>>, Vec<Column>, bool) {
-        let (mut members, mut columns, mut has_more) = (Vec::new(), Vec::new(), false);
-        let place = |asked: &Option<String>| asked.as_deref().and_then(labels::asked_index);
-        let asked = place(&self.settings.column).filter(|_| context.role != Role::Asked);
-        for (at, item) in parent.children().enumerate() {
-            if has_grid_key(item, self.notation) {
-                has_more = true;
-                continue;
+    ) -> bool {
+        let Members { members, fields, has_more } = all;
+        let (field, holder) = (fields[chosen], |at: usize| members[at].holder.map(Value::start));
+        let others = || (0..fields.len()).filter(|&at| at != chosen);
+        let with_grids = || others().map(|at| &fields[at]).filter(|other| other.has_grids());
+        let is_answer = |other: &Field| other.role <= Role::Sequel || other.could_be_answers();
+        // Under a key such as `results`, a grid is an answer unless it has one beside it.
+        let is_answered =
+            !field.could_be_answers() && with_grids().any(|other| other.role.is_answer());
+        let has_rival = || {
+            others().any(|at| {
+                holder(at) != holder(chosen) && fields[at].has_grids() && !is_answer(&fields[at])
+            })
+        };
+        match field.role {
+            Role::Asked => field.has_grids() || context.is_record && !has_more,
+            _ if !self.is_wanted(context) => false,
+            role if role.is_answer() => false,
+            role if context.role.is_answer() && role < Role::Puzzle && !is_answered => false,
+            _ if holder(chosen).is_some() && (*has_more || has_rival()) => false,
+            role if role >= Role::Board && field.has_grids() => true,
+            role if role >= Role::Board => {
+                !has_more && (context.is_record || with_grids().count() > 0)
             }
-            let shape = Shape::of(item, self.notation);
-            let mut column = Column::new(match Role::of(item.key(), self.settings) {
-                _ if asked == Some(at) && !shape.is_other() => Role::Asked,
-                _ if place(&self.settings.solution_column) == Some(at) => Role::AskedSolution,
-                role => role,
-            });
-            if !shape.is_other() {
-                column.add(shape.grid());
-            } else if item.size() > 0 && holds_grid(item, self.notation) {
-                has_more = true;
-                continue;
-            } else if column.role != Role::AskedSolution
-                && (column.role < Role::Puzzle || item.kind() != Kind::Scalar)
-            {
-                continue;
+            _ => {
+                // Where nothing says that it is a record, its grids must.
+                let mut grids = others()
+                    .filter(|&at| fields[at].has_grids())
+                    .map(|at| members[at].shape.grid());
+                let is_pair = match (members[chosen].shape.grid(), grids.next(), grids.next()) {
+                    (_, None, _) | (_, _, Some(_)) => false,
+                    _ if field.could_be_answers() => false,
+                    _ if parent.kind() != Kind::Object || self.is_paired => true,
+                    (Some(a), Some(Some(b)), _) => a.extends(b) || b.extends(a),
+                    _ => false,
+                };
+                (context.is_record || is_pair)
+                    && !has_more
+                    && with_grids().count() < MAX_MEMBERS
+                    && others().map(|at| &fields[at]).all(is_answer)
             }
-            members.push((item, shape));
-            columns.push(column);
         }
-        (members, columns, has_more)
     }
 
-    fn solution(&self, value: Value, role: Role) -> Solution {
-        let notation = self.notation;
-        match Shape::of(value, notation) {
-            _ if role == Role::OtherAnswer => Solution::Absent,
-            _ if value.kind() == Kind::Scalar => {
-                find::solution(&unescape(value.text()), role.requires_answers(), notation)
-            }
-            Shape::Grid(grid) => Solution::of(Ok(&grid.values)),
-            _ if value.size() == 0 && !role.requires_answers() => Solution::Absent,
-            _ => Solution::of(Err(&diagnose(value, notation).1)),
+    fn add_record(&mut self, parent: Value, all: Members, choice: Choice, context: Context) {
+        let Members { mut members, fields, .. } = all;
+        let (notation, field) = (self.notation, fields[choice.puzzle]);
+        let Member { value, holder, .. } = members[choice.puzzle];
+        let name = holder.and_then(|holder| name_in(holder, self)).unwrap_or(context.name);
+        let context = Context { role: field.role.max(Role::Unknown), name, ..context };
+        let is_alone = fields.iter().filter(|field| field.has_grids()).count() == 1;
+        if self.is_paired && is_alone && field.is_full() && field.role < Role::Puzzle {
+            return self.fault(parent, Some(LOST_PUZZLE), context);
         }
+        let mut statement = statement_of(parent, Some(value), notation);
+        context.statement.inspect(|outer| statement.extend(outer));
+        let solution = choice.solution.map_or(&[][..], |at| members[at].value.text());
+        let shape = match std::mem::replace(&mut members[choice.puzzle].shape, Shape::Other) {
+            shape if shape.grid().is_some() => shape,
+            shape => field::vouched_for(value.text(), statement.side(), solution, notation)
+                .map_or(shape, Shape::Grid),
+        };
+        let line = self.line_at(parent.source, parent.start());
+        self.add(value, shape, Context { statement: Some(&statement), ..context });
+        let Some(found) = self.found.last_mut() else { return };
+        let own = found.grid.as_ref().map_or(notation, |grid| grid.notation(notation));
+        let read = |at: usize| answer(members[at].value, fields[at].role, own);
+        let label = |at: usize| decode(members[at].label).into_owned();
+        let prediction =
+            choice.prediction.map(|at| Prediction { label: label(at), answer: read(at) });
+        (found.solution, found.prediction) = (choice.solution.map(read), prediction.map(Box::new));
+        found.line = if found.grid.is_ok() { line } else { found.line };
     }
 
+    /// Accounts for a value that is a grid, or that stands where one belongs.
     #[inline(always)]
     fn add(&mut self, value: Value, shape: Shape, context: Context) {
-        self.grids += 1;
-        let Shape::Grid(grid) = shape else { return self.fault(value, None, context) };
+        self.grids += usize::from(!shape.is_other());
+        let grid = match shape {
+            _ if context.role.is_answer() && value.kind() == Kind::Scalar => {
+                field::lone_answer(&unescape(value.text()), self.notation).ok()
+            }
+            Shape::Grid(grid) => Some(grid),
+            _ if !self.is_wanted(context) => None,
+            _ => own_grid(value, self.notation).inspect(|_| self.grids += 1),
+        };
+        let Some(grid) = grid else { return self.fault(value, None, context) };
         let line = self.line_at(value.source, value.start());
-        self.push(Sighting::new(line, Ok(grid)), context);
+        self.push(Found::new(line, Ok(grid)), context);
     }
 
     /// Adds the puzzle that is the key of `value`, as in a map from puzzles to their solutions.
-    fn add_key(&mut self, value: Value, shape: &Shape) {
+    fn add_key(&mut self, value: Value, shape: &Shape, Context { statement, .. }: Context) {
         let line = self.line_at(value.source, value.start());
-        let grid = find::grid_in(value.key(), self.notation);
-        let solution = (!shape.is_other()).then(|| self.solution(value, Role::Solution));
-        self.found.push(Sighting { solution, ..Sighting::grid_or_fault(line, grid) });
+        let grid = field::grid_in(value.key(), self.notation);
+        let solution = (!shape.is_other()).then(|| answer(value, Role::Solution, self.notation));
+        let context = Context { statement, ..Context::default() };
+        self.push(Found { solution, ..Found::grid_or_fault(line, grid) }, context);
         self.grids += 1;
     }
 
@@ -279,30 +284,51 @@ impl Extractor<'_> {
         self.grids += usize::from(cause.is_some());
         let (at, cause) = cause
             .map_or_else(|| diagnose(value, self.notation), |cause| (value.start(), cause.into()));
-        let mut seen = Sighting::fault(self.line_at(value.source, at), &cause);
-        seen.solution = context.role.is_answer().then(|| self.solution(value, context.role));
+        let mut seen = Found::fault(self.line_at(value.source, at), &cause);
+        seen.solution =
+            context.role.is_answer().then(|| answer(value, context.role, self.notation));
         self.push(seen, context);
     }
 
     #[inline(always)]
-    fn push(&mut self, mut seen: Sighting, Context { role, is_listed, name, .. }: Context) {
+    fn push(&mut self, mut seen: Found, Context { role, is_listed, name, statement, .. }: Context) {
+        if let (Ok(grid), Some(statement)) =
+            (&mut seen.grid, statement.filter(|own| !own.is_empty()))
+        {
+            statement.apply(grid, self.notation);
+        }
         (seen.role, seen.is_listed, seen.name) = (role, is_listed, unescape(name).into());
         self.found.push(seen);
     }
 }
 
-/// If this is a message of a chat, the label that its speaker stands for.
-fn speaker_of(message: Value) -> Option<&'static [u8]> {
-    match message.children().find(|member| matches!(member.key(), b"role" | b"from"))?.text() {
-        b"assistant" | b"gpt" | b"model" => Some(b"response"),
-        b"user" | b"human" | b"system" => Some(b""),
-        _ => None,
+/// The answer that `value` gives to a puzzle in this `notation`.
+fn answer(value: Value, role: Role, notation: &Notation) -> Solution {
+    let value = content_of(value);
+    match value.kind() {
+        _ if role == Role::OtherAnswer => Solution::Absent,
+        Kind::Scalar => field::answer(&unescape(value.text()), role.requires_answers(), notation),
+        _ if value.size() == 0 && !role.requires_answers() => Solution::Absent,
+        _ => {
+            let grid = Shape::in_notation(value, notation).grid().cloned();
+            Solution::of(grid.ok_or_else(|| diagnose(value, notation).1))
+        }
     }
+}
+
+/// Whether `value` is an object of records, whatever their keys are.
+pub(super) fn is_map_of_records(value: Value, notation: &Notation) -> bool {
+    let is_record = |item: Value| has_puzzle_key(item, notation) && holds_grid(item, notation);
+    value.kind() == Kind::Object && value.children().any(is_record)
 }
 
 /// Whether `value` is a list whose items are records.
 pub(super) fn is_list_of_grids(value: Value, notation: &Notation) -> bool {
-    let count = if value.kind() == Kind::List { value.children().count() } else { return false };
+    let count = if value.kind() == Kind::List && !is_chat(value) {
+        value.children().count()
+    } else {
+        return false;
+    };
     let needed = if count <= MAX_DOUBTFUL_ITEMS { 1 } else { GRIDS_IN_LONG_LIST.of(count) };
     value.children().filter(|&item| holds_grid(item, notation)).nth(needed - 1).is_some()
 }
@@ -312,11 +338,6 @@ pub(super) fn is_numbered(key: &[u8]) -> bool {
     !key.is_empty() && key.iter().all(u8::is_ascii_digit)
 }
 
-/// Whether `key` may be one of a series, as `day 3` is.
-pub(super) fn is_counted(key: &[u8]) -> bool {
-    key.last().is_some_and(u8::is_ascii_digit)
-}
-
 /// An object's name or id, or the id that leads a tuple.
 fn name_in<'v>(parent: Value<'v>, extractor: &Extractor) -> Option<&'v [u8]> {
     let is_grid = |item: Value| !Shape::of(item, extractor.notation).is_other();
@@ -324,7 +345,7 @@ fn name_in<'v>(parent: Value<'v>, extractor: &Extractor) -> Option<&'v [u8]> {
         || parent.children().filter(|item| item.kind() == Kind::Scalar && item.text() != b"null");
     let found = match parent.kind() {
         Kind::Object => scalars().find(|item| item.key() == b"name").or_else(|| {
-            scalars().find(|item| Role::of(item.key(), extractor.settings) == Role::Id)
+            scalars().find(|item| Role::of(item.key(), &extractor.notation.settings) == Role::Id)
         }),
         _ => parent.children().next().filter(|&first| {
             first.kind() == Kind::Scalar && !is_grid(first) && parent.children().any(is_grid)

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::extract::{Context, Extractor};
 use super::gaps;
-use super::json::is_json;
-use super::notations::{Parsed, parse};
+use super::parse::{Parsed, is_json, parse};
 use super::shape::holds_grid;
 use super::tree::{Kind, Node, Value, unescape};
 use crate::io::source::decode;
@@ -13,9 +12,8 @@ use crate::sudoku::read::characters::{first_line, first_lines, lines};
 use crate::sudoku::read::family::{Columns, Head, LayoutKind, Reading, Rows};
 use crate::sudoku::read::mould::{Gap, Memory, Model, RowReader};
 use crate::sudoku::read::notation::Notation;
-use crate::sudoku::read::pairs::{Order, Pairs, Sighting};
+use crate::sudoku::read::pairs::{Found, Order, Pairs};
 use crate::sudoku::read::records::Records;
-use crate::sudoku::read::settings::Settings;
 use crate::sudoku::read::{lines::top, prose};
 
 /// Lines that tell JSON Lines from a document, and show what the records are like.
@@ -23,13 +21,12 @@ const SAMPLE_LINES: usize = 32;
 
 struct JsonLines {
     notation: Arc<Notation>,
-    settings: Arc<Settings>,
     order: Order,
     is_paired: bool,
     memory: Memory,
 }
 
-/// How to read the file, if most of its lines are whole values with grids.
+/// How to read the file, if most of its lines are whole objects, or values with grids.
 pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
     let (text, notation) = (first_lines(head.lines(), SAMPLE_LINES), &**head.notation);
     let (mut first, mut start, mut nodes, mut columns) = (None, 0, Vec::new(), None);
@@ -47,7 +44,9 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
             let value = Value { nodes: &nodes, source };
             if is_whole && holds_grid(value, notation) {
                 whole += 1;
-                columns = columns.or_else(|| columns_of(value, head.settings));
+                columns = columns.or_else(|| columns_of(value, notation));
+            } else if is_whole && value.kind() == Kind::Object {
+                whole += 1;
             } else {
                 others += 1;
             }
@@ -57,11 +56,9 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
         start = end;
     }
     let first = first.filter(|_| whole >= others.max(1))?;
-    let (notation, settings) = (head.notation.clone(), head.settings.clone());
     let mut rows = JsonLines {
-        notation,
-        settings,
-        order: Order::After,
+        notation: head.notation.clone(),
+        order: if head.settings.holds_answers { Order::Alone } else { Order::After },
         is_paired: false,
         memory: Memory::default(),
     };
@@ -75,6 +72,7 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
     if records.readable().next().is_none() && head.settings.column.is_none() {
         rows.order = Order::Alone;
         records = trial(&rows);
+        rows.order = if records.readable().next().is_some() { Order::Alone } else { Order::After };
     }
     rows.is_paired = records.are_paired();
     let is_json_lines = (0..records.len()).all(|at| records.raw(at).is_some())
@@ -89,8 +87,8 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
 }
 
 /// The keys of a record, as if they were the columns of a table.
-fn columns_of(record: Value, settings: &Settings) -> Option<Columns> {
-    let ((puzzle, solution), one) = (gaps::by_labels(record, settings)?, |at: usize| at..at + 1);
+fn columns_of(record: Value, notation: &Notation) -> Option<Columns> {
+    let ((puzzle, solution), one) = (gaps::by_labels(record, notation)?, |at: usize| at..at + 1);
     let names = record.children().map(|item| decode(&unescape(item.key())).into_owned()).collect();
     Some(Columns { names, puzzle: one(puzzle), solution: solution.map(one) })
 }
@@ -110,7 +108,7 @@ impl RowReader for (&JsonLines, Vec<Node>) {
         }
         let (mut found, before) = (Vec::new(), records.len());
         if let Err(cause) = file.extract(raw, line, nodes, &mut found) {
-            found = vec![Sighting::fault(line, &cause)];
+            found = vec![Found::fault(line, &cause)];
         }
         let is_answer_first = found.first().is_some_and(|first| first.role.is_answer());
         let is_before = is_answer_first && file.order == Order::After;
@@ -125,7 +123,7 @@ impl RowReader for (&JsonLines, Vec<Node>) {
     }
 
     fn gaps(&mut self, model: Model) -> Option<Vec<Gap>> {
-        model.text[0].is_ascii().then(|| gaps::of(model, &self.0.notation, &self.0.settings))
+        model.text[0].is_ascii().then(|| gaps::of(model, &self.0.notation))
     }
 }
 
@@ -135,11 +133,10 @@ impl JsonLines {
         source: &[u8],
         line: u64,
         nodes: &mut Vec<Node>,
-        found: &mut Vec<Sighting>,
+        found: &mut Vec<Found>,
     ) -> Result<(), String> {
-        let (notation, settings, is_paired) = (&*self.notation, &*self.settings, self.is_paired);
-        let mut extractor =
-            Extractor { notation, settings, is_paired, found, mark: (0, line), grids: 0 };
+        let (notation, is_paired) = (&*self.notation, self.is_paired);
+        let mut extractor = Extractor { notation, is_paired, found, mark: (0, line), grids: 0 };
         let mut at = 0;
         loop {
             let parsed = parse(source, at, true, 0, nodes);

@@ -3,12 +3,11 @@
 mod document;
 mod extract;
 mod gaps;
-mod json;
 pub(super) mod json_lines;
-mod notations;
+mod parse;
+mod record;
 mod shape;
 mod tree;
 
 pub(super) use document::{Document, Progress, holds_grid_at};
-pub(super) use json::is_json;
-pub(super) use notations::stray_bracket;
+pub(super) use parse::{is_json, stray_bracket};

@@ -2,13 +2,12 @@
 
 use super::tree::{Kind, Value, unescape};
 use crate::sudoku::read::characters::{plain, words};
-use crate::sudoku::read::damage::{
-    not_a_cell, stranger, wrong_count, wrong_height, wrong_row_length,
-};
-use crate::sudoku::read::find::{grid_in, is_grid_like};
+use crate::sudoku::read::damage::{of_fields, of_row, wrong_height};
+use crate::sudoku::read::field::{self, grid_in, is_convincing};
 use crate::sudoku::read::notation::{Cells, Notation};
-use crate::sudoku::read::prose;
 use crate::sudoku::read::shares::{Share, is_half, is_most};
+use crate::sudoku::read::{announced, prose, sizes};
+use crate::sudoku::size::Size;
 
 /// A list of cells that is off a grid's length by no more than this was a grid: about a row.
 const LOST_CELLS: Share = Share(1, 7);
@@ -25,6 +24,9 @@ const MAX_JOINED_ROWS: usize = 3;
 /// Shorter text is no row of any size.
 const MIN_ROW_BYTES: usize = 4;
 
+/// A longer link carries a puzzle, or did.
+const MAX_SHORT_LINK_BYTES: usize = 100;
+
 pub(super) enum Shape {
     Grid(Cells),
     /// It was a grid, as far as one can tell.
@@ -33,11 +35,20 @@ pub(super) enum Shape {
 }
 
 impl Shape {
+    /// In the file's notation, or in one that the value itself plainly shows.
     pub fn of(value: Value, notation: &Notation) -> Self {
-        let (len, side) = (notation.len, notation.side);
         if let Some(grid) = tidy_grid(value, notation) {
             return Self::Grid(grid);
         }
+        let own = || own_grid(value, notation).filter(|grid| is_convincing(grid, notation));
+        match Self::in_notation(value, notation) {
+            shape if shape.grid().is_some() || value.kind() == Kind::Scalar => shape,
+            shape => own().map_or(shape, Self::Grid),
+        }
+    }
+
+    pub fn in_notation(value: Value, notation: &Notation) -> Self {
+        let (len, side) = (notation.len, notation.side);
         let was_grid = match Form::of(value, notation) {
             Form::Text if value.text().len() < notation.min_grid_like() => {
                 value.text().contains(&b'.') && prose::is_remnant(value.text(), notation)
@@ -46,8 +57,16 @@ impl Shape {
             Form::Text => {
                 let text = unescape(value.text());
                 match grid_in(&text, notation) {
-                    Ok(grid) => return Self::Grid(grid),
-                    Err(_) => is_grid_like(&text, notation),
+                    // A link that holds no puzzle may just say where one is from.
+                    Ok(grid)
+                        if grid.is_void()
+                            && text.len() < MAX_SHORT_LINK_BYTES
+                            && text.starts_with(b"http") =>
+                    {
+                        false
+                    }
+                    Ok(grid) if is_convincing(&grid, notation) => return Self::Grid(grid),
+                    _ => field::was_grid(&text, notation),
                 }
             }
             Form::Cells(count) => {
@@ -95,6 +114,30 @@ impl Shape {
     pub fn is_other(&self) -> bool {
         matches!(self, Self::Other)
     }
+}
+
+/// The grid that `value` is at a size or in a format of its own, however odd its cells are.
+pub(super) fn own_grid(value: Value, notation: &Notation) -> Option<Cells> {
+    let count = value.children().count();
+    let size = match value.kind() {
+        _ if value.is_cut() => None,
+        Kind::Scalar => return grid_in(&unescape(value.text()), notation).ok(),
+        Kind::Object => {
+            let has_cells =
+                |item: Value| item.key() == b"grid" && item.size() >= Size::MIN_SIDE.pow(2);
+            let text = Some(value.source_text()).filter(|_| value.children().any(has_cells))?;
+            return announced::is_variant(text).then(|| announced::variant(text, notation));
+        }
+        _ if value.size() == count * (count + 1) => Size::new(count).ok(),
+        _ if value.size() != count => None,
+        _ if value.scalars().all(|text| is_cell_like(text, notation)) => Size::of_cells(count),
+        _ => Size::new(count)
+            .ok()
+            .filter(|_| value.scalars().all(|row| (count..=4 * count).contains(&row.len()))),
+    };
+    let read = |own: &Notation| Shape::in_notation(value, own).grid().cloned();
+    sizes::read_at(size?.side(), value.source_text(), notation, &read)
+        .filter(|grid| grid.len() != notation.len || !grid.has_clash(notation))
 }
 
 /// The grid that is just a word, or lists of nothing but cells. Most are, and need no survey.
@@ -217,27 +260,26 @@ fn row_length(row: Value, notation: &Notation) -> usize {
 /// Why `value` is no grid, and the offset of the fault.
 #[cold]
 pub(super) fn diagnose(value: Value, notation: &Notation) -> (usize, String) {
-    let strange_item = |list: Value| {
-        let is_cell = |text| notation.entry(text).is_some();
-        let item = list.children().find(|&item| !cell(item).is_some_and(is_cell))?;
-        Some((item.start(), not_a_cell(item.text(), notation)))
+    // The place is that of the first item that is no cell, if there is one.
+    let of_list = |list: Value, wanted: usize| {
+        let is_cell = |item: &Value| cell(*item).is_some_and(|text| notation.entry(text).is_some());
+        let stranger = list
+            .children()
+            .find(|item| !is_cell(item))
+            .filter(|_| list.children().count() == wanted);
+        let texts = list.children().map(|item| cell(item).unwrap_or(item.text()));
+        (stranger.unwrap_or(list).start(), of_fields(texts, wanted, notation))
     };
     let here = |cause| (value.start(), cause);
     match Form::of(value, notation) {
         Form::Text => here(grid_in(&unescape(value.text()), notation).err().unwrap_or_default()),
-        Form::Cells(count) => strange_item(value)
-            .filter(|_| count == notation.len)
-            .unwrap_or_else(|| here(wrong_count(count, notation))),
+        Form::Cells(_) => of_list(value, notation.len),
         Form::Rows(count) => {
             match value.children().find(|&row| read_row(row, notation).is_none()) {
                 None => here(format!("starts a grid that {}", wrong_height(count, notation))),
-                Some(row) => match row_length(row, notation) {
-                    length if length != notation.side => {
-                        (row.start(), wrong_row_length(length, notation))
-                    }
-                    _ => strange_item(row).unwrap_or_else(|| {
-                        (row.start(), stranger(row.text(), notation).unwrap_or_default())
-                    }),
+                Some(row) => match cell(row) {
+                    Some(text) => (row.start(), of_row(plain(text, &mut Vec::new()), 1, notation)),
+                    None => of_list(row, notation.side),
                 },
             }
         }

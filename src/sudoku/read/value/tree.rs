@@ -25,6 +25,8 @@ pub(super) struct Node {
     /// A scalar without its quotes, or the bracket that opens anything else.
     pub text: Range<u32>,
     pub inner: u32,
+    /// Where a container ends.
+    pub end: u32,
     /// The text ended before it did.
     pub is_cut: bool,
 }
@@ -32,7 +34,7 @@ pub(super) struct Node {
 impl Node {
     pub fn new(kind: Kind, key: Range<usize>, text: Range<usize>) -> Self {
         let short = |range: Range<usize>| range.start as u32..range.end as u32;
-        Self { kind, key: short(key), text: short(text), inner: 0, is_cut: false }
+        Self { kind, key: short(key), text: short(text), inner: 0, end: 0, is_cut: false }
     }
 }
 
@@ -54,6 +56,11 @@ impl<'a> Value<'a> {
 
     pub fn text(self) -> &'a [u8] {
         self.part(&self.nodes[0].text)
+    }
+
+    /// All the text of a container.
+    pub fn source_text(self) -> &'a [u8] {
+        self.part(&(self.nodes[0].text.start..self.nodes[0].end))
     }
 
     /// Its offset in the text.

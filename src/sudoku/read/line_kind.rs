@@ -1,19 +1,19 @@
-//! Tells what one line of free text is.
+//! Tells what one line of free text or of a prompt is.
 
 use memchr::memmem;
 
-use crate::sudoku::read::characters::{excerpt, parse_number, words};
-use crate::sudoku::read::damage::{not_a_cell, stranger, wrong_row_length};
-use crate::sudoku::read::find::{Pairing, find};
-use crate::sudoku::read::notation::{Entry, Notation, Row};
-use crate::sudoku::read::prose;
-use crate::sudoku::read::shares::{Share, is_half, is_most};
+use super::characters::{parse_number, words};
+use super::damage::{not_a_cell, of_row};
+use super::find::holds_puzzle;
+use super::notation::{CellCode, Notation, Row};
+use super::prose;
+use super::shares::{Share, is_half, is_most};
 use crate::sudoku::size::Size;
 
 /// Stands for an empty field where the character of a blank is asked for.
 pub(super) const NOTHING: u8 = b' ';
-/// The blanks of which a hollow row can be made, as bits.
-pub(super) const HOLLOW_BLANKS: u128 = 1 << b'-' | 1 << b'_' | 1 << b'*' | 1 << NOTHING;
+/// The blanks of which a blank row can be made, as bits.
+pub(super) const DRAWN_BLANKS: u128 = 1 << b'-' | 1 << b'_' | 1 << b'*' | 1 << NOTHING;
 /// A longer number is what is left of a row.
 const MAX_TITLE_NUMBER: u64 = 999_999;
 
@@ -39,13 +39,13 @@ pub(super) enum Line {
         blank: Option<u8>,
     },
     /// Nothing but empty fields or dashes: a row, or a separator.
-    Hollow {
+    Blanks {
         blank: u8,
     },
     BadRow(String),
     /// One cell in a YAML list, and whether it opens a list of its own.
     Item {
-        cell: Entry,
+        cell: CellCode,
         opens: bool,
     },
 }
@@ -61,7 +61,7 @@ pub(super) struct RowLayout {
 impl RowLayout {
     pub fn of(lines: &[Vec<u8>], notation: &Notation) -> Self {
         let is_row =
-            |row| matches!(classify(row, None, notation), Line::Row { .. } | Line::Hollow { .. });
+            |row| matches!(classify(row, None, notation), Line::Row { .. } | Line::Blanks { .. });
         let labelled =
             lines.iter().filter_map(|line| split_label(line)).filter(|(_, row)| is_row(row));
         let labels: Vec<_> = labelled.map(|(label, _)| label).collect();
@@ -77,7 +77,11 @@ impl RowLayout {
     pub fn tidy_row(self, line: &[u8], notation: &Notation) -> Option<Row> {
         let (mut row, mut rest, mut clues) = (Row::default(), line, 0);
         let separator = self.fields.map_or(b' ', |fields| fields.separator);
-        if self.has_labels || notation.has_marks || separator == b'|' {
+        if self.has_labels
+            || notation.has_marks
+            || notation.settings.offset != 0
+            || separator == b'|'
+        {
             return None;
         } else if line.len() == notation.side && notation.can_pack() {
             for (cell, &byte) in row.iter_mut().zip(line) {
@@ -236,7 +240,7 @@ fn row<'a>(mut texts: impl Iterator<Item = &'a [u8]>, notation: &Notation) -> Op
         }
     }
     texts.next().is_none().then_some(match blank {
-        Some(blank) if clues == 0 && HOLLOW_BLANKS >> blank & 1 == 1 => Line::Hollow { blank },
+        Some(blank) if clues == 0 && DRAWN_BLANKS >> blank & 1 == 1 => Line::Blanks { blank },
         blank => Line::Row { cells, blank },
     })
 }
@@ -296,7 +300,7 @@ pub(super) fn grouped(text: &[u8], notation: &Notation) -> Option<Line> {
         is_even.then(|| row(words(text).flat_map(|word| word.chunks(1)), notation))?
     };
     match row(words(text), notation).or_else(in_groups)? {
-        Line::Hollow { .. } if text.iter().any(|byte| b"+=".contains(byte)) => None,
+        Line::Blanks { .. } if text.iter().any(|byte| b"+=".contains(byte)) => None,
         row => Some(row),
     }
 }
@@ -355,9 +359,7 @@ fn other(line: &[u8], text: &[u8], fields: Option<Fields>, notation: &Notation) 
         Line::Gap
     } else if prose::is_verdict(line) {
         Line::Verdict
-    } else if notation.has_grid_like(line)
-        || line.len() > notation.len && find(line, Pairing::Alone, notation).is_ok()
-    {
+    } else if notation.has_grid_like(line) || holds_puzzle(line, notation) {
         Line::Puzzle
     } else if prose::is_ruler(line)
         || line.iter().all(is_drawn) && line.windows(3).any(|w| w == b"---")
@@ -373,7 +375,12 @@ fn other(line: &[u8], text: &[u8], fields: Option<Fields>, notation: &Notation) 
     } else if is_words(text, notation) {
         Line::Title
     } else {
-        Line::BadRow(why_no_row(text, fields, notation))
+        let parts = |separator| text.split(|&byte| byte == separator).count();
+        let fields = match fields {
+            Some(fields) if fields.separator == b'|' => fields.count - 2,
+            _ => parts(b',').max(parts(b';')).max(parts(b'\t')),
+        };
+        Line::BadRow(of_row(text, fields, notation))
     }
 }
 
@@ -403,28 +410,4 @@ fn is_words(text: &[u8], notation: &Notation) -> bool {
     let is_row_shaped = is_even && total == notation.side;
     letters > 0 && !is_row_shaped && (total - cells > MAX_STRAY || !is_most(cells, notation.side))
         || prose::is_date(text)
-}
-
-#[cold]
-fn why_no_row(text: &[u8], fields: Option<Fields>, notation: &Notation) -> String {
-    let (groups, side): (Vec<_>, _) = (words(text).collect(), notation.side);
-    let parts = |separator| text.split(|&byte| byte == separator).count();
-    let fields = match fields {
-        Some(fields) if fields.separator == b'|' => fields.count - 2,
-        _ => parts(b',').max(parts(b';')).max(parts(b'\t')),
-    };
-    let is_spaced = is_most(fields.max(groups.len()), side);
-    let count = match groups.concat().len() {
-        _ if is_most(fields, side) => fields,
-        _ if is_spaced => groups.len(),
-        bytes => bytes,
-    };
-    let is_strange = |word: &&&[u8]| notation.entry(word).is_none();
-    match groups.iter().find(is_strange).filter(|_| is_spaced) {
-        Some(word) if word.len() > 1 && count == side => not_a_cell(word, notation),
-        _ => stranger(&groups.concat(), notation).unwrap_or_else(|| match count == side {
-            true => format!("is unevenly spaced, or holds more than a row: {}", excerpt(text)),
-            false => wrong_row_length(count, notation),
-        }),
-    }
 }

@@ -1,13 +1,14 @@
 //! Parses one value in brackets, in any notation: lists, tuples, calls, facts and maps.
 //!
-//! What is JSON goes to the library. For the rest there is no grammar to go by, only brackets,
-//! quotes and keys: commas are optional, and a string that does not close ends with its line.
+//! JSON is one of them. There is no grammar to go by, only brackets, quotes and keys: commas are
+//! optional, and a string that does not close ends with its line.
 
 use std::ops::Range;
 
 use memchr::{memchr, memchr3, memmem};
+use serde::de::IgnoredAny;
+use serde_json::Deserializer;
 
-use super::json;
 use super::tree::{Kind, MAX_DEPTH, Node};
 
 /// What [`parse`] found.
@@ -24,6 +25,20 @@ pub(super) enum Parsed {
     Code,
     /// Where the text is beyond repair, and why.
     Malformed(usize, String),
+}
+
+/// Whether `head` starts with a list or an object that is JSON as far as it goes. One that ends
+/// on its first line with more to follow may be a row or a title.
+pub(in crate::sudoku::read) fn is_json(head: &[u8]) -> bool {
+    let mut values = Deserializer::from_slice(head).into_iter::<IgnoredAny>();
+    matches!(head.trim_ascii_start(), [b'[' | b'{', ..])
+        && values.next().is_some_and(|value| match value {
+            Ok(_) => {
+                let (value, rest) = head.split_at(values.byte_offset());
+                value.trim_ascii().contains(&b'\n') || rest.trim_ascii().is_empty()
+            }
+            Err(error) => error.is_eof(),
+        })
 }
 
 pub(super) fn closes(open: u8, close: u8) -> bool {
@@ -58,7 +73,7 @@ pub(super) fn parse(
         match (token, open.last()) {
             (Token::Close, None) => break Parsed::Close(lexer.at - 1),
             (Token::Close, Some(&index)) if closes(bracket(&nodes[index]), text[lexer.at - 1]) => {
-                finish(&mut nodes[index..], text, false);
+                finish(&mut nodes[index..], text, Some(lexer.at));
                 open.pop();
             }
             (Token::Close, _) => {
@@ -69,15 +84,8 @@ pub(super) fn parse(
                 let cause = format!("nests deeper than the limit of {MAX_DEPTH} brackets");
                 break Parsed::Malformed(lexer.at - 1, cause);
             }
-            (Token::Open(key), outer) => {
+            (Token::Open(key), _) => {
                 let (at, index) = (lexer.at - 1, nodes.len());
-                if outer.is_none()
-                    && text[at] != b'('
-                    && let Some(end) = json::parse(text, at, key.clone(), depth, nodes)
-                {
-                    break Parsed::Value(end);
-                }
-                nodes.truncate(index);
                 let kind = if text[at] == b'(' { Kind::Group } else { Kind::List };
                 nodes.push(Node::new(kind, key, at..at + 1));
                 open.push(index);
@@ -87,17 +95,18 @@ pub(super) fn parse(
             break Parsed::Value(lexer.at);
         }
     };
-    open.iter().for_each(|&index| finish(&mut nodes[index..], text, true));
+    open.iter().for_each(|&index| finish(&mut nodes[index..], text, None));
     outcome
 }
 
-/// Closes the container that is the first of `nodes`.
-fn finish(nodes: &mut [Node], text: &[u8], is_cut: bool) {
+/// Closes the container that is the first of `nodes`. Without an `end`, it is cut short.
+fn finish(nodes: &mut [Node], text: &[u8], end: Option<usize>) {
     let has_keys = nodes.get(1).is_none_or(|first| !first.key.is_empty());
     if text[nodes[0].text.start as usize] == b'{' && has_keys {
         nodes[0].kind = Kind::Object;
     }
-    (nodes[0].inner, nodes[0].is_cut) = (nodes.len() as u32 - 1, is_cut);
+    (nodes[0].inner, nodes[0].is_cut) = (nodes.len() as u32 - 1, end.is_none());
+    nodes[0].end = end.unwrap_or(text.len()) as u32;
 }
 
 /// Values come with their keys.
@@ -131,6 +140,11 @@ impl Lexer<'_> {
                     } else {
                         Token::Close
                     });
+                }
+                // Most values of all are the cells of a list.
+                [b'0'..=b'9', b',', ..] => {
+                    self.at += 1;
+                    return Some(Token::Scalar(key, self.at - 1..self.at));
                 }
                 // Lisp's quote.
                 [b'\'', b'(', ..] => (self.word()?, true),

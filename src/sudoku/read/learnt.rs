@@ -1,0 +1,74 @@
+//! What the head of a file shows to hold for all of its records.
+
+use super::family::{Head, LayoutKind, Reading};
+use super::jigsaw;
+use super::notation::{Cells, Doubt, Notation, Source};
+use super::records::Records;
+use super::statement::Statement;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Learnt {
+    /// The label of its predictions. A record without one then has a wrong one.
+    pub prediction_label: Option<String>,
+    /// Its records have rules of their own, so each may take long.
+    pub has_own_rules: bool,
+    /// Keys that belong to no record in particular, as in free text.
+    pub statement: Statement,
+    pub doubt: Option<Doubt>,
+}
+
+impl Learnt {
+    /// From a head, the way to read it, and its first `records`.
+    pub fn of(head: &Head, reading: &Reading, records: &Records) -> Self {
+        let (notation, text) = (&**head.notation, head.lines());
+        let has_fields = matches!(reading.layout, LayoutKind::Table { .. } | LayoutKind::JsonLines);
+        let loose = if has_fields { &head.text[..reading.start] } else { text };
+        let mut statement = Statement::in_text(loose, false, head.settings);
+        if !statement.matters(notation) {
+            statement = Statement::default();
+        } else if head.is_whole {
+            let mut all = head.records();
+            reading.family.preview(head.ahead().after(reading.start), notation, &mut all);
+            statement = Statement::in_text(loose, all.len() == 1, head.settings);
+        }
+        let (mut has_own_rules, mut has_regions) = (false, false);
+        for own in records.owners() {
+            has_own_rules |= own.source == Source::Format || !own.notation.kind.rules.is_classic();
+            has_regions |= own.notation.kind.rules.regions().is_some();
+        }
+        let doubt =
+            || jigsaw::drawn_walls(loose, notation).or_else(|| jigsaw::loose_map(text, notation));
+        Self {
+            prediction_label: records.prediction_label().map(String::from),
+            doubt: if has_regions { None } else { doubt() },
+            has_own_rules,
+            statement,
+        }
+    }
+
+    /// Whether it changes no record.
+    pub fn is_silent(&self) -> bool {
+        self.statement.is_empty() && self.doubt.is_none()
+    }
+
+    pub fn apply(&self, grid: &mut Cells, file: &Notation) {
+        self.statement.apply(grid, file);
+        if let Some(doubt) = &self.doubt
+            && grid.notation(file).kind.rules.regions().is_none()
+        {
+            grid.amend(file).doubts.push(doubt.clone());
+        }
+    }
+
+    /// Refuses `text` from further down, which starts on `line`, if it states the file's first rule.
+    pub fn check_later(&self, text: &[u8], line: u64, notation: &Notation) -> Result<(), String> {
+        let later = || Statement::in_text(text, false, &notation.settings);
+        if self.statement.is_empty() && later().matters(notation) {
+            return Err(format!(
+                "after line {line} a key such as variant or rules may state a rule, and it is \
+                 not clear for which puzzles; give each its own in CSV or JSON Lines, or give `ignore`"
+            ));
+        }
+        Ok(())
+    }
+}
