@@ -16,11 +16,22 @@ fi
 parts=$1 output=$2 gridmill=${GRIDMILL:-gridmill}
 shift 2
 
-# Parts in the output's compression are merged by plain copying.
-case $output in
-*.gz | *.zst) ending=.${output##*.} ;;
-*) ending= ;;
+if [[ " $* " != *" --format"[\ =]* &&
+    ${output,,} =~ \.(parquet|arrows?|feather|np[yz]|svg|html|xz|bz2|zip|pdf|png|xlsx)(\.gz|\.zst)?$ ]]; then
+    echo "parts cannot be merged into .${BASH_REMATCH[1]}; end OUTPUT in .csv, .jsonl or .txt" >&2
+    exit 2
+fi
+
+# Parts get the output's ending, which picks their format and compression. Those that an earlier
+# release began have only the latter, and go on under their names.
+name=${output##*/}
+ending=${name#"${name%%.*}"}
+case $name in
+*.gz | *.zst) begun=.${name##*.} ;;
+*) begun= ;;
 esac
+shopt -s extglob
+if compgen -G "$output.parts/part+([0-9])$begun.gridmill" >/dev/null; then ending=$begun; fi
 
 mkdir -p "$output.parts"
 # parallel starts one part per core, so each gets one thread. It counts exit 1, a faulty record,

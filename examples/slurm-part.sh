@@ -23,11 +23,16 @@ shift 2
 # After so many runs in a row that got no further, the task is left to fail.
 most_idle_runs=3
 
-# Parts in the output's compression are merged by plain copying.
-case $output in
-*.gz | *.zst) ending=.${output##*.} ;;
-*) ending= ;;
+# Parts get the output's ending, which picks their format and compression. Those that an earlier
+# release began have only the latter, and go on under their names.
+name=${output##*/}
+ending=${name#"${name%%.*}"}
+case $name in
+*.gz | *.zst) begun=.${name##*.} ;;
+*) begun= ;;
 esac
+shopt -s extglob
+if compgen -G "$output.parts/part+([0-9])$begun.gridmill" >/dev/null; then ending=$begun; fi
 
 file=$output.parts/part$part$ending
 

@@ -28,6 +28,11 @@ done
 [[ $# -ge 3 && $1 =~ ^[1-9][0-9]*$ ]] || usage
 parts=$1 output=$2
 shift 2
+if [[ " $* " != *" --format"[\ =]* &&
+    ${output,,} =~ \.(parquet|arrows?|feather|np[yz]|svg|html|xz|bz2|zip|pdf|png|xlsx)(\.gz|\.zst)?$ ]]; then
+    echo "parts cannot be merged into .${BASH_REMATCH[1]}; end OUTPUT in .csv, .jsonl or .txt" >&2
+    exit 2
+fi
 array=${array:-1-$parts}
 throttle=${array#"${array%\%*}"}
 

@@ -8,13 +8,13 @@ source "$(dirname "$0")/common.sh"
 
 export PARALLEL_HOME=$scratch PARALLEL='--jobs 2'
 output='all answers.csv.gz'
-recipe=("$root/examples/parallel.sh" 4 "$output" sudoku solve puzzles.txt --format csv)
+recipe=("$root/examples/parallel.sh" 4 "$output" sudoku solve puzzles.txt)
 make_puzzles
 
 touch broken.4
 "${recipe[@]}" 2>first.log &
 running=$!
-await "a checkpoint of part 1" has_checkpoint "$output.parts/part1.gz"
+await "a checkpoint of part 1" has_checkpoint "$output.parts/part1.csv.gz"
 kill -KILL "$(cat pid.1)"
 status=0
 wait "$running" || status=$?
@@ -26,8 +26,8 @@ rm broken.4
 status=0
 "${recipe[@]}" 2>second.log || status=$?
 ((status == 1)) || fail "a run with a faulty record ended with $status"
-expect 'resuming .*part1.gz' second.log
-expect 'part2.gz was already finished' second.log
+expect 'resuming .*part1.csv.gz' second.log
+expect 'part2.csv.gz was already finished' second.log
 gzip -dc "$output" | cmp - expected.csv
 passed "the same command goes on, and gives the unsharded output"
 
@@ -39,3 +39,8 @@ status=0
 expect 'part1: it is of another job than this one' other.log
 cmp list first-list
 passed "the parts of an earlier job are not merged for a later one"
+
+status=0
+"$root/examples/parallel.sh" 2 all.parquet sudoku solve puzzles.txt 2>refused.log || status=$?
+[[ $status == 2 && ! -e all.parquet.parts ]] || fail "a job that cannot be merged was begun"
+passed "an ending that cannot be merged is refused before any work"

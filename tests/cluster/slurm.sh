@@ -106,7 +106,7 @@ END
 }
 
 submit() {
-    "$root/examples/slurm-submit.sh" "$@" 4 all.csv.gz sudoku solve puzzles.txt --format csv
+    "$root/examples/slurm-submit.sh" "$@" 4 all.csv.gz sudoku solve puzzles.txt
 }
 
 make_puzzles
@@ -116,16 +116,16 @@ parts=all.csv.gz.parts
 
 touch broken.3
 submit >/dev/null
-await "a checkpoint of part 1" has_checkpoint $parts/part1.gz
+await "a checkpoint of part 1" has_checkpoint $parts/part1.csv.gz
 kill -KILL "$(cat pid.1)"
 # Its shell gets the signal that Slurm sends before a time limit, as the shortest limit is a minute.
 # The solver is held still, so that it cannot finish before the requeue.
-await "a checkpoint of part 2" has_checkpoint $parts/part2.gz
+await "a checkpoint of part 2" has_checkpoint $parts/part2.csv.gz
 kill -STOP "$(cat pid.2)"
 kill -USR1 "$(cat parent.2)"
 await "the array and its merge" is_idle
 for part in 1 2; do
-    expect "^resuming $parts/part$part.gz" $parts/$part.log
+    expect "^resuming $parts/part$part.csv.gz" $parts/$part.log
 done
 expect '1 thread,' $parts/3+1.log
 passed "a killed task and one near its time limit are requeued, and go on"
@@ -143,9 +143,9 @@ expect '1 invalid; 4 shards merged' $parts/merge.log
 gzip -dc all.csv.gz | cmp - expected.csv
 passed "submitting that part alone gives the unsharded output"
 
-"$root/examples/slurm-submit.sh" -a1 4 all.csv.gz sudoku solve puzzles.txt >/dev/null
+"$root/examples/slurm-submit.sh" -a1 4 all.csv.gz sudoku solve puzzles.txt --first >/dev/null
 await "the array of another job and its merge" is_idle
-expect 'part1.gz: it is of another job than this one' $parts/merge.log
+expect 'part1.csv.gz: it is of another job than this one' $parts/merge.log
 gzip -dc all.csv.gz | cmp - expected.csv
 passed "the parts of an earlier job are not merged for a later one"
 
