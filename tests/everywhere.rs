@@ -95,19 +95,27 @@ fn text_is_not_written_under_the_ending_of_another_format() {
 }
 
 #[test]
-fn an_ending_chooses_a_picture_and_else_gets_a_hint() {
+fn an_ending_chooses_the_format_unless_one_is_given() {
     let folder = tempfile::tempdir().unwrap();
-    for (job, name, start, hint) in [
-        ("show", "a.svg", "<svg", None),
-        ("show", "a.HTML", "<!", None),
-        ("show --format line", "b.svg", PUZZLE, None),
-        ("solve", "a.csv", SOLUTION, Some("takes --format csv")),
-        ("solve --format line", "b.csv", SOLUTION, None),
-        ("solve --keep-columns", "c.csv", "file,", None),
+    for (job, name, start) in [
+        ("sudoku show", "a.svg", "<svg"),
+        ("sudoku show --up-to 2", "a.HTML", "<!"),
+        ("sudoku show --format line", "b.svg", PUZZLE),
+        ("sudoku solve", "a.csv", "file,line,name,puzzle,solution,verdict\n-,1,,"),
+        ("sudoku solve", "a.txt", SOLUTION),
+        ("sudoku solve --format line", "b.csv", SOLUTION),
+        ("sudoku solve --keep-columns", "c.txt", "file,"),
+        ("sudoku count", "a.tsv", "file\tline\tname\tpuzzle\tcount\tat_limit\n"),
+        ("sudoku list", "d.csv", "solution\n"),
+        ("sudoku generate --clues 70", "a.jsonl", "{\"puzzle\":\""),
+        ("prime list", "b.tsv", "r1c1\tr1c2"),
     ] {
-        let ran = run_in(folder.path(), &format!("sudoku {job} -o {name}"), PUZZLE);
-        assert!(fs::read_to_string(folder.path().join(name)).unwrap().starts_with(start), "{job}");
-        assert_eq!(ran.stderr.contains(hint.unwrap_or("--format")), hint.is_some(), "{ran:?}");
+        let ran = run_in(folder.path(), &format!("{job} -o {name}"), PUZZLE);
+        let text = fs::read_to_string(folder.path().join(name)).unwrap();
+        assert!(ran.code == 0 && text.starts_with(start), "{job}: {text}");
+    }
+    for job in ["sudoku solve -o e.svg", "sudoku euler -o e.csv.gz", "sudoku solve -o e.npz.gz"] {
+        assert_eq!(run_in(folder.path(), job, PUZZLE).code, 2, "{job}");
     }
 }
 

@@ -29,6 +29,15 @@ pub fn commands(criterion: &mut Criterion) {
             bencher.iter(|| assert!(run(GRIDMILL, &format!("sudoku {args} -q -j 1"))));
         });
     }
+    assert!(run(GRIDMILL, "sudoku solve set.txt -q -o set.parquet"));
+    for (name, args) in [
+        ("lines to Parquet", "set.txt -o out.parquet"),
+        ("Parquet to Parquet", "set.parquet --keep-columns -o out.parquet"),
+    ] {
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| assert!(run(GRIDMILL, &format!("sudoku solve {args} -q -j 1"))));
+        });
+    }
     if run("qqwing", "--version") {
         let args = format!("--generate {QQWING_PUZZLES} --one-line");
         group.throughput(Throughput::Elements(QQWING_PUZZLES));

@@ -49,6 +49,15 @@ pub(in crate::cli) struct Args {
     /// A table adds the solutions; euler is rows under `Grid 01` [default: by the ending of -o, else line]
     #[arg(long, value_parser = FORMATS.parser())]
     format: Option<Format>,
+    /// Add K to each cell of a grid in an array
+    #[arg(
+        long,
+        value_name = "K",
+        default_value = "0",
+        hide_default_value = true,
+        allow_negative_numbers = true
+    )]
+    offset: i8,
     #[command(flatten)]
     arrays: Arrays,
     /// Give up once N tries in a row miss the request, or never with `none`
@@ -94,7 +103,7 @@ impl Args {
         let generator = self.rating.into_iter().fold(generator, Generator::with_rating);
         let generator = self.kind.size.into_iter().fold(generator, Generator::with_size);
         let generator = self.kind.symbols.into_iter().fold(generator, Generator::with_symbols);
-        let table = self.arrays.table(session, FORMATS, self.format, 0)?;
+        let table = self.arrays.table(session, FORMATS, self.format, self.offset)?;
         session.run(&[], |output| {
             let effort = generator.write_to(&session.runner, self.count, table, output)?;
             let mut remark = format!("seed {seed}");

@@ -31,19 +31,19 @@ impl Learnt {
             reading.family.preview(head.ahead().after(reading.start), notation, &mut all);
             statement = Statement::in_text(loose, all.len() == 1, head.settings);
         }
-        let (mut has_own_rules, mut has_regions) = (false, false);
-        for own in records.owners() {
-            has_own_rules |= own.source == Source::Format || !own.notation.kind.rules.is_classic();
-            has_regions |= own.notation.kind.rules.regions().is_some();
-        }
+        let has_regions = records.owners().any(|own| own.notation.kind.rules.regions().is_some());
         let doubt =
             || jigsaw::drawn_walls(loose, notation).or_else(|| jigsaw::loose_map(text, notation));
-        Self {
-            prediction_label: records.prediction_label().map(String::from),
-            doubt: if has_regions { None } else { doubt() },
-            has_own_rules,
-            statement,
-        }
+        let doubt = if has_regions { None } else { doubt() };
+        Self { doubt, statement, ..Self::of_records(records) }
+    }
+
+    /// From the first `records` of a file that has no text around them.
+    pub fn of_records(records: &Records) -> Self {
+        let has_own_rules = (records.owners())
+            .any(|own| own.source == Source::Format || !own.notation.kind.rules.is_classic());
+        let prediction_label = records.prediction_label().map(String::from);
+        Self { prediction_label, has_own_rules, ..Self::default() }
     }
 
     /// Whether it changes no record.

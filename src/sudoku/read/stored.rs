@@ -12,6 +12,7 @@ use self::lists::{Lists, one_hot_shape};
 use super::batch::{About, Batch, Batcher, Content, Finished, Layout};
 use super::family::LayoutKind;
 use super::labels;
+use super::learnt::Learnt;
 use super::notation::Notation;
 use super::records::Records;
 use super::settings::{Request, Settings};
@@ -146,7 +147,7 @@ impl StoredFile {
     ) -> Result<Self, String> {
         let (mut held, mut lists) =
             (VecDeque::new(), Lists { offset: settings.offset.into(), has_planes: false });
-        let schema = loop {
+        let found = loop {
             let wanted = (held.len() * 2).max(SAMPLE_ROWS);
             // One row to a batch keeps all workers busy on a few large puzzles.
             while held.len() < wanted
@@ -164,9 +165,10 @@ impl StoredFile {
                     return Err(NO_PUZZLES.into());
                 }
                 None => {}
-                schema => break schema,
+                found => break found,
             }
         };
+        let (schema, learnt) = found.unzip();
         let columns = schema.as_ref().map(|schema| schema.columns.clone());
         let kind = match columns.as_ref().map(|columns| &columns.names) {
             Some(names) if names.iter().any(|name| !name.is_empty()) => {
@@ -182,7 +184,8 @@ impl StoredFile {
         let (layout, request) =
             (Layout { kind, line_end: "\n" }, Request { fields: false, ..request });
         let about =
-            About { name, layout, columns, notation, request, learnt: Default::default() }.into();
+            About { name, layout, columns, notation, request, learnt: learnt.unwrap_or_default() }
+                .into();
         let reading = schema.map(|schema| (schema.into(), lists));
         Ok(Self { source, size, about, reading, held, has_begun: false })
     }
@@ -196,19 +199,19 @@ fn learn(
     names: &[&[u8]],
     sample: &[Vec<Vec<u8>>],
     settings: &Settings,
-) -> Result<Option<Schema>, String> {
+) -> Result<Option<(Schema, Learnt)>, String> {
     let rows: Vec<Vec<_>> =
         sample.iter().map(|row| row.iter().map(Vec::as_slice).collect()).collect();
     let text = sample.concat().join(&b'\n');
     let best = sizes::choose(&text, settings, |notation, _| {
         let sample = Sample { names, rows: &rows, width: names.len(), notation };
         Ok(sample.schema(settings)?.map(|schema| {
-            let mut records = Records::new(notation, Request::default());
+            let mut records = Records::new(notation, Request::trial());
             rows.iter().zip(1..).for_each(|(row, line)| schema.add(row, &[], line, &mut records));
             (schema, records)
         }))
     })?;
-    Ok(best.map(|Attempt { reading, .. }| reading))
+    Ok(best.map(|Attempt { reading, records, .. }| (reading, Learnt::of_records(&records))))
 }
 
 fn fields_of(rows: &Rows, lists: &Lists) -> Vec<Fields> {

@@ -4,12 +4,13 @@ use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::{Compression, Type};
+use parquet::basic::{Compression, Encoding, Type};
 use parquet::column::page::{Page, PageReader};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
+use parquet::schema::types::ColumnDescriptor;
 
 use crate::io::table::stored::bytes::Stretch;
 use crate::io::table::stored::guard::{MOST_ROW_VALUES, MOST_UNPACKED_BYTES, too_large};
@@ -90,6 +91,10 @@ pub(super) fn batch_rows(file: &Stretch, group: &RowGroupMetaData) -> Result<usi
                 "a row of the column \"{name}\" has more values than the limit of {MOST_ROW_VALUES}; save it without that"
             )));
         }
+        // Where the bits of a level can hold no wrong one, the pages are not unpacked twice.
+        if !(chunk.column_descr().max_def_level() as u32 + 1).is_power_of_two() {
+            check_levels(pages()?, chunk.column_descr())?;
+        }
         let longest_value = longest_value(chunk, pages)?;
         let largest = longest_row.saturating_mul(longest_value + BYTES_PER_VALUE);
         let stored =
@@ -122,41 +127,69 @@ fn longest_value<P: PageReader>(
     Ok(longest as u64)
 }
 
-/// The most values in a row of lists that are so deep, or at least more than the limit.
-///
-/// A row starts at each repetition level of 0. Levels come in runs, of equal ones or of packed ones.
+/// The most values in a row of lists that are so deep. A row starts at each repetition level of 0.
 fn longest_row(pages: impl PageReader, depth: i16) -> Result<u64> {
-    let (width, mut longest, mut row) = (u64::from(depth.ilog2() + 1), 0, 0_u64);
+    let (mut longest, mut row) = (0, 0_u64);
     for page in pages {
-        let page = page?;
-        let mut levels = match &page {
-            Page::DataPage { buf, .. } => buf
-                .split_first_chunk()
-                .and_then(|(length, rest)| rest.get(..u32::from_le_bytes(*length) as usize)),
-            Page::DataPageV2 { buf, rep_levels_byte_len, .. } => {
-                buf.get(..*rep_levels_byte_len as usize)
-            }
-            Page::DictionaryPage { .. } => None,
-        }
-        .unwrap_or_default();
-        while let Some(header) = varint(&mut levels) {
-            let (count, is_packed) = (header >> 1, header & 1 == 1);
-            let length = if is_packed { count.saturating_mul(width) } else { width.div_ceil(8) };
-            let Some(run) = levels.split_off(..length as usize) else { break };
-            if is_packed {
-                let bit = |at: u64| run[(at / 8) as usize] >> (at % 8) & 1 == 1;
-                for level in 0..8 * count {
-                    row = if (0..width).any(|at| bit(level * width + at)) { row + 1 } else { 1 };
-                    longest = longest.max(row);
-                }
-            } else {
-                row = if run.iter().any(|&byte| byte != 0) { row.saturating_add(count) } else { 1 };
-                longest = longest.max(row);
-            }
-            if longest > MOST_ROW_VALUES {
-                return Ok(longest);
-            }
-        }
+        each_run(levels(&page?, true).0, depth, |level, count| {
+            row = if level == 0 { 1 } else { row.saturating_add(count) };
+            longest = longest.max(row);
+        });
     }
     Ok(longest)
+}
+
+/// The library takes a definition level beyond the highest for a value, and reads on.
+fn check_levels(pages: impl PageReader, column: &ColumnDescriptor) -> Result<()> {
+    let (allowed, mut highest) = (column.max_def_level(), 0);
+    for page in pages {
+        let page = page?;
+        // The last run is padded with anything.
+        let mut left = u64::from(page.num_values());
+        each_run(levels(&page, column.max_rep_level() > 0).1, allowed, |level, count| {
+            highest = highest.max(if left > 0 { level } else { 0 });
+            left = left.saturating_sub(count);
+        });
+    }
+    match highest > allowed as u64 {
+        true => Err(ParquetError::General(format!("a level in {} is too high", column.path()))),
+        false => Ok(()),
+    }
+}
+
+/// A page's repetition levels, if it `has_lists`, and its definition levels.
+fn levels(page: &Page, has_lists: bool) -> (&[u8], &[u8]) {
+    let mut rest = &page.buffer()[..];
+    let mut take = |length: Option<u32>| {
+        let stated = || Some(u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?));
+        length.or_else(stated).and_then(|length| rest.split_off(..length as usize)).unwrap_or(&[])
+    };
+    match *page {
+        Page::DataPage { def_level_encoding: Encoding::RLE, .. } => {
+            (take((!has_lists).then_some(0)), take(None))
+        }
+        Page::DataPage { .. } if has_lists => (take(None), &[]),
+        Page::DataPageV2 { rep_levels_byte_len, def_levels_byte_len, .. } => {
+            (take(Some(rep_levels_byte_len)), take(Some(def_levels_byte_len)))
+        }
+        _ => (&[], &[]),
+    }
+}
+
+/// Visits each level and how often it comes. They are stored in runs, of equal or of packed ones.
+fn each_run(mut levels: &[u8], highest: i16, mut visit: impl FnMut(u64, u64)) {
+    let width = u64::from(highest.ilog2() + 1);
+    while let Some(header) = varint(&mut levels) {
+        let (count, is_packed) = (header >> 1, header & 1 == 1);
+        let length = if is_packed { count.saturating_mul(width) } else { width.div_ceil(8) };
+        let Some(run) = levels.split_off(..length as usize) else { break };
+        if is_packed {
+            let bit = |at: u64| u64::from(run[(at / 8) as usize] >> (at % 8) & 1);
+            let level =
+                |at: u64| (0..width).rfold(0, |high, low| high << 1 | bit(at * width + low));
+            (0..8 * count).for_each(|at| visit(level(at), 1));
+        } else {
+            visit(run.iter().rfold(0, |high, &low| high << 8 | u64::from(low)), count);
+        }
+    }
 }
