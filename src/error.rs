@@ -112,9 +112,4 @@ impl Error {
     pub(crate) fn write(name: impl ToString, cause: io::Error) -> Self {
         Self::Write { name: name.to_string(), cause }
     }
-
-    /// Whether the reader of the output has gone, as `| head` does.
-    pub fn is_closed_pipe(&self) -> bool {
-        self.kind() == ErrorKind::ClosedPipe
-    }
 }

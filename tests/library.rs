@@ -18,10 +18,8 @@ fn every_callback_can_stop_its_run_or_fail_it() {
     type Job<'a> = &'a dyn Fn(Visit) -> Result<()>;
     let (runner, many) = (&runner(), &[Grid::EMPTY; 500]);
     let listing = Problem::new("3x3".parse().unwrap(), 1000).unwrap().listing();
-    let jobs: [Job; 6] = [
+    let jobs: [Job; 4] = [
         &|visit| listing.try_for_each(runner, |_| visit()).map(|seen| assert_eq!(seen, 3)),
-        &|visit| Solver::new().solve_each(runner, many, |_| visit()).map(drop),
-        &|visit| Solver::new().try_stream(runner, Input::paths([HARD]), |_| visit()).map(drop),
         &|visit| sudoku::for_each_record(runner, Input::paths([HARD]), |_| visit()),
         &|visit| Checker::new().check(runner, many, None, |_| visit()).map(drop),
         &|visit| Generator::new(1).for_each(runner, u64::MAX, |_| visit()).map(drop),
@@ -149,4 +147,56 @@ fn shards_resume_and_merge_with_their_faults() -> Result<()> {
         sudoku::write_canon(runner, Input::paths([HARD]), Format::Line, &mut output).unwrap_err();
     assert!(uncut.to_string().contains("cannot be sharded"), "{uncut}");
     Ok(())
+}
+
+/// The examples in today's reference are tests already. These are the ones of 0.1.0 that differ.
+#[test]
+fn what_the_first_release_documents_still_works() -> Result<()> {
+    use gridmill::TableFormat;
+    use gridmill::sudoku::{Printer, ShowFormat, Table};
+
+    let (runner, folder) = (&runner(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("solved.parquet");
+    let mut output = Output::file(runner, &path)?;
+    let table = Table::new(TableFormat::Parquet).with_kept_columns(true);
+    table.solve(runner, &Solver::new(), Input::files(["data/train.csv"]), &mut output)?;
+    output.finish()?;
+    assert_eq!(Solver::new().stream(runner, Input::files([path]), drop)?.unique, 8);
+
+    let (problem, path) = (Problem::new("3x3".parse()?, 12)?, folder.path().join("fillings.npy"));
+    let mut output = Output::file(runner, &path)?;
+    problem.tabulate(TableFormat::Npy, &mut output, |packed| {
+        problem.listing().write_to(runner, prime::Format::Packed, packed)
+    })?;
+    output.finish()?;
+    assert_eq!(std::fs::read(path).unwrap().len(), 128 + 768 * 9);
+
+    let (input, mut text) = (Input::bytes("tiny", &b"0200\n0001\n0040\n3000\n"[..]), Vec::new());
+    let mut output = Output::writer(runner, "memory", &mut text);
+    Printer::new().write_to(runner, input, ShowFormat::Line, &mut output)?;
+    output.finish()?;
+    assert_eq!(text, b".2.....1..4.3...\n");
+    Ok(())
+}
+
+#[test]
+fn a_runner_stays_cancelled_and_serves_its_own_callbacks() -> Result<()> {
+    let (runner, mut counts) = (runner(), Vec::new());
+    let (outer, inner) = (Problem::new("3x3".parse()?, 24)?, Problem::new("2x3".parse()?, 12)?);
+    outer.listing().for_each(&runner, |_| {
+        if counts.len() < 3 {
+            counts.push(inner.listing().for_each(&runner, |_| {}).unwrap());
+        }
+    })?;
+    assert_eq!(counts, [inner.count(&runner)?; 3]);
+    runner.clone().cancel_handle().cancel();
+    assert!((0..2).all(|_| matches!(inner.count(&runner), Err(Error::Cancelled))));
+    Ok(())
+}
+
+#[test]
+fn a_job_names_its_formats_to_one_that_it_cannot_write() {
+    let (runner, input) = (&runner(), Input::paths([HARD]));
+    let refusal = Solver::new().write(runner, input, Format::Svg, Vec::new()).unwrap_err();
+    assert!(refusal.to_string().contains("line, grid, golf, csv"), "{refusal}");
 }

@@ -137,6 +137,12 @@ fn check_cells(cells: &[u8]) -> Result<(), Error> {
     )))
 }
 
+impl AsRef<[u8]> for Grid {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&String::from_utf8_lossy(&self.text(b'.')))

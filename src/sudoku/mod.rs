@@ -63,5 +63,4 @@ pub use rules::{Regions, Rules, Variant};
 pub use search::Method;
 pub use size::Size;
 pub use symbols::Symbols;
-pub use units::Clash;
-pub use verdict::{PuzzleVerdict, Tally, Verdict, VerdictKind};
+pub use verdict::{Tally, Verdict, VerdictKind};

@@ -221,6 +221,12 @@ fn check_cells<T: PartialOrd + fmt::Display>(size: Size, cells: &[T], most: T) -
     }
 }
 
+impl AsRef<[u8]> for Puzzle {
+    fn as_ref(&self) -> &[u8] {
+        &self.cells
+    }
+}
+
 impl From<Grid> for Puzzle {
     fn from(grid: Grid) -> Self {
         Self { kind: Kind::plain(), cells: grid.cells().to_vec(), marks: None }

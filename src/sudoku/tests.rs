@@ -49,8 +49,13 @@ impl Case {
     fn is_answered_by(&self, verdict: &Verdict) -> bool {
         let names_the_answer = match verdict {
             Verdict::Invalid(clash) => {
-                let [a, b] = clash.cells();
-                are_peers(a, b) && [a, b].iter().all(|&cell| self.puzzle.0[cell] == clash.digit())
+                // It reads `4 twice in row 1, at r1c1 and r1c2`.
+                let digits = clash.bytes().filter(u8::is_ascii_digit).map(|it| it - b'0');
+                let [digit, _, r, c, row, column] = Vec::from_iter(digits)[..] else {
+                    return false;
+                };
+                let [a, b] = [(r, c), (row, column)].map(|(r, c)| usize::from(9 * r + c - 10));
+                are_peers(a, b) && [a, b].iter().all(|&cell| self.puzzle.0[cell] == digit)
             }
             other => other.to_string() == self.answer,
         };
@@ -285,7 +290,7 @@ fn no_known_grid_stalls_the_search() {
                 .solve(&[puzzle], Method::Lanes, false, &mut found, &Cancel::default())
                 .unwrap();
             let verdict = Ruling::of(&puzzle, found.counts[0], &found.solutions[0], false)
-                .of_grid(Some(&puzzle));
+                .to_verdict(Grid::of);
             assert_eq!(verdict.to_string(), answer, "{puzzle} on {isa}");
             let nodes = searcher.take_nodes();
             assert!(nodes < MOST_NODES, "{puzzle} took {nodes} nodes on {isa}");

@@ -1,7 +1,5 @@
 //! Rows, columns and boxes.
 
-use std::fmt;
-
 use super::Grid;
 
 /// The cells of the nine rows, the nine columns and the nine boxes.
@@ -42,44 +40,18 @@ pub(crate) fn cell_name(cell: usize) -> String {
     format!("r{}c{}", cell / 9 + 1, cell % 9 + 1)
 }
 
-/// Two equal givens in one row, column or box. It prints as `4 twice in row 1, at r1c1 and r1c2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clash {
-    digit: u8,
-    unit: u8,
-    cells: [u8; 2],
-}
-
-impl Clash {
-    /// The clash whose second cell comes first.
-    pub(crate) fn find(grid: &Grid) -> Option<Self> {
-        let mut holders = [[None; 10]; 27];
-        for (cell, &digit) in grid.0.iter().enumerate().filter(|(_, digit)| **digit != 0) {
-            for unit in units_of(cell) {
-                if let Some(first) = holders[unit][usize::from(digit)].replace(cell as u8) {
-                    return Some(Self { digit, unit: unit as u8, cells: [first, cell as u8] });
-                }
+/// Two equal givens in one row, column or box, as in `4 twice in row 1, at r1c1 and r1c2`. Of
+/// several such pairs, it is the one whose second cell comes first.
+pub(crate) fn clash_in(grid: &Grid) -> Option<String> {
+    let mut holders = [[None; 10]; 27];
+    for (cell, &digit) in grid.0.iter().enumerate().filter(|(_, digit)| **digit != 0) {
+        for unit in units_of(cell) {
+            if let Some(first) = holders[unit][usize::from(digit)].replace(cell as u8) {
+                let (kind, number) = (["row", "column", "box"][unit / 9], unit % 9 + 1);
+                let [first, second] = [first.into(), cell].map(cell_name);
+                return Some(format!("{digit} twice in {kind} {number}, at {first} and {second}"));
             }
         }
-        None
     }
-
-    /// The digit that stands twice.
-    pub fn digit(&self) -> u8 {
-        self.digit
-    }
-
-    /// The two cells, as indices into [`Grid::cells`].
-    pub fn cells(&self) -> [usize; 2] {
-        self.cells.map(usize::from)
-    }
-}
-
-impl fmt::Display for Clash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (kind, number) =
-            (["row", "column", "box"][usize::from(self.unit / 9)], self.unit % 9 + 1);
-        let [first, second] = self.cells().map(cell_name);
-        write!(f, "{} twice in {kind} {number}, at {first} and {second}", self.digit)
-    }
+    None
 }

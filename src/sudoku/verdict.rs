@@ -6,25 +6,27 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::puzzle::{Kind, Puzzle};
-use super::{Clash, Grid};
+use super::Grid;
+use super::units::clash_in;
 use crate::names::names;
 
 /// The answer to one record. It prints as the line that `gridmill sudoku solve` writes.
+///
+/// Its solution is a [`Grid`], or a [`Puzzle`](super::Puzzle) at any size and under any rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum Verdict<G = Grid> {
     /// One solution, proved to be the only one.
-    Unique(Grid),
+    Unique(G),
     /// The lexicographically smallest of two or more solutions.
-    Several(Grid),
+    Several(G),
     /// Some solution. The search stopped there, as [`Solver::first`](super::Solver::first) asked.
-    Solved(Grid),
+    Solved(G),
     /// The givens do not clash, but no grid completes them.
     NoSolution,
-    /// The givens clash.
-    Invalid(Clash),
-    /// The record is not a 9×9 puzzle: its line, and why.
+    /// The givens clash, as in `4 twice in row 1, at r1c1 and r1c2`.
+    Invalid(String),
+    /// The record is not a puzzle: its line, and why.
     Unreadable(String),
 }
 
@@ -52,9 +54,9 @@ pub enum VerdictKind {
 
 names!(VerdictKind, "verdict");
 
-impl Verdict {
+impl<G> Verdict<G> {
     /// The solution, if there is one.
-    pub fn solution(&self) -> Option<&Grid> {
+    pub fn solution(&self) -> Option<&G> {
         match self {
             Self::Unique(grid) | Self::Several(grid) | Self::Solved(grid) => Some(grid),
             _ => None,
@@ -80,65 +82,34 @@ impl Verdict {
     }
 
     /// Why the record has no unique solution, for a message.
-    pub(crate) fn cause(&self) -> String {
+    pub(crate) fn cause(&self) -> String
+    where
+        G: AsRef<[u8]>,
+    {
         self.ruling().cause()
     }
 
     #[inline]
-    pub(crate) fn ruling(&self) -> Ruling<'_> {
+    pub(crate) fn ruling(&self) -> Ruling<'_>
+    where
+        G: AsRef<[u8]>,
+    {
         let detail = match self {
-            Self::Invalid(clash) => clash.to_string().into(),
-            Self::Unreadable(cause) => cause.into(),
+            Self::Invalid(cause) | Self::Unreadable(cause) => cause.into(),
             _ => Cow::default(),
         };
-        Ruling { kind: self.kind(), solution: self.solution().map(|grid| &grid.0[..]), detail }
+        Ruling { kind: self.kind(), solution: self.solution().map(G::as_ref), detail }
     }
 }
 
-impl fmt::Display for Verdict {
+impl<G: fmt::Display + AsRef<[u8]>> fmt::Display for Verdict<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.solution().map_or(Ok(()), |grid| write!(f, "{grid}"))?;
         f.write_str(&self.ruling().remark())
     }
 }
 
-/// The answer to a [`Puzzle`] of any size. It prints as the line that `gridmill sudoku solve` writes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PuzzleVerdict {
-    kind: VerdictKind,
-    solution: Option<Puzzle>,
-    detail: String,
-}
-
-impl PuzzleVerdict {
-    /// Which verdict it is.
-    pub fn kind(&self) -> VerdictKind {
-        self.kind
-    }
-
-    /// The solution if there is one, and the lexicographically smallest of several.
-    pub fn solution(&self) -> Option<&Puzzle> {
-        self.solution.as_ref()
-    }
-
-    pub(crate) fn cause(&self) -> String {
-        self.ruling().cause()
-    }
-
-    pub(crate) fn ruling(&self) -> Ruling<'_> {
-        let solution = self.solution().map(Puzzle::cells);
-        Ruling { kind: self.kind, solution, detail: self.detail.as_str().into() }
-    }
-}
-
-impl fmt::Display for PuzzleVerdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.solution().map_or(Ok(()), |puzzle| write!(f, "{puzzle}"))?;
-        f.write_str(&self.ruling().remark())
-    }
-}
-
-/// A verdict at any size, as jobs pass it on.
+/// A [`Verdict`] that borrows its solution from the search, as jobs pass it on.
 pub(crate) struct Ruling<'a> {
     pub kind: VerdictKind,
     pub solution: Option<&'a [u8]>,
@@ -151,7 +122,7 @@ impl<'a> Ruling<'a> {
     #[inline(always)]
     pub fn of(puzzle: &Grid, count: u64, solution: &'a Grid, first: bool) -> Self {
         let kind = match count {
-            0 => return Self::unsolved(Clash::find(puzzle).map(|clash| clash.to_string())),
+            0 => return Self::unsolved(clash_in(puzzle)),
             1 if first => VerdictKind::Solved,
             1 => VerdictKind::Unique,
             _ => VerdictKind::Several,
@@ -189,24 +160,17 @@ impl<'a> Ruling<'a> {
         }
     }
 
-    /// The verdict of a 9×9 record, whose `puzzle` this is if it is readable.
+    /// The verdict, with what `grid` makes of the solution's cells.
     #[inline]
-    pub fn of_grid(&self, puzzle: Option<&Grid>) -> Verdict {
-        let solution = self.solution.and_then(|cells| cells.try_into().ok()).map(Grid);
-        match (puzzle, solution, self.kind) {
-            (None, ..) => Verdict::Unreadable(self.detail.to_string()),
-            (_, Some(solution), VerdictKind::Unique) => Verdict::Unique(solution),
-            (_, Some(solution), VerdictKind::Solved) => Verdict::Solved(solution),
-            (_, Some(solution), _) => Verdict::Several(solution),
-            (Some(puzzle), None, _) => {
-                Clash::find(puzzle).map_or(Verdict::NoSolution, Verdict::Invalid)
-            }
+    pub fn to_verdict<G>(&self, grid: impl FnOnce(&[u8]) -> G) -> Verdict<G> {
+        match (self.kind, self.solution.map(grid)) {
+            (VerdictKind::Unique, Some(solution)) => Verdict::Unique(solution),
+            (VerdictKind::Solved, Some(solution)) => Verdict::Solved(solution),
+            (_, Some(solution)) => Verdict::Several(solution),
+            (VerdictKind::Invalid, _) => Verdict::Invalid(self.detail.to_string()),
+            (VerdictKind::Unreadable, _) => Verdict::Unreadable(self.detail.to_string()),
+            _ => Verdict::NoSolution,
         }
-    }
-
-    pub fn to_verdict(&self, kind: &Kind) -> PuzzleVerdict {
-        let solution = self.solution.map(|cells| kind.puzzle(cells));
-        PuzzleVerdict { kind: self.kind, solution, detail: self.detail.to_string() }
     }
 }
 

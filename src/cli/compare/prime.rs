@@ -31,7 +31,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     list: bool,
     /// Methods to race: bitmask, backtrack, stack, formula, merged, minors [default: all that fit]
-    #[arg(long, alias = "method", value_name = "LIST", value_delimiter = ',', hide_possible_values = true,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true,
         value_parser = one_of(Race::METHODS))]
     methods: Vec<Method>,
     #[command(flatten)]

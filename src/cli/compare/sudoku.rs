@@ -26,7 +26,7 @@ Examples:
 )]
 pub(in crate::cli) struct Args {
     /// Methods to race: lanes, bitmask, naive, best-first [default: all that fit]
-    #[arg(long, alias = "method", value_name = "LIST", value_delimiter = ',', hide_possible_values = true,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true,
         value_parser = one_of(Method::ALL))]
     methods: Vec<Method>,
     /// Race to the first solution, without proving it unique

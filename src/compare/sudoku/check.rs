@@ -1,6 +1,7 @@
 //! Judges an entrant's answers. A solution is judged by the rules alone, not by any solver.
 
 use gridmill::sudoku::Input;
+use gridmill::sudoku::Verdict;
 use gridmill::{Error, Flow};
 
 use super::entry::Entry;
@@ -8,17 +9,17 @@ use super::entry::Entry;
 /// A method's verdicts must hold valid solutions, and agree with those `expected`.
 pub(super) fn verdicts<P: Entry>(
     puzzles: &[P],
-    expected: &[P::Verdict],
-    given: &[P::Verdict],
+    expected: &[Verdict<P>],
+    given: &[Verdict<P>],
     first: bool,
 ) -> Result<(), String> {
     for (index, ((puzzle, expected), given)) in puzzles.iter().zip(expected).zip(given).enumerate()
     {
-        if let Some(solution) = P::solution(given) {
+        if let Some(solution) = given.solution() {
             completes(index, puzzle, solution)?;
         }
-        let any_will_do = first && P::solution(expected).is_some();
-        if if any_will_do { P::solution(given).is_none() } else { given != expected } {
+        let any_will_do = first && expected.solution().is_some();
+        if if any_will_do { given.solution().is_none() } else { given != expected } {
             let number = index + 1;
             return Err(format!("puzzle {number}, {puzzle}, comes to `{expected}`, not `{given}`"));
         }

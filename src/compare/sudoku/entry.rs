@@ -2,23 +2,19 @@
 
 use std::fmt::Display;
 
-use gridmill::sudoku::{self, Grid, Input, Puzzle, PuzzleVerdict, Record, Solver, Verdict};
+use gridmill::sudoku::{self, Grid, Input, Puzzle, Record, Solver, Verdict, VerdictKind};
 use gridmill::{Fault, Flow, Result, Runner};
 
 pub(super) type Visit<'a, P> = &'a mut dyn FnMut(Result<Record<P>, Fault>) -> Result<Flow>;
 
 /// Verdicts, and the search nodes if they are known.
 pub(super) struct Answers<P: Entry> {
-    pub verdicts: Vec<P::Verdict>,
+    pub verdicts: Vec<Verdict<P>>,
     pub nodes: Option<u128>,
 }
 
-pub(super) trait Entry: Display + PartialEq + Sized {
-    type Verdict: Display + PartialEq;
-
+pub(super) trait Entry: AsRef<[u8]> + Display + PartialEq + Sized {
     fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>>;
-
-    fn solution(verdict: &Self::Verdict) -> Option<&Self>;
 
     fn cells(&self) -> &[u8];
 
@@ -41,19 +37,22 @@ pub(super) trait Entry: Display + PartialEq + Sized {
 }
 
 impl Entry for Grid {
-    type Verdict = Verdict;
-
     fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>> {
-        let mut verdicts = Vec::with_capacity(puzzles.len());
-        let tally = solver.solve_each(runner, puzzles, |verdict| {
-            verdicts.push(verdict);
-            Ok(Flow::More)
-        })?;
+        let (mut grids, mut kinds) =
+            (puzzles.to_vec(), vec![VerdictKind::default(); puzzles.len()]);
+        let tally = solver.solve_into(runner, puzzles, &mut grids, &mut kinds)?;
+        let verdict = |at: usize| match kinds[at] {
+            VerdictKind::Unique => Ok(Verdict::Unique(grids[at])),
+            VerdictKind::Several => Ok(Verdict::Several(grids[at])),
+            VerdictKind::Solved => Ok(Verdict::Solved(grids[at])),
+            // Only this names the clash, which the fastest method finds at once.
+            VerdictKind::Invalid => {
+                Solver::new().solve(runner, &puzzles[at..=at]).map(|mut it| it.remove(0))
+            }
+            _ => Ok(Verdict::NoSolution),
+        };
+        let verdicts = (0..puzzles.len()).map(verdict).collect::<Result<_>>()?;
         Ok(Answers { verdicts, nodes: Some(tally.nodes.into()) })
-    }
-
-    fn solution(verdict: &Verdict) -> Option<&Self> {
-        verdict.solution()
     }
 
     fn cells(&self) -> &[u8] {
@@ -76,14 +75,8 @@ impl Entry for Grid {
 }
 
 impl Entry for Puzzle {
-    type Verdict = PuzzleVerdict;
-
     fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>> {
         Ok(Answers { verdicts: solver.solve_puzzles(runner, puzzles)?, nodes: None })
-    }
-
-    fn solution(verdict: &PuzzleVerdict) -> Option<&Self> {
-        verdict.solution()
     }
 
     fn cells(&self) -> &[u8] {

@@ -1,5 +1,6 @@
 //! The puzzles of a race, and what they come to.
 
+use gridmill::sudoku::Verdict;
 use gridmill::sudoku::{Grid, Input, Puzzle, Solver, for_each_puzzle};
 use gridmill::text::{grouped, printable};
 use gridmill::{Error, Flow, Result, Runner};
@@ -22,7 +23,7 @@ pub(super) struct Workload<P: Entry> {
     /// At least one.
     pub puzzles: Vec<P>,
     /// By the default method.
-    pub verdicts: Vec<P::Verdict>,
+    pub verdicts: Vec<Verdict<P>>,
     /// See [`Entry::lines`]. Only peers need them.
     pub lines: Vec<String>,
     pub options: String,
@@ -38,7 +39,7 @@ impl<P: Entry> Workload<P> {
     ) -> Result<Self> {
         let mut verdicts = P::solve(&Solver::new().first(first), &rules.runner, &puzzles)?.verdicts;
         if !rules.peers.is_empty() {
-            let mut solvable = verdicts.iter().map(|verdict| P::solution(verdict).is_some());
+            let mut solvable = verdicts.iter().map(|verdict| verdict.solution().is_some());
             puzzles.retain(|_| solvable.next() == Some(true));
             if let left_out @ 1.. = verdicts.len() - puzzles.len() {
                 let left_out = grouped(left_out as u128);
@@ -46,7 +47,7 @@ impl<P: Entry> Workload<P> {
                     "Left out, as peers have no way to say so: {left_out} without a solution"
                 ));
             }
-            verdicts.retain(|verdict| P::solution(verdict).is_some());
+            verdicts.retain(|verdict| verdict.solution().is_some());
         }
         if puzzles.is_empty() {
             let why = "no puzzle has a solution; peers need one that does";

@@ -79,8 +79,7 @@ impl Rating {
             (Workbench::new(Isa::auto()), Cancel::default());
         let uncancelled = "nothing else holds the flag";
         searcher.solve(&[*puzzle], Method::Lanes, false, &mut found, &cancel).expect(uncancelled);
-        match Ruling::of(puzzle, found.counts[0], &found.solutions[0], false).of_grid(Some(puzzle))
-        {
+        match Ruling::of(puzzle, found.counts[0], &found.solutions[0], false).to_verdict(Grid::of) {
             Verdict::Unique(solution) => {
                 let means = Means::alone(Isa::auto(), &cancel);
                 let profile = Player::of_clues(puzzle, &solution).rate(Reach::ALL_THE_WAY, &means);

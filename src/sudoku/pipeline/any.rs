@@ -162,7 +162,7 @@ fn rule<'a>(
     }
 }
 
-/// Two equal clues in one unit, chosen and worded as a [`Clash`](crate::sudoku::Clash) is.
+/// Two equal clues in one unit, chosen and worded as at classic 9×9.
 fn clash(kind: &Kind, units: &[Unit], cells: &[u8]) -> Option<String> {
     let within = |unit: &Unit| {
         let mut holders = [None; 32];

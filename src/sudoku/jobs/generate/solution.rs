@@ -122,13 +122,13 @@ fn cross_avoiding(lines: Split, taken: Split, dice: &mut Dice) -> Option<Split> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sudoku::Clash;
+    use crate::sudoku::units::clash_in;
 
     #[test]
     fn every_draw_is_a_solution() {
         for stream in 0..2000 {
             let grid = draw(&mut Dice::new(1, stream));
-            assert_eq!((grid.clues(), Clash::find(&grid)), (81, None), "{grid}");
+            assert_eq!((grid.clues(), clash_in(&grid)), (81, None), "{grid}");
         }
     }
 

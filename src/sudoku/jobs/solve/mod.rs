@@ -9,12 +9,12 @@ use std::sync::Arc;
 use crate::run::Part;
 use crate::sudoku::pipeline::{
     AnyBench, Goal, Judged, Page, Reply, RowWriter, Slot, Table, collect, long, over_puzzles,
-    over_slice, stream, stream_to, task_size,
+    stream, stream_to, task_size,
 };
 use crate::sudoku::read::Input;
 use crate::sudoku::search::{Method, Workbench};
 use crate::sudoku::verdict::Ruling;
-use crate::sudoku::{Grid, Puzzle, PuzzleVerdict, Tally, Verdict, VerdictKind};
+use crate::sudoku::{Grid, Puzzle, Tally, Verdict, VerdictKind};
 use crate::{Error, Flow, Format, Output, Result, Runner};
 use text::{COLUMNS, Rows};
 use values::{Answers, InPlace, Portion, PuzzleVerdicts, Verdicts};
@@ -113,25 +113,17 @@ impl Solver {
     /// assert_eq!(verdicts[0].to_string(), "1234432121433412");
     /// # Ok::<(), gridmill::Error>(())
     /// ```
-    pub fn solve_puzzles(&self, runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<PuzzleVerdict>> {
+    pub fn solve_puzzles(
+        &self,
+        runner: &Runner,
+        puzzles: &[Puzzle],
+    ) -> Result<Vec<Verdict<Puzzle>>> {
         let mut verdicts = Vec::with_capacity(puzzles.len());
         over_puzzles(runner, puzzles, &PuzzleVerdicts(self), |note, _| {
             verdicts.extend(note.extra);
             Ok(Flow::More)
         })?;
         Ok(verdicts)
-    }
-
-    /// Calls `visit` with each puzzle's verdict, in order, on this thread.
-    pub fn solve_each(
-        &self,
-        runner: &Runner,
-        puzzles: &[Grid],
-        mut visit: impl FnMut(Verdict) -> Result<Flow>,
-    ) -> Result<Tally> {
-        over_slice(runner, puzzles, None, &Verdicts(self), |note, _| {
-            Flow::for_each(note.extra, &mut visit)
-        })
     }
 
     /// Solves into the caller's buffers, which must be as long as `puzzles`. The workers write to
@@ -196,22 +188,9 @@ impl Solver {
         input: Input,
         mut visit: impl FnMut(Answer),
     ) -> Result<Tally> {
-        self.try_stream(runner, input, |answer| {
-            visit(answer);
-            Ok(Flow::More)
-        })
-    }
-
-    /// Like [`stream`](Self::stream), but `visit` can stop the run or fail it. The tally may then
-    /// hold records that it has not seen.
-    pub fn try_stream(
-        &self,
-        runner: &Runner,
-        input: Input,
-        mut visit: impl FnMut(Answer) -> Result<Flow>,
-    ) -> Result<Tally> {
         stream(runner, input, &Answers(self), None, |_, note, _| {
-            Flow::for_each(note.extra, &mut visit)
+            note.extra.into_iter().for_each(&mut visit);
+            Ok(Flow::More)
         })
     }
 

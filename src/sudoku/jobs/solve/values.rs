@@ -6,7 +6,7 @@ use crate::sudoku::pipeline::{AnyBench, Page, RecordJob, Reply, Takes};
 use crate::sudoku::read::Request;
 use crate::sudoku::search::{Method, Workbench};
 use crate::sudoku::verdict::Ruling;
-use crate::sudoku::{Grid, PuzzleVerdict, Tally, Verdict, VerdictKind};
+use crate::sudoku::{Grid, Puzzle, Tally, Verdict, VerdictKind};
 use crate::{Isa, Result};
 
 /// Some puzzles, and the room for their answers.
@@ -68,8 +68,8 @@ impl RecordJob for Verdicts<'_> {
         reply: &mut Reply<Vec<Verdict>>,
     ) -> Result<()> {
         reply.note.extra.reserve(page.puzzles.len().min(self.0.step()));
-        self.0.judge(bench, page, reply, |page, slot, ruling, reply| {
-            reply.note.extra.push(ruling.of_grid(page.puzzle(slot)))
+        self.0.judge(bench, page, reply, |_, _, ruling, reply| {
+            reply.note.extra.push(ruling.to_verdict(Grid::of))
         })
     }
 }
@@ -78,7 +78,7 @@ pub(super) struct PuzzleVerdicts<'a>(pub &'a Solver);
 
 impl RecordJob for PuzzleVerdicts<'_> {
     type Worker = AnyBench;
-    type Extra = Vec<PuzzleVerdict>;
+    type Extra = Vec<Verdict<Puzzle>>;
 
     const TAKES: Takes = Takes::All;
 
@@ -93,7 +93,7 @@ impl RecordJob for PuzzleVerdicts<'_> {
         reply: &mut Reply<Self::Extra>,
     ) -> Result<()> {
         self.0.judge_any(bench, page, reply, |_, ruling, reply| {
-            reply.note.extra.push(ruling.to_verdict(page.kind()));
+            reply.note.extra.push(ruling.to_verdict(|cells| page.kind().puzzle(cells)));
         })
     }
 }
@@ -128,7 +128,7 @@ impl RecordJob for Answers<'_> {
                 line: page.line(slot),
                 name: page.name(slot).map(str::to_owned),
                 puzzle: page.puzzle(slot).copied(),
-                verdict: ruling.of_grid(page.puzzle(slot)),
+                verdict: ruling.to_verdict(Grid::of),
             });
         })
     }
