@@ -10,6 +10,7 @@ mod data_sets {
     mod generate;
     mod minimize;
     mod plain;
+    mod score;
     mod shuffle;
     mod split;
     mod tables;

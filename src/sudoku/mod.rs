@@ -7,7 +7,7 @@
 //! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`list_puzzle`], [`write_list`] |
 //! | The digits that each cell can have | [`candidates`], [`write_candidates`] |
 //! | Rate, explain | [`rate`], [`Rater`], [`Explainer`]; for one puzzle [`Rating::of`] |
-//! | Audit | [`Checker`] |
+//! | Audit, score | [`Checker`] |
 //! | Canonical forms, duplicates, splits | [`canon`], [`write_canon`], [`Deduper`], [`Splitter`] |
 //! | Write a table, or keep the input's columns | [`Format`], [`Table`] |
 //! | Make puzzles | [`Generator`], [`Shuffler`], [`minimize`], [`write_minimal`] |
@@ -41,7 +41,7 @@ pub use enumerate::{count, list};
 pub use grid::Grid;
 pub use jobs::candidates::{candidates, write_candidates};
 pub use jobs::canon::{canon, canon_puzzles, write_canon};
-pub use jobs::check::{Audit, Checker};
+pub use jobs::check::{Attempt, Audit, Checker, Score};
 pub use jobs::count::Counter;
 pub use jobs::dedupe::{Deduper, Fate, Likeness, Sifted};
 pub use jobs::euler::{CornerSum, euler};

@@ -124,6 +124,11 @@ impl Puzzle {
         Ok(Self { kind: Kind { stated, ..Kind::new(size, symbols, rules)? }, ..self })
     }
 
+    /// Adds `rules` to those that it has.
+    pub fn with_rules(self, rules: &Rules) -> Result<Self> {
+        Ok(Self { kind: self.kind.with_flags(rules)?, ..self })
+    }
+
     /// Its size.
     pub fn size(&self) -> Size {
         self.kind.size

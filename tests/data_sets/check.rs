@@ -137,6 +137,6 @@ fn the_shares_count_blank_cells_and_a_malformed_answer_has_none_right() {
     let folder = Folder::with(&[("a.csv", &format!("puzzle,solution\n{rows}"))]);
     let (ran, stats) = folder.run_with_stats("sudoku check a.csv");
     assert!(ran.stderr.contains("33.33% of puzzles and 58.33% of blank cells right"), "{ran:?}");
-    let shares = json!({ "puzzles": 1. / 3., "cells": 7. / 12., "blanks": 12, "right_blanks": 7 });
+    let shares = json!({ "records": 3, "puzzles": 1. / 3., "cells": 7. / 12., "blanks": 12, "right_blanks": 7 });
     assert_eq!(stats["accuracy"], shares);
 }

@@ -91,7 +91,7 @@ impl Counter {
     /// The number of solutions of each puzzle, or the limit if it has at least so many.
     pub fn count(&self, runner: &Runner, puzzles: &[Grid]) -> Result<Vec<u128>> {
         let (job, mut counts) = (self.job(None)?, Vec::with_capacity(puzzles.len()));
-        over_slice(runner, puzzles, None, &job, job.gather(runner, &mut counts))?;
+        over_slice(runner, puzzles, &job, job.gather(runner, &mut counts))?;
         Ok(counts)
     }
 

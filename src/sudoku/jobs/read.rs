@@ -5,8 +5,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::sudoku::pipeline::{Content, Page, RecordJob, Reply, Slot, Takes, stream};
-use crate::sudoku::read::{Input, Request};
-use crate::sudoku::{Grid, Puzzle};
+use crate::sudoku::read::{self, Input, Request};
+use crate::sudoku::{Grid, Puzzle, Rules, Size};
 use crate::{Error, Fault, Flow, Isa, Result, Runner};
 
 /// A puzzle as a file has it.
@@ -23,6 +23,8 @@ pub struct Record<G = Grid> {
     pub puzzle: G,
     /// The grid that the file gives as its solution, right or not.
     pub solution: Option<G>,
+    /// If its file has a model's answers: the grid of this one, or why it has none.
+    pub prediction: Option<Result<G, String>>,
 }
 
 /// Calls `visit` with each record in order, on this thread. In the place of one that is unreadable,
@@ -100,6 +102,14 @@ pub(super) fn only_record(
     }
 }
 
+impl Puzzle {
+    /// Reads the puzzle in one field of a table, such as a line, rows, a prompt or an ISS string. It
+    /// has the `size` that is given, or else its own, and these `rules` beside any that it states.
+    pub fn read(text: &[u8], size: Option<Size>, rules: &Rules) -> Result<Self> {
+        read::field(text, size, rules).map_err(|why| Error::refused(format!("it {why}")))
+    }
+}
+
 impl FromStr for Puzzle {
     type Err = Error;
 
@@ -116,25 +126,34 @@ impl FromStr for Puzzle {
 trait Read: Send + Sync + Sized {
     const TAKES: Takes;
 
-    /// A readable record's puzzle, and its solution if that is given.
-    fn of(page: &Page, slot: Slot, at: usize) -> (Self, Option<Self>);
+    /// A readable record's puzzle.
+    fn puzzle(page: &Page, slot: Slot) -> Option<Self>;
+
+    /// A grid beside it.
+    fn beside(page: &Page, cells: &[u8]) -> Self;
 }
 
 impl Read for Grid {
     const TAKES: Takes = Takes::Grids;
 
-    fn of(page: &Page, slot: Slot, at: usize) -> (Self, Option<Self>) {
-        (page.puzzles[at], page.given_grid(slot).and_then(Result::ok))
+    fn puzzle(page: &Page, slot: Slot) -> Option<Self> {
+        page.puzzle(slot).copied()
+    }
+
+    fn beside(_: &Page, cells: &[u8]) -> Self {
+        Self::of(cells)
     }
 }
 
 impl Read for Puzzle {
     const TAKES: Takes = Takes::All;
 
-    fn of(page: &Page, slot: Slot, _: usize) -> (Self, Option<Self>) {
-        let given =
-            page.given_solution(slot).and_then(Result::ok).map(|cells| page.kind().puzzle(cells));
-        (page.to_puzzle(slot).expect("a readable record"), given)
+    fn puzzle(page: &Page, slot: Slot) -> Option<Self> {
+        page.to_puzzle(slot)
+    }
+
+    fn beside(page: &Page, cells: &[u8]) -> Self {
+        page.kind().puzzle(cells)
     }
 }
 
@@ -157,10 +176,18 @@ impl<G: Read> RecordJob for Reading<G> {
             reply.note.tally.records += 1;
             reply.note.extra.push(match slot.content {
                 Content::Unreadable(cause) => Err(page.fault(slot, cause.to_owned())),
-                Content::Puzzle(at) => {
-                    let (puzzle, solution) = G::of(page, slot, at);
-                    let name = page.name(slot).map(str::to_owned);
-                    Ok(Record { file: page.file(), line: page.line(slot), name, puzzle, solution })
+                Content::Puzzle(_) => {
+                    let beside = |cells| G::beside(page, cells);
+                    Ok(Record {
+                        file: page.file(),
+                        line: page.line(slot),
+                        name: page.name(slot).map(str::to_owned),
+                        puzzle: G::puzzle(page, slot).expect("a readable record"),
+                        solution: page.given_solution(slot).and_then(Result::ok).map(beside),
+                        prediction: page
+                            .prediction(slot)
+                            .map(|read| read.map(beside).map_err(str::to_owned)),
+                    })
                 }
             });
         }

@@ -54,6 +54,8 @@ pub(crate) struct Note<X> {
 /// A worker's answers. What is left in it when the page is done is sent then.
 pub(crate) struct Reply<'a, 'o, X> {
     pub note: Note<X>,
+    /// In a [numbered](super::Selection::numbered) input: the records before those of the page's batch.
+    pub first_record: u64,
     pub(super) outlet: &'a mut Outlet<'o, Note<X>>,
     pub(super) progress: &'a Progress,
 }

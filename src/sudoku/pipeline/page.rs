@@ -25,7 +25,7 @@ pub(crate) struct Page<'a> {
 #[derive(Clone, Copy)]
 enum Origin<'a> {
     File { batch: &'a Batch, records: &'a Records, kind: &'a Kind, has_marks: bool },
-    Slice { puzzles: &'a [Grid], solutions: Option<&'a [Grid]> },
+    Slice(&'a [Grid]),
     Puzzles(&'a [Puzzle]),
 }
 
@@ -118,12 +118,8 @@ impl<'a> Page<'a> {
         Self { puzzles: scratch, ..page }
     }
 
-    pub(super) fn of_slice(
-        puzzles: &'a [Grid],
-        solutions: Option<&'a [Grid]>,
-        indices: Range<usize>,
-    ) -> Self {
-        let (puzzles, origin) = (&puzzles[indices.clone()], Origin::Slice { puzzles, solutions });
+    pub(super) fn of_slice(puzzles: &'a [Grid], indices: Range<usize>) -> Self {
+        let (puzzles, origin) = (&puzzles[indices.clone()], Origin::Slice(puzzles));
         Self { puzzles, origin, indices, unreadable: &[] }
     }
 
@@ -135,7 +131,7 @@ impl<'a> Page<'a> {
     pub fn kind(&self) -> &'a Kind {
         match self.origin {
             Origin::File { kind, .. } => kind,
-            Origin::Slice { .. } => &PLAIN,
+            Origin::Slice(_) => &PLAIN,
             Origin::Puzzles(puzzles) => &puzzles[self.indices.start].kind,
         }
     }
@@ -143,7 +139,7 @@ impl<'a> Page<'a> {
     pub fn has_marks(&self) -> bool {
         match self.origin {
             Origin::File { has_marks, .. } => has_marks,
-            Origin::Slice { .. } => false,
+            Origin::Slice(_) => false,
             Origin::Puzzles(puzzles) => puzzles[self.indices.start].marks.is_some(),
         }
     }
@@ -166,7 +162,7 @@ impl<'a> Page<'a> {
     pub fn cells(&self, slot: Slot) -> Option<&'a [u8]> {
         matches!(slot.content, Content::Puzzle(_)).then(|| match self.origin {
             Origin::File { records, .. } => records.cells(slot.index),
-            Origin::Slice { puzzles, .. } => puzzles[slot.index].cells(),
+            Origin::Slice(puzzles) => puzzles[slot.index].cells(),
             Origin::Puzzles(puzzles) => puzzles[slot.index].cells(),
         })
     }
@@ -175,7 +171,7 @@ impl<'a> Page<'a> {
     #[inline(always)]
     pub fn marks(&self, slot: Slot) -> Option<&'a [u32]> {
         match (self.origin, slot.content) {
-            (_, Content::Unreadable(_)) | (Origin::Slice { .. }, _) => None,
+            (_, Content::Unreadable(_)) | (Origin::Slice(_), _) => None,
             (Origin::File { records, .. }, _) => records.marks(slot.index),
             (Origin::Puzzles(puzzles), _) => puzzles[slot.index].marks(),
         }
@@ -273,11 +269,7 @@ impl<'a> Page<'a> {
     /// The solution that is given beside the record's puzzle, or what is wrong with it.
     #[inline(always)]
     pub fn solution(&self, slot: Slot) -> Option<Result<&'a [u8], &'a str>> {
-        match self.origin {
-            Origin::File { records, .. } => records.solution(slot.index).given(),
-            Origin::Slice { solutions, .. } => Some(Ok(solutions?[slot.index].cells())),
-            Origin::Puzzles(_) => None,
-        }
+        self.records()?.solution(slot.index).given()
     }
 
     /// The same for a model's answer. In a file that has predictions, every record has one.
@@ -288,7 +280,6 @@ impl<'a> Page<'a> {
     }
 
     /// The column or the key of the predictions.
-    #[allow(dead_code)]
     pub fn prediction_label(&self) -> Option<&'a str> {
         self.batch()?.prediction_label().or(self.records()?.prediction_label())
     }
@@ -297,12 +288,6 @@ impl<'a> Page<'a> {
     #[inline(always)]
     pub fn given_solution(&self, slot: Slot) -> Option<Result<&'a [u8], &'a str>> {
         self.solution(slot).or_else(|| self.prediction(slot))
-    }
-
-    /// The same, in a page of 9×9 puzzles.
-    #[inline]
-    pub fn given_grid(&self, slot: Slot) -> Option<Result<Grid, &'a str>> {
-        self.given_solution(slot)?.map(|cells| cells.try_into().ok().map(Grid)).transpose()
     }
 
     pub fn fault(&self, slot: Slot, cause: String) -> Fault {

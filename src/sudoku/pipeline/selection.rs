@@ -25,12 +25,15 @@ pub(crate) struct Selection {
     pub(super) total: Option<u128>,
     /// Cuts batches further.
     pace: Option<Pace>,
+    is_numbered: bool,
 }
 
 /// A task: some items of a batch.
 pub(super) struct Share {
     pub batch: Arc<Batch>,
     pub items: Range<usize>,
+    /// The records before the batch, if the selection is numbered.
+    pub first_record: u64,
     /// The number of all the batch's items, if an earlier reading counted them.
     counted: Option<u32>,
 }
@@ -55,7 +58,15 @@ fn batches(runner: &Runner, input: Input, request: Request, reading: &Cancel) ->
 impl From<Input> for Selection {
     fn from(input: Input) -> Self {
         let (sizes, done) = Default::default();
-        Self { input, wanted: 0..u64::MAX, sizes, done, total: None, pace: None }
+        Self {
+            input,
+            wanted: 0..u64::MAX,
+            sizes,
+            done,
+            total: None,
+            pace: None,
+            is_numbered: false,
+        }
     }
 }
 
@@ -85,12 +96,18 @@ impl Selection {
         let own = if whole { 0..u128::from(u64::MAX) } else { shard.of(items.into()) };
         let wanted = own.start as u64 + skipped..own.end as u64;
         let total = (!whole).then(|| own.end - own.start);
-        Ok(Self { input, wanted, sizes, done, total, pace: None })
+        Ok(Self { input, wanted, sizes, done, total, pace: None, is_numbered: false })
     }
 
     /// For a long run, keeps tasks short. The reader sizes them for a whole file of quick records.
     pub(super) fn paced(self, runner: &Runner) -> Self {
         Self { pace: Some(Pace::new(runner.threads(), Instant::now())), ..self }
+    }
+
+    /// Whether a job is told how many records came before a batch. The reading thread then parses
+    /// each batch too.
+    pub fn numbered(self, is_numbered: bool) -> Self {
+        Self { is_numbered, ..self }
     }
 
     /// The tasks that hold this selection. Setting `reading` ends a wait for input. If
@@ -102,7 +119,7 @@ impl Selection {
         is_quick: bool,
         reading: &Cancel,
     ) -> Result<impl Iterator<Item = Result<Share>> + use<>> {
-        let Self { input, wanted, sizes, mut pace, .. } = self;
+        let Self { input, wanted, sizes, mut pace, is_numbered, .. } = self;
         let mut batches = batches(runner, input, request, reading)?;
         // Batches that were counted must be cut as they were then.
         if is_quick && sizes.is_empty() && batches.settle_if_tiny()? {
@@ -117,9 +134,17 @@ impl Selection {
         });
         let uncounted =
             std::iter::repeat((wanted.end == u64::MAX).then_some((0..usize::MAX, None)));
+        let (mut records, mut so_far) = (Records::default(), 0);
         let mut shares = (counted.chain(uncounted).map_while(|items| items))
             .zip(batches)
-            .map(|((items, counted), batch)| Ok(Share { batch: Arc::new(batch?), items, counted }))
+            .map(move |((items, counted), batch)| {
+                let (batch, first_record) = (batch?, so_far);
+                if is_numbered {
+                    batch.parse(&mut records);
+                    so_far += records.len() as u64;
+                }
+                Ok(Share { batch: Arc::new(batch), items, first_record, counted })
+            })
             .filter(|share| !share.as_ref().is_ok_and(|share: &Share| share.items.is_empty()));
         let mut rest = None;
         Ok(std::iter::from_fn(move || {
@@ -132,7 +157,7 @@ impl Selection {
                 if taken < left {
                     share.items.end = start + taken;
                     let batch = Arc::clone(&share.batch);
-                    rest = Some(Share { batch, items: start + taken..end, counted: share.counted });
+                    rest = Some(Share { batch, items: start + taken..end, ..*share });
                 }
             }
             Some(task)

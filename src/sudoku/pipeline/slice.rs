@@ -19,18 +19,17 @@ pub(crate) fn task_size(runner: &Runner, length: usize, least_share: usize) -> u
     length.div_ceil(tasks).clamp(least_share, MAX_TASK_PUZZLES)
 }
 
-/// Runs `job` over `puzzles`, which may come with as many `solutions`. `deliver` gets each note in
+/// Runs `job` over `puzzles`. `deliver` gets each note in
 /// order, with the tally so far.
 pub(crate) fn over_slice<J: RecordJob>(
     runner: &Runner,
     puzzles: &[Grid],
-    solutions: Option<&[Grid]>,
     job: &J,
     deliver: impl FnMut(Note<J::Extra>, &mut Tally) -> Result<Flow>,
 ) -> Result<Tally> {
     let length = puzzles.len();
     let size = task_size(runner, length, J::LEAST_SHARE);
-    let page = |start| Page::of_slice(puzzles, solutions, start..length.min(start + size));
+    let page = |start| Page::of_slice(puzzles, start..length.min(start + size));
     over_pages(runner, (0..length).step_by(size).map(page), length, job, deliver)
 }
 
@@ -81,7 +80,7 @@ pub(crate) fn collect<T, J: RecordJob<Extra = Vec<T>>>(
     job: &J,
 ) -> Result<Vec<T>> {
     let mut all = Vec::with_capacity(puzzles.len());
-    over_slice(runner, puzzles, None, job, |note, _| {
+    over_slice(runner, puzzles, job, |note, _| {
         all.extend(note.extra);
         Ok(Flow::More)
     })?;
@@ -126,7 +125,12 @@ impl<'a, J: RecordJob> Job for Slicing<'a, J> {
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {
         page.refuse_beyond(J::TAKES)?;
-        let mut reply = Reply { note: Note::default(), outlet, progress: &self.runner.progress };
+        let mut reply = Reply {
+            note: Note::default(),
+            outlet,
+            progress: &self.runner.progress,
+            first_record: 0,
+        };
         self.job.work(worker, &page, &mut reply)?;
         reply.send()
     }

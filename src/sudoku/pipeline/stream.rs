@@ -106,7 +106,12 @@ impl<J: RecordJob> Job for Paging<'_, J> {
             return Err(Error::input(batch.file(), cause));
         }
         let indices = items.start.min(records.len())..items.end.min(records.len());
-        let mut reply = Reply { note: Note::default(), outlet, progress: &self.runner.progress };
+        let mut reply = Reply {
+            note: Note::default(),
+            outlet,
+            progress: &self.runner.progress,
+            first_record: share.first_record,
+        };
         self.admission.vet(batch, records, indices.clone(), &mut reply)?;
         for run in Page::runs(batch, records, indices) {
             self.job.work(worker, &Page::of_batch(batch, records, run, readable), &mut reply)?;

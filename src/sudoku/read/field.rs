@@ -166,14 +166,12 @@ pub(super) fn is_convincing(grid: &Cells, notation: &Notation) -> bool {
 }
 
 /// The grid that a reply gives as its answer to a puzzle of this `kind`, or why it has none.
-#[allow(dead_code)]
 pub(crate) fn reply(text: &[u8], kind: &Kind) -> Result<Vec<u8>, String> {
     let notation = Notation::new(kind.clone(), false, true, &Arc::default());
     prompt::last_grid(&prompt::final_part(text), &notation).map(|grid| grid.values.to_vec())
 }
 
 /// The puzzle in a text that stands alone, and so has any size unless one is given.
-#[allow(dead_code)]
 pub(crate) fn field(text: &[u8], size: Option<Size>, flags: &Rules) -> Result<Puzzle, String> {
     let settings = Arc::new(Settings { rules: flags.clone(), ..Settings::default() });
     let kind = Kind { rules: flags.clone(), ..Kind::plain() };

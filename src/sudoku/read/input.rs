@@ -123,7 +123,6 @@ impl Input {
     }
 
     /// Says that the records answer the puzzles of another input, so that each is read as a reply.
-    #[allow(dead_code)]
     pub(crate) fn of_answers(mut self) -> Self {
         self.settings.holds_answers = true;
         self

@@ -69,7 +69,6 @@ mod outcome;
 #[cfg(test)]
 mod tests;
 
-#[allow(unused_imports)]
 pub(crate) use field::{field, reply};
 pub(crate) use {
     batch::{Batch, Layout},

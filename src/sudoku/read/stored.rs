@@ -159,10 +159,20 @@ impl StoredFile {
             let (fields, width) = (first.batch.schema_ref().fields(), first.batch.num_columns());
             let names = Vec::from_iter(fields.iter().map(|field| field.name().as_bytes()));
             lists.learn(held.iter().flat_map(|row| (0..width).map(|at| row.column(at, false))));
-            let texts = |row| fields_of(row, &lists).iter().map(|it| it.get(0).to_vec()).collect();
-            match learn(&names, &Vec::from_iter(held.iter().map(texts)), settings)? {
+            let learn_with = |offset: i8| {
+                let lists = Lists { offset: offset.into(), ..lists };
+                let texts =
+                    |row| fields_of(row, &lists).iter().map(|it| it.get(0).to_vec()).collect();
+                let settings = Settings { offset, ..settings.clone() };
+                learn(&names, &Vec::from_iter(held.iter().map(texts)), &settings)
+            };
+            match learn_with(settings.offset)? {
                 None if held.len() < wanted || wanted >= MAX_SAMPLE_ROWS => {
-                    return Err(NO_PUZZLES.into());
+                    let fitting = [1, -1]
+                        .into_iter()
+                        .find(|&offset| matches!(learn_with(offset), Ok(Some(_))));
+                    let advice = fitting.map(|offset| format!("; if each number is its cell's value plus {offset}, give `offset` {offset}"));
+                    return Err(NO_PUZZLES.to_owned() + &advice.unwrap_or_default());
                 }
                 None => {}
                 found => break found,

@@ -83,7 +83,7 @@ impl Deduper {
     /// Bars the classes of these puzzles, such as those of a training set.
     pub fn exclude(&mut self, runner: &Runner, puzzles: &[Grid]) -> Result<()> {
         let job = self.forms();
-        over_slice(runner, puzzles, None, &job, |note, _| self.bar(&note.extra)).map(drop)
+        over_slice(runner, puzzles, &job, |note, _| self.bar(&note.extra)).map(drop)
     }
 
     /// Like [`exclude`](Self::exclude), for classic 4×4, 6×6 and 9×9 puzzles. Any other is refused.
@@ -110,7 +110,7 @@ impl Deduper {
     /// What becomes of each puzzle.
     pub fn sift(&mut self, runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Fate>> {
         let mut fates = Vec::with_capacity(puzzles.len());
-        over_slice(runner, puzzles, None, &self.forms(), |note, _| {
+        over_slice(runner, puzzles, &self.forms(), |note, _| {
             fates.extend(note.extra.into_iter().flatten().map(|form| self.meet(form)));
             Ok(Flow::More)
         })?;

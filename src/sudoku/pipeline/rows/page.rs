@@ -21,7 +21,6 @@ pub(crate) enum Value<'a> {
     /// Text of our own that no format needs to escape, such as a verdict.
     Word(&'a str),
     /// Any other text.
-    #[allow(dead_code)]
     Text(&'a str),
     Integer(i64),
     Real(f64),
