@@ -16,6 +16,8 @@ from gridmill import sudoku
 COUNT = 1_000_000
 #: The share of the command's rate, the seconds for one puzzle, and the copies a second.
 TARGETS = 0.9, 20e-6, 2e6
+#: So many replies in prose are to be scored within these seconds.
+REPLIES, REPLIES_TARGET = 64, 1e-3
 
 
 def seconds(job: Callable[[], object], calls: int = 1) -> float:
@@ -33,8 +35,26 @@ def command(*words: object) -> float:
     return seconds(partial(run, "sudoku", *words, "-q")) - seconds(partial(run, "--version"))
 
 
+def rewards() -> None:
+    """Time the scoring of replies that think for about 2 KB, with a draft, and then answer."""
+    made = sudoku.generate(REPLIES, 1)
+    puzzles, replies = sudoku.to_strings(made).tolist(), []
+    for solution in np.reshape(np.asarray(made.solutions), (-1, 9, 9)):
+        rows = "\n".join(" ".join(map(str, row)) for row in solution)
+        thought = "Row 3 lacks 4 and 7, and column 5 has a 7, so r3c5 is 4. " * 32
+        replies.append(
+            f"<think>{thought}\n{rows}</think>\nHere it is.\n<answer>\n{rows}\n</answer>"
+        )
+    untagged = [reply.replace("<answer>", "").replace("</answer>", "Done.") for reply in replies]
+    for name, texts in [("tagged", replies), ("untagged", untagged)]:
+        assert sudoku.check(puzzles, predictions=texts).correct.all()
+        time = seconds(partial(sudoku.check, puzzles, predictions=texts), calls=100)
+        print(f"{REPLIES} {name} replies: {time * 1e3:.2f} ms (target {REPLIES_TARGET * 1e3:.0f})")
+
+
 def main(folder: Path) -> None:
     """Print each figure, with its target if it has one."""
+    rewards()
     puzzles = sudoku.shuffle(sudoku.generate(1000, 1), copies=COUNT // 1000, seed=1).puzzles
     puzzles = np.random.default_rng(1).permutation(puzzles)
     strings, lines = sudoku.to_strings(puzzles), folder / "a.txt"

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._grids import Cells
+from ._grids import Batch
+from ._numbers import Cells
 
 VERDICTS = np.array(_native.VERDICTS)
 UNREADABLE = _native.VERDICTS.index("unreadable")
@@ -31,7 +32,7 @@ class Judged:
 class Solved(Judged):
     """What `solve` finds."""
 
-    #: Of the input's shape. The smallest if there are several, and zeros if there is none.
+    #: Of the input's shape. The smallest if there are several, and blanks if there is none.
     solutions: Cells
 
 
@@ -41,7 +42,10 @@ class Rated(Judged):
 
     #: On Sudoku Explainer's scale.
     ratings: NDArray[np.float64]
-    #: Whether the puzzle is harder than every technique, so that its rating is too low.
+    #: The hardest step up to the first digit that is placed, and the very first step.
+    to_first_digit: NDArray[np.float64]
+    first_step: NDArray[np.float64]
+    #: Whether the puzzle is harder than `up_to`, so that its rating is too low.
     is_lower_bound: NDArray[np.bool_]
     #: `easy`, `medium`, `hard` or `diabolical`.
     grades: NDArray[np.str_]
@@ -68,24 +72,40 @@ class Explanation(NamedTuple):
 
 @dataclass(eq=False)
 class Puzzles:
-    """Puzzles, perhaps with solutions. Every job takes this in the place of an array."""
+    """Puzzles, perhaps with solutions. Every job takes this in the place of an array.
+
+    It also keeps what an array cannot: the puzzles' rules, boxes, symbols and pencil marks.
+    """
 
     puzzles: Cells
     solutions: Cells | None
+    #: Unless they are classic 9x9 puzzles, all that is known of them.
+    _batch: Batch | None = field(default=None, kw_only=True, repr=False)
+    _offset: int = field(default=0, kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        if self._batch is not None:
+            # Jobs would not see a change.
+            self.puzzles.flags.writeable = False
 
     def __len__(self) -> int:
         return len(self.puzzles)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return self.puzzles.astype(dtype or np.uint8, copy=bool(copy))
+        return self.puzzles.astype(dtype or self.puzzles.dtype, copy=bool(copy))
 
 
 @dataclass(eq=False)
-class Minimized(Judged):
-    """What `minimize` leaves."""
+class Minimized(Puzzles, Judged):
+    """What `minimize` leaves. A puzzle whose verdict is not `unique` is as it was."""
 
-    #: Of the input's shape. One whose verdict is not `unique` is as it was.
-    puzzles: Cells
+
+@dataclass(eq=False)
+class Candidates(Judged):
+    """What `candidates` finds."""
+
+    #: Of the input's shape and one more axis: whether some solution has each digit in each cell.
+    marks: NDArray[np.bool_]
 
 
 @dataclass(eq=False)
@@ -106,12 +126,20 @@ class Fault(NamedTuple):
 
 @dataclass(eq=False)
 class Records(Puzzles):
-    """What `read` finds. A record without a solution has zeros for it."""
+    """What `read` finds. A record without a solution has blanks for it."""
 
+    #: If the files have a model's answers: those, with blanks for one that holds no grid.
+    predictions: Cells | None = field(repr=False)
     #: Each record's title or id, if any has one.
     names: list[str | None] | None = field(repr=False)
     #: The records that were left out.
     faults: list[Fault]
+
+    def _has_only_predictions(self) -> bool:
+        """Say whether `solutions` just repeats them, for want of any others."""
+        if self.solutions is None or self.predictions is None:
+            return self.solutions is None
+        return all(map(np.array_equal, self.solutions, self.predictions))
 
 
 @dataclass(eq=False)
@@ -125,17 +153,40 @@ class Sifted(Puzzles):
 
 
 @dataclass(eq=False)
-class Audit:
-    """What `check` finds."""
+class Split:
+    """What `split` finds. `split["train"]` selects that part's rows of an array or a data frame."""
+
+    #: For each puzzle, the name of its part, or an empty string if it has none.
+    parts: NDArray[np.str_]
+    #: By name, the number of puzzles in each part.
+    sizes: Mapping[str, int]
+    #: The puzzles that have no part, each with its verdict.
+    faults: list[Fault] = field(repr=False)
+
+    def __getitem__(self, part: str) -> NDArray[np.bool_]:
+        if part not in self.sizes:
+            raise KeyError(f"there is no part {part!r}; the parts are {', '.join(self.sizes)}")
+        return np.asarray(self.parts == part)
+
+
+@dataclass(eq=False)
+class Audit(Judged):
+    """What `check` finds. The answers that it scores are the predictions, or else the solutions."""
 
     #: For each puzzle, whether it has no fault.
     ok: NDArray[np.bool_]
+    #: For each puzzle, whether its answer completes it.
+    correct: NDArray[np.bool_]
+    #: For each puzzle, its blank cells, and those that its answer has right.
+    blanks: NDArray[np.int64]
+    blanks_right: NDArray[np.int64]
     #: Every fault, in order.
     faults: list[Fault] = field(repr=False)
     #: How many puzzles got each verdict.
     tally: Mapping[str, int]
     wrong_solutions: int
-    #: The share of the solutions that are right, from 0 to 1; `None` without any.
+    wrong_predictions: int
+    #: The share of the answers that are right, from 0 to 1; `None` without any.
     puzzle_accuracy: float | None
     #: The share of the blank cells that they have right.
     cell_accuracy: float | None
@@ -144,3 +195,10 @@ class Audit:
     def is_clean(self) -> bool:
         """Whether nothing is at fault."""
         return not self.faults
+
+    @property
+    def scores(self) -> NDArray[np.float64]:
+        """For each puzzle, the share of its blanks that are right. Only a correct answer gets 1."""
+        # An answer can have every blank right, and still change a clue.
+        share = np.minimum(self.blanks_right, self.blanks - 1) / np.maximum(self.blanks, 1)
+        return np.where(self.correct, 1.0, np.maximum(share, 0.0))

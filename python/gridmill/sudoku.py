@@ -1,27 +1,36 @@
 """Sudoku in bulk.
 
-Puzzles are integers of shape (n, 81) or (n, 9, 9), with 0 for a blank, in an array, a list or a
-pandas column; or strings; or one puzzle in any of these forms. Grids come back as `uint8` arrays of
-the input's shape, which for strings is (n, 81).
+Puzzles are integers of shape (n, 81), (n, 9, 9) or another size, with 0 for a blank, in an array, a
+list or a pandas column; or strings, or records as dicts; or one puzzle in any of these forms. Grids
+come back as `uint8` arrays of the input's shape, which for strings is (n, cells). Grids of several
+sizes come back as an array of arrays.
 
-Every job takes `threads`, by default all cores, and `progress`: `True` for a line on standard
+Every job takes a `Kind`: `size`, `box`, `variant`, `regions`, `symbols` and `offset`. They add to
+what a string or a record says of itself.
+
+Every job also takes `threads`, by default all cores, and `progress`: `True` for a line on standard
 error, or a function that is called with `(done, total)` now and then, and at the end.
 """
 
+from __future__ import annotations
+
 import math
 import os
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._call import Progress, call, exact, seed_or_drawn, whole
-from ._grids import PUZZLES, Batch, Cells, Grids, Reader, check_cells, room
+from ._grids import Batch, Grids, Item, Kind, Settings, read_answers, read_puzzles
+from ._numbers import Cells
 from ._results import (
     UNREADABLE,
+    VERDICTS,
     Audit,
+    Candidates,
     Drawn,
     Explanation,
     Fault,
@@ -31,39 +40,65 @@ from ._results import (
     Records,
     Sifted,
     Solved,
+    Split,
     Step,
 )
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 __all__ = [
     "Audit",
+    "Candidates",
     "Drawn",
     "Explanation",
     "Fault",
     "Grids",
+    "Kind",
     "Minimized",
     "Puzzles",
     "Rated",
     "Records",
     "Sifted",
     "Solved",
+    "Split",
     "Step",
+    "candidates",
     "canon",
     "check",
     "count",
     "dedupe",
     "explain",
     "generate",
+    "list_solutions",
     "minimize",
     "rate",
     "read",
     "shuffle",
     "solve",
+    "split",
     "to_strings",
 ]
 
-Variant = Literal["classic", "diagonal", "windoku"]
-
 _FATES = np.array(["kept", "duplicate", "leaked"])
+
+
+def _given(puzzles: Grids, kind: Kind, name: str = "puzzles", solutions: Any = None) -> Batch:
+    """Read an argument, which may be what another job gave."""
+    settings = Settings.of(kind)
+    if not isinstance(puzzles, Puzzles):
+        return read_puzzles(puzzles, settings, name, solutions)
+    if puzzles._batch is None:
+        batch = read_puzzles(puzzles.puzzles, settings._replace(offset=puzzles._offset), name)
+    else:
+        batch = puzzles._batch._replace(puzzles=settings.native.applied(puzzles._batch.puzzles))
+    return batch._replace(offset=kind.get("offset", puzzles._offset))
+
+
+def _kept(batch: Batch) -> dict[str, Any]:
+    """Give what a result keeps beside its arrays."""
+    is_plain = isinstance(batch.puzzles, np.ndarray)
+    return {"_batch": None if is_plain else batch, "_offset": batch.offset}
 
 
 def solve(
@@ -71,35 +106,19 @@ def solve(
     threads: int | None = None,
     *,
     first: bool = False,
-    size: int | None = None,
-    variant: Variant = "classic",
     progress: Progress = None,
+    **kind: Unpack[Kind],
 ) -> Solved:
     """Solve puzzles, and prove each solution unique unless `first` settles for any one.
 
-    Arrays may have grids with a side from 4 to 25. (16, 16) is one grid, unless `size` is 4.
-
-    >>> result = solve(["." * 81, "11" + "." * 79, "too short"])
+    >>> result = solve(["." * 81, "11" + "." * 79, "too short", None])
     >>> result.verdicts.tolist(), result.solutions[0, :9].tolist()
-    (['several', 'invalid', 'unreadable'], [1, 2, 3, 4, 5, 6, 7, 8, 9])
+    (['several', 'invalid', 'unreadable', 'unreadable'], [1, 2, 3, 4, 5, 6, 7, 8, 9])
     """
-    given, how = Reader(side=size).read(puzzles), call(threads, progress)
-    solutions = room(*given.cells.shape)
-    if solutions.shape[1] == 81 and variant == "classic":
-        codes = _native.solve(given.cells, solutions, first, how)
-    else:
-        check_cells(given.cells, math.isqrt(solutions.shape[1]))
-        codes = _native.solve_any(given.cells, solutions, variant, first, how)
-    return Solved(_judged(given, codes, solutions), given.shaped(solutions))
-
-
-def _judged(given: Batch, codes: NDArray[np.uint8], *answers: NDArray[Any]) -> NDArray[np.uint8]:
-    """Take back what a job said of the blank rows that stand for unreadable items."""
-    for index, _ in given.unreadable:
-        codes[index] = UNREADABLE
-        for answer in answers:
-            answer[index] = 0
-    return codes.reshape(given.outer)
+    given = _given(puzzles, kind)
+    solutions = given.room()
+    codes = _native.solve(given.puzzles, solutions, first, call(threads, progress))
+    return Solved(given.spread(codes, UNREADABLE), given.grids(solutions))
 
 
 def count(
@@ -107,37 +126,80 @@ def count(
     limit: int | None = None,
     threads: int | None = None,
     *,
-    size: int | None = None,
-    variant: Variant = "classic",
     progress: Progress = None,
+    **kind: Unpack[Kind],
 ) -> Any:
-    """Count each puzzle's solutions, or stop at `limit`. It takes the sizes that `solve` does.
+    """Count each puzzle's solutions, or stop at `limit`.
 
     One puzzle gives an `int`. Many give an array of `int64`, or of `int` if one is larger.
 
-    >>> count("." * 81, limit=1000)
-    1000
+    >>> count("." * 81, limit=1000), count("." * 16, variant="diagonal")
+    (1000, 48)
     """
-    given, how = Reader(side=size).whole(puzzles), call(threads, progress)
+    given = _given(puzzles, kind).whole("puzzles")
     limit = None if limit is None else whole("limit", limit, least=1, bits=128)
-    if given.cells.shape[1] == 81 and variant == "classic":
-        return exact(_native.count(given.cells, limit, how), given.outer)
-    check_cells(given.cells, math.isqrt(given.cells.shape[1]))
-    return exact(_native.count_any(given.cells, variant, limit, how), given.outer)
+    return exact(_native.count(given.puzzles, limit, call(threads, progress)), given.outer)
 
 
-def rate(puzzles: Grids, threads: int | None = None, *, progress: Progress = None) -> Rated:
-    """Rate puzzles by the hardest step that a person needs.
+def list_solutions(
+    puzzle: Grids,
+    limit: int,
+    threads: int | None = None,
+    *,
+    progress: Progress = None,
+    **kind: Unpack[Kind],
+) -> Cells:
+    """Give the first `limit` solutions of one puzzle, in lexicographic order.
+
+    >>> to_strings(list_solutions("1..4.4..2..3.3..", 10)).tolist()
+    ['1234341221434321', '1234342121434312']
+    """
+    given = _given(puzzle, kind).whole("puzzle")
+    if len(given.puzzles) != 1:
+        raise ValueError(f"`puzzle` holds {len(given.puzzles)} puzzles; give one, or use `count`")
+    rows = given.room(whole("limit", limit))
+    found = _native.list_solutions(given.puzzles, rows, call(threads, progress))
+    return given._replace(outer=(found,)).grids(rows[:found].copy())
+
+
+def candidates(
+    puzzles: Grids, threads: int | None = None, *, progress: Progress = None, **kind: Unpack[Kind]
+) -> Candidates:
+    """Find the digits that each cell has in some solution. Smaller grids are padded with `False`.
+
+    >>> candidates("1..4.4..2..3.3..").marks[6].tolist()
+    [True, True, False, False]
+    """
+    given = _given(puzzles, kind)
+    width = given.room(0).shape[1]
+    sets = np.zeros((len(given.puzzles), width), np.uint32)
+    codes = _native.candidates(given.puzzles, sets, call(threads, progress))
+    marks = sets[..., None] >> np.arange(math.isqrt(width), dtype=np.uint32) & 1 == 1
+    cells = given.square if given.square and given.side() else (width,)
+    marks = marks.reshape(len(sets), *cells, math.isqrt(width))
+    return Candidates(given.spread(codes, UNREADABLE), given.spread(marks))
+
+
+def rate(
+    puzzles: Grids,
+    threads: int | None = None,
+    *,
+    up_to: float | None = None,
+    progress: Progress = None,
+    **kind: Unpack[Kind],
+) -> Rated:
+    """Rate classic 9×9 puzzles by the hardest step that a person needs.
+
+    The hardest take seconds each, unless `up_to` stops at the first step above that rating.
 
     >>> rate(generate(2, seed=1, clues=60)).grades.tolist()
     ['easy', 'easy']
     """
-    given = PUZZLES.read(puzzles)
-    codes, different, places = _native.rate(given.cells, call(threads, progress))
-    columns = zip((np.nan, False, "", ""), *different, strict=True)
-    return Rated(
-        _judged(given, codes), *(np.array(each)[places.reshape(given.outer)] for each in columns)
-    )
+    given = _given(puzzles, kind)
+    codes, different, places = _native.rate(given.puzzles, up_to, call(threads, progress))
+    columns = zip((np.nan, np.nan, np.nan, False, "", ""), *different, strict=True)
+    places = given.spread(places)
+    return Rated(given.spread(codes, UNREADABLE), *(np.array(each)[places] for each in columns))
 
 
 def explain(
@@ -145,51 +207,41 @@ def explain(
     steps: int | None = None,
     threads: int | None = None,
     *,
+    up_to: float | None = None,
     progress: Progress = None,
+    **kind: Unpack[Kind],
 ) -> Any:
-    """Give the steps by which a person could solve each puzzle, or just the first few.
+    """Give the steps by which a person could solve each classic 9×9 puzzle, or just the first few.
 
-    One puzzle gives an `Explanation`, and many give a list of them.
+    One puzzle gives an `Explanation`, and many give a list of them. `up_to` is as for `rate`.
     """
-    given = PUZZLES.read(puzzles)
+    given = _given(puzzles, kind)
     most = None if steps is None else whole("steps", steps, least=1)
-    found = _native.explain(given.cells, most, call(threads, progress))
+    found = _native.explain(given.puzzles, most, up_to, call(threads, progress))
     told = [Explanation(verdict, [Step(*step) for step in some]) for verdict, some in found]
-    for index, _ in given.unreadable:
-        told[index] = Explanation("unreadable", [])
+    for index in sorted(given.unreadable):
+        told.insert(index, Explanation("unreadable", []))
     return told if given.outer else told[0]
 
 
-def canon(puzzles: Grids, threads: int | None = None, *, progress: Progress = None) -> Cells:
-    """Give each grid's minlex form, which equivalent grids share."""
-    given = PUZZLES.whole(puzzles)
-    forms = room(len(given.cells))
-    _native.canon(given.cells, forms, call(threads, progress))
-    return given.shaped(forms)
+def canon(
+    puzzles: Grids, threads: int | None = None, *, progress: Progress = None, **kind: Unpack[Kind]
+) -> Cells:
+    """Give the minlex form of each classic 4×4, 6×6 or 9×9 grid, which equivalent grids share."""
+    given = _given(puzzles, kind).whole("puzzles")
+    forms = given.room()
+    _native.canon(given.puzzles, forms, call(threads, progress))
+    return given.grids(forms)
 
 
-def minimize(puzzles: Grids, threads: int | None = None, *, progress: Progress = None) -> Minimized:
+def minimize(
+    puzzles: Grids, threads: int | None = None, *, progress: Progress = None, **kind: Unpack[Kind]
+) -> Minimized:
     """Remove clues from each puzzle until none can go without a second solution."""
-    given = PUZZLES.read(puzzles)
-    minimal = room(len(given.cells))
-    codes = _native.minimize(given.cells, minimal, call(threads, progress))
-    return Minimized(_judged(given, codes), given.shaped(minimal))
-
-
-def _solutions(
-    puzzles: Grids, given: Batch, solutions: Grids | None, *, are_answers: bool = False
-) -> Batch | None:
-    """Read the solutions that were passed, or else those that came with the puzzles."""
-    if solutions is None and isinstance(puzzles, Puzzles):
-        solutions = puzzles.solutions
-    if solutions is None:
-        return None
-    found = Reader("solutions", are_answers).read(solutions)
-    if len(found.cells) != len(given.cells):
-        raise ValueError(
-            f"{len(found.cells)} solutions for {len(given.cells)} puzzles; give one each"
-        )
-    return found
+    given = _given(puzzles, kind)
+    codes, minimal = _native.minimize(given.puzzles, call(threads, progress))
+    made = given._replace(puzzles=minimal)
+    return Minimized(given.spread(codes, UNREADABLE), made.own_grids(), None, **_kept(made))
 
 
 def shuffle(
@@ -200,8 +252,9 @@ def shuffle(
     seed: int | None = None,
     threads: int | None = None,
     progress: Progress = None,
+    **kind: Unpack[Kind],
 ) -> Drawn:
-    """Make `copies` random equivalents of each puzzle, with its solution in step.
+    """Make `copies` random equivalents of each classic puzzle, with its solution in step.
 
     The copies of a puzzle stand together, as after `numpy.repeat(..., copies, axis=0)`. One copy of
     one puzzle has that puzzle's shape.
@@ -209,16 +262,39 @@ def shuffle(
     >>> shuffle(generate(10, seed=1), copies=5, seed=2).puzzles.shape
     (50, 81)
     """
-    given = PUZZLES.whole(puzzles)
-    answers = _solutions(puzzles, given, solutions)
+    given = _given(puzzles, kind, solutions=solutions).whole("puzzles")
     each, drawn = whole("copies", copies, least=1), seed_or_drawn(seed)
 
-    def copy(grids: Batch) -> Cells:
-        made = room(len(grids.cells) * each)
-        _native.shuffle(grids.cells, made, each, drawn, call(threads, progress))
-        return grids.shaped(made) if each == 1 else made.reshape(-1, *grids.inner)
+    def copy(grids: Batch) -> Batch:
+        rows = grids.room(each)
+        own = _native.shuffle(grids.puzzles, rows, each, drawn, call(threads, progress))
+        outer = grids.outer if each == 1 else (len(rows),)
+        return grids._replace(puzzles=rows if own is None else own, outer=outer)
 
-    return Drawn(copy(given), None if answers is None else copy(answers.whole("solutions")), drawn)
+    made, answers = copy(given), _solutions_of(puzzles, given, solutions, kind)
+    in_step = None if answers is None else copy(answers).own_grids()
+    return Drawn(made.own_grids(), in_step, drawn, **_kept(made))
+
+
+def _solutions_of(
+    puzzles: Grids, given: Batch, solutions: Grids | None, kind: Kind
+) -> Batch | None:
+    """Read the solutions that were passed, or else those that came with the puzzles."""
+    offset = given.offset
+    if solutions is None and isinstance(puzzles, Puzzles):
+        solutions, offset = puzzles.solutions, puzzles._offset
+    if solutions is None:
+        return None
+    sized: Kind = {**kind, "offset": offset}
+    if given.side() not in (9, None):
+        sized["size"] = given.side()
+    found = read_puzzles(solutions, Settings.of(sized), "solutions", puzzles).whole("solutions")
+    if len(found.puzzles) != len(given.puzzles):
+        count = len(found.puzzles)
+        raise ValueError(f"{count} solutions for {len(given.puzzles)} puzzles; give one each")
+    if found.sizes() != given.sizes():
+        raise ValueError("`solutions` and `puzzles` differ in size; give each puzzle its own")
+    return found._replace(puzzles=_native.like(given.puzzles, found.rows()), offset=given.offset)
 
 
 def generate(
@@ -228,27 +304,37 @@ def generate(
     symmetry: Literal["none", "rotate180", "rotate90", "mirror", "diagonal"] = "none",
     clues: int | tuple[int, int] | None = None,
     needs: Literal["singles", "locked", "search", "deep-search"] | None = None,
-    rating: tuple[float, float] | None = None,
+    rating: str | float | tuple[float, float] | None = None,
     patience: int = 1_000_000,
     threads: int | None = None,
     progress: Progress = None,
+    **kind: Unpack[Kind],
 ) -> Drawn:
     """Make `count` puzzles with one solution each: those that the command prints for this seed.
 
-    They are minimal, unless `clues` gives their number, or its least and most; `rating` gives
-    the lowest and highest rating. After `patience` tries
-    in a row that miss the request, it raises `ValueError`.
+    They are minimal, unless `clues` gives their number, or its least and most. `rating` is a grade
+    such as `"hard"`, one rating, or the lowest and the highest. `variant` may also be `"killer"` or
+    `"jigsaw"`, which draw their own cages and regions; `to_strings` writes those. After `patience`
+    tries in a row that miss the request, it raises `ValueError`.
+
+    >>> rate(generate(2, seed=1, rating="hard")).grades.tolist()
+    ['hard', 'hard']
     """
     if clues is not None:
         least, most = clues if isinstance(clues, tuple | list) else (clues, clues)
         clues = whole("clues", least), whole("clues", most)
-    drawn, patience = seed_or_drawn(seed), whole("patience", patience)
+    if rating is not None and not isinstance(rating, str):
+        lowest, highest = rating if isinstance(rating, tuple | list) else (rating, rating)
+        rating = lowest, highest
+    drawn, patience, settings = seed_or_drawn(seed), whole("patience", patience), Settings.of(kind)
     request = dict(
         seed=drawn, symmetry=symmetry, clues=clues, needs=needs, rating=rating, patience=patience
     )
-    puzzles, solutions = room(whole("count", count)), room(count)
-    _native.generate(request, puzzles, solutions, call(threads, progress))
-    return Drawn(puzzles, solutions, drawn)
+    shape = whole("count", count), (settings.native.side or 9) ** 2
+    rows, solutions = np.zeros(shape, np.uint8), np.zeros(shape, np.uint8)
+    own = _native.generate(request, settings.native, rows, solutions, call(threads, progress))
+    made = Batch(rows if own is None else own, (count,), (), {}, settings.offset)
+    return Drawn(made.grids(rows), made.grids(solutions), drawn, **_kept(made))
 
 
 def dedupe(
@@ -258,64 +344,119 @@ def dedupe(
     by: Literal["puzzle", "solution"] = "puzzle",
     threads: int | None = None,
     progress: Progress = None,
+    **kind: Unpack[Kind],
 ) -> Sifted:
     """Keep the first of each class of equivalent puzzles, but none that is like one in `against`.
 
-    By `solution`, puzzles are alike if their solutions are equivalent. One that has not exactly one
-    solution is compared as a puzzle.
+    It takes classic 4×4, 6×6 and 9×9 puzzles. By `solution`, puzzles are alike if their solutions
+    are equivalent. One that has not exactly one solution is compared as a puzzle.
 
     >>> train = generate(3, seed=1)
     >>> dedupe(shuffle(generate(5, seed=1)), against=train).fates.tolist()
     ['leaked', 'leaked', 'leaked', 'kept', 'kept']
     """
-    given = PUZZLES.whole(puzzles)
-    barred = Reader("against").whole([] if against is None else against)
-    codes = _native.dedupe(given.cells, barred.cells, by, call(threads, progress))
-    keep, answers = codes == 0, _solutions(puzzles, given, None)
-    solutions = None if answers is None else answers.cells[keep].reshape(-1, *answers.inner)
-    return Sifted(given.cells[keep].reshape(-1, *given.inner), solutions, _FATES[codes], keep)
+    given = _given(puzzles, kind).whole("puzzles")
+    barred = _given([] if against is None else against, kind, "against").whole("against")
+    codes = _native.dedupe(given.puzzles, barred.puzzles, by, call(threads, progress))
+    keep, answers = codes == 0, _solutions_of(puzzles, given, None, kind)
+    kept = given.selected(keep)
+    solutions = None if answers is None else answers.selected(keep).own_grids()
+    return Sifted(kept.own_grids(), solutions, _FATES[codes], keep, **_kept(kept))
+
+
+def split(
+    puzzles: Grids,
+    parts: Mapping[str, float] | str,
+    *,
+    seed: int = 0,
+    by: Literal["puzzle", "solution"] | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+    **kind: Unpack[Kind],
+) -> Split:
+    """Give each classic 4×4, 6×6 or 9×9 puzzle a part, by weights like `{"train": 9, "test": 1}`.
+
+    Puzzles that `dedupe` calls alike get one part, in any call, in the command and in every later
+    release. `by` is `solution` at 9×9 unless it is given, and `puzzle` below, where grids are few.
+
+    >>> made = generate(100, seed=1)
+    >>> found = split(made, {"train": 9, "test": 1})
+    >>> len(made.puzzles[found["test"]]) == found.sizes["test"]
+    True
+    """
+    given = _given(puzzles, kind)
+    text = parts if isinstance(parts, str) else [(name, float(parts[name])) for name in parts]
+    how = call(threads, progress)
+    names, places, faults = _native.split(given.puzzles, text, whole("seed", seed), by, how)
+    sizes = np.bincount(places, minlength=len(names) + 1)[: len(names)].tolist()
+    named = np.array([*names, ""])[given.spread(places, len(names))]
+    return Split(named, dict(zip(names, sizes, strict=True)), _faults(given, faults))
+
+
+def _faults(given: Batch, of_readable: list[tuple[int, str]]) -> list[Fault]:
+    """Put the faults of the readable items among those of the others."""
+    if not given.unreadable:
+        return list(map(Fault._make, of_readable))
+    places = given.places()
+    faults = [(index, f"unreadable: {cause}") for index, cause in given.unreadable.items()]
+    faults += [(int(places[row]), cause) for row, cause in of_readable]
+    return list(map(Fault._make, sorted(faults, key=lambda fault: fault[0])))
 
 
 def check(
     puzzles: Grids,
     solutions: Grids | None = None,
+    predictions: Grids | None = None,
     *,
     minimal: bool = False,
     threads: int | None = None,
     progress: Progress = None,
+    **kind: Unpack[Kind],
 ) -> Audit:
-    """Audit puzzles, and score `solutions`, such as labels or a model's predictions.
+    """Audit puzzles and their `solutions`, and score a model's `predictions`.
 
-    A puzzle is at fault unless it has exactly one solution and, with `minimal`, no clue to spare. A
-    solution that is unfinished, malformed or missing is wrong.
+    A puzzle is at fault unless it has exactly one solution and, with `minimal`, no clue to spare.
+    An answer is a grid, a reply in prose or a chat message. One that is unfinished, malformed or
+    missing is wrong, and costs no other.
 
-    >>> data = generate(4, seed=1)
-    >>> check(data.puzzles, [*data.solutions[:3], None]).puzzle_accuracy
-    0.75
+    >>> replies = ["<think>1111…</think> <answer>1234 3412 2143 4321</answer>", "I give up."]
+    >>> audit = check([".2.43.1.2.4..321"] * 2, predictions=replies)
+    >>> audit.correct.tolist(), audit.puzzle_accuracy
+    ([True, False], 0.5)
     """
-    given = PUZZLES.read(puzzles)
-    answers = _solutions(puzzles, given, solutions, are_answers=True)
-    places = np.flatnonzero(given.is_readable())
-    rows = places if given.unreadable else slice(None)
-    cells = None if answers is None else answers.cells[rows]
-    found = _native.check(given.cells[rows], cells, minimal, call(threads, progress))
-    malformed = dict(answers.unreadable if answers else [])
-    faults = [(index, f"unreadable: {cause}") for index, cause in given.unreadable]
-    for row, cause in found["faults"]:
-        index = int(places[row])
-        is_malformed = index in malformed and cause.startswith("wrong solution")
-        faults.append((index, f"wrong solution: {malformed[index]}" if is_malformed else cause))
-    faults.sort(key=lambda fault: fault[0])
-    ok = np.ones(len(given.cells), np.bool_)
-    ok[[index for index, _ in faults]] = False
-    tally = dict(found["verdicts"], unreadable=len(given.unreadable))
+    given = _given(puzzles, kind, solutions=solutions)
+
+    def answers(name: str, passed: Grids | None) -> Cells | list[Item] | None:
+        if passed is not None:
+            return read_answers(passed, name, given, given.offset)
+        if isinstance(puzzles, Puzzles) and (own := getattr(puzzles, name, None)) is not None:
+            return read_answers(own, name, given, puzzles._offset)
+        return None
+
+    labels = answers("solutions", solutions)
+    # Those of a file stand back for answers that are passed.
+    is_scored = solutions is None or predictions is not None
+    guesses = answers("predictions", predictions) if is_scored else None
+    if solutions is None and isinstance(puzzles, Records) and puzzles._has_only_predictions():
+        labels = None
+    found = _native.check(given.puzzles, labels, guesses, minimal, call(threads, progress))
+    codes, ok, correct, blanks, blanks_right, faults, wrong_solutions = found
+    correct, codes = given.spread(correct), given.spread(codes, UNREADABLE)
+    scored = correct.size if guesses is not None else len(ok) if labels is not None else 0
+    right, all_blanks = int(correct.sum()), int(blanks.sum())
+    tally = zip(VERDICTS.tolist(), np.bincount(codes.ravel()).tolist(), strict=False)
     return Audit(
-        ok.reshape(given.outer),
-        [Fault(*fault) for fault in faults],
-        {verdict: puzzles for verdict, puzzles in tally.items() if puzzles},
-        found["wrong_solutions"],
-        found["puzzle_accuracy"],
-        found["cell_accuracy"],
+        codes,
+        given.spread(ok),
+        correct,
+        given.spread(blanks),
+        given.spread(blanks_right),
+        _faults(given, faults),
+        {verdict: puzzles for verdict, puzzles in tally if puzzles},
+        wrong_solutions,
+        0 if guesses is None else scored - right,
+        right / scored if scored else None,
+        int(blanks_right.sum()) / all_blanks if scored and all_blanks else None,
     )
 
 
@@ -325,40 +466,56 @@ def read(
     column: str | int | None = None,
     solution_column: str | int | None = None,
     input_format: str = "auto",
+    ignore: str | Iterable[str] = (),
     strict: bool = True,
     threads: int | None = None,
     progress: Progress = None,
+    **kind: Unpack[Kind],
 ) -> Records:
-    """Read files in any format that the command reads, as arrays of shape (n, 81).
+    """Read files in any format that the command reads, as arrays of shape (n, cells).
 
-    `column` and `solution_column` are names, or numbers from 1, for where those are ambiguous. An
-    unreadable record raises `ValueError`; with `strict=False` it is only listed in `faults`.
+    `column` and `solution_column` are names, or numbers from 1, for where those are ambiguous. No
+    rule is read from the keys in `ignore`. An unreadable record raises `ValueError`; with
+    `strict=False` it is only listed in `faults`.
     """
+    settings = Settings.of(kind)
     files = {
         "paths": [paths] if isinstance(paths, str | os.PathLike) else list(paths),
         "column": None if column is None else str(column),
         "solution_column": None if solution_column is None else str(solution_column),
         "input_format": input_format,
+        "ignore": [ignore] if isinstance(ignore, str) else list(ignore),
+        "offset": settings.offset,
         "strict": strict,
     }
-    found = _native.read(files, call(threads, progress))
-    faults = [Fault(*fault) for fault in found["faults"]]
+    found = _native.read(files, settings.native, call(threads, progress))
+    puzzles, solutions, predictions, names, faults = found
     if faults and strict:
-        raise ValueError(f"{faults[0].cause} (`strict=False` leaves such records out)")
-    puzzles, solutions = found["puzzles"].reshape(-1, 81), found["solutions"].reshape(-1, 81)
-    names = list(map(dict(found["names"]).get, range(len(puzzles)))) if found["names"] else None
-    return Records(puzzles, solutions if len(solutions) else None, names, faults)
+        raise ValueError(f"{faults[0][1]} (`strict=False` leaves such records out)")
+    made = Batch(puzzles, (len(puzzles),), (), {}, settings.offset)
+    return Records(
+        made.own_grids(),
+        None if solutions is None else made.grids(solutions),
+        None if predictions is None else made.grids(predictions),
+        list(map(dict(names).get, range(len(puzzles)))) if names else None,
+        list(map(Fault._make, faults)),
+        **_kept(made),
+    )
 
 
-def to_strings(grids: Grids, blank: Literal[".", "0"] = ".") -> NDArray[np.str_]:
-    """Write each grid as 81 characters, as for a column of a data frame.
+def to_strings(
+    grids: Grids, blank: Literal[".", "0"] = ".", **kind: Unpack[Kind]
+) -> NDArray[np.str_]:
+    """Write each grid on one line, as for a column of a data frame.
+
+    A puzzle with rules of its own, such as cages, is written as an ISS string.
 
     >>> str(to_strings([[1, 2] + [0] * 79])[0][:5])
     '12...'
     """
-    given = Reader("grids").whole(grids)
+    given = _given(grids, kind, "grids").whole("grids")
     if blank not in (".", "0"):
         raise ValueError(f"`blank` is {blank!r}; give '.' or '0'")
-    check_cells(given.cells, 9)
-    symbols = np.array([blank, *"123456789"])
-    return symbols[given.cells].view("U81").reshape(given.outer)
+    if isinstance(given.puzzles, np.ndarray):
+        return np.array([blank, *"123456789"])[given.puzzles].view("U81").reshape(given.outer)
+    return np.array(given.puzzles.lines(blank), np.str_).reshape(given.outer)

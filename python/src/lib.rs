@@ -12,7 +12,6 @@ mod cli;
 mod compare;
 mod prime;
 mod sudoku;
-mod text;
 
 use std::ffi::OsString;
 use std::sync::OnceLock;
@@ -38,7 +37,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(call::provoke_panic, module)?)?;
-    module.add_function(wrap_pyfunction!(text::parse, module)?)?;
     module.add_class::<prime::Board>()?;
     module.add_class::<prime::Chunks>()?;
     sudoku::add_to(module)

@@ -80,7 +80,7 @@ def test_unfinished_and_malformed_predictions_are_wrong() -> None:
     assert (audit.puzzle_accuracy, audit.cell_accuracy) == (1 / 4, 7 / 16)
     assert audit.ok.tolist() == [True, False, False, False, False]
     assert audit.tally == {"unique": 4, "unreadable": 1}
-    assert audit.faults[1] == (2, "wrong solution: 80 cells; a sudoku has 81")
+    assert audit.faults[1] == (2, "wrong solution: it has 80 cells; a sudoku has 81")
     tokens = SOLUTIONS[:4].astype(int)
     tokens[0, 0] += 256
     assert sudoku.check(puzzles[:4], tokens).cell_accuracy == 15 / 16

@@ -1,14 +1,16 @@
 """The examples in the manual and in the docstrings print what they show."""
 
 import doctest
+import json
 import subprocess
 import sys
+from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 import pandas as pd
 import pytest
-from common import PROJECT, cells, completes
+from common import PROJECT, completes
 
 from gridmill import prime, sudoku
 
@@ -28,20 +30,26 @@ def test_the_page(monkeypatch: pytest.MonkeyPatch) -> None:
     assert (failed, attempted > 10) == (0, True)
 
 
-def test_the_script_curates_a_parquet_set() -> None:
+def test_the_script_does_the_whole_round() -> None:
     script = PROJECT / "examples/curate.py"
     assert script.read_text().split("\n\n", 1)[1] in PAGE
-    made = sudoku.generate(12, 1)
+    made = sudoku.generate(40, 1)
     puzzles, solutions = sudoku.to_strings(made), sudoku.to_strings(np.asarray(made.solutions))
-    train = pd.DataFrame({"id": range(12), "puzzle": puzzles, "solution": solutions})
-    train.loc[2, "solution"] = solutions[3]
-    train.loc[4, "puzzle"] = puzzles[4][1:]
-    train.to_parquet("train.parquet")
-    leak = sudoku.minimize(sudoku.shuffle(solutions[7:8])).puzzles
-    pd.DataFrame({"puzzle": sudoku.to_strings(leak)}).to_parquet("test.parquet")
-    words = [sys.executable, str(script), "train.parquet", "test.parquet", "out.parquet"]
-    assert subprocess.check_output(words) == b"2 faults, 1 leaks or copies, 900 rows\n"
-    out = pd.read_parquet("out.parquet")
-    assert out["id"].tolist()[::100] == [0, 1, 3, 5, 6, 8, 9, 10, 11]
-    assert completes(cells(out["solution"]), cells(out["puzzle"]))
-    assert np.array_equal(sudoku.rate(puzzles[out["id"][::100]]).ratings, out["rating"][::100])
+    data = pd.DataFrame({"id": range(40), "puzzle": puzzles, "solution": solutions})
+    data.loc[2, "solution"] = solutions[3]
+    data.loc[4, "puzzle"] = puzzles[4][1:]
+    pd.concat([data, data[:1]]).to_csv("all.csv", index=False)
+    test = data.drop(index=[2, 4])
+    test = test[sudoku.split(test["puzzle"], "train=9,test=1")["test"]]
+    replies = ["No.", *(f"<answer>{solution}</answer>" for solution in test["solution"][1:])]
+    Path("replies").write_text("\n".join(json.dumps({"response": each}) for each in replies))
+    printed = subprocess.check_output(
+        [sys.executable, script, "all.csv", "out", "replies"]
+    ).decode()
+    tests = len(test)
+    counts = f"2 faults, {38 - tests} to train, {tests} to test\n{tests - 1} of {tests} right\n"
+    assert (printed, tests > 1) == (counts, True)
+    with np.load("out/train.npz") as train:
+        assert len(train["inputs"]) == 100 * (38 - tests)
+        assert completes(train["labels"] - 1, train["inputs"] - 1)
+    assert pd.read_csv("out/scores.csv")["score"].tolist() == [0] + [1] * (tests - 1)
