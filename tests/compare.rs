@@ -196,6 +196,10 @@ fn a_race_takes_other_boards_and_sizes() {
         ring.code == 0 && ring.stdout.contains("merged") && !ring.stdout.contains("formula"),
         "{ring:?}"
     );
+    assert!(
+        ["subsets", "frontier", "halves"].iter().all(|it| ring.stdout.contains(it)),
+        "{ring:?}"
+    );
     let small = race("sudoku - --variant diagonal");
     assert!(small.code == 0 && small.stdout.contains("(4×4)"), "{small:?}");
     assert!(small.stdout.contains("Warning: so few puzzles"), "{small:?}");
@@ -324,6 +328,22 @@ mod peers {
         race.assert_unranked("twice", "wrong", "is 3, not 2");
         race.assert_unranked("relabelled", "wrong", "does not keep the givens");
         race.assert_unranked("slip", "wrong", "repeats a digit");
+    }
+
+    #[test]
+    fn a_full_board_has_no_start_up_to_warn_of() {
+        let args = format!("prime --shape ring:8 --numbers 0..7 --methods subsets -j 1 {AMPLE}");
+        let peer = r#"again="$GRIDMILL" prime count --shape ring:8 --numbers 0..{n}"#;
+        let race = Race::run(&folder(&[]), &args, &[peer]);
+        race.assert_finished(&["subsets", "gridmill count", "gridmill list", "again"]);
+        assert!(!race.table.contains("start-up is"), "{}", race.table);
+    }
+
+    #[test]
+    fn a_reference_count_that_would_take_years_is_cut_off() {
+        let args = "prime --shape 8x8 --methods stack -j 1 --budget 0.2";
+        let race = Race::run(&folder(&[]), args, &["x=echo 5"]);
+        assert!(race.code == 0 && race.entrant("x")["status"] == "cut off", "{}", race.table);
     }
 
     #[test]

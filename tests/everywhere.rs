@@ -83,7 +83,7 @@ fn help_keeps_its_placeholders() {
 #[test]
 fn text_is_not_written_under_the_ending_of_another_format() {
     let folder = tempfile::tempdir().unwrap();
-    for ending in ["xz", "bz2", "zip", "pdf", "PNG", "xlsx", "npy", "parquet"] {
+    for ending in ["xz", "bz2", "zip", "pdf", "PNG", "xlsx", "svg"] {
         let ran = run_in(folder.path(), &format!("prime count -o a.{ending}"), "");
         assert!(ran.code == 2 && ran.stderr.contains(&format!("a.{ending}")), "{ran:?}");
         assert_eq!(names_in(folder.path()), [""; 0]);

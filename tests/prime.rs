@@ -69,6 +69,103 @@ fn published_counts_are_reproduced() {
     check("--shape #x#", &[(4, 2992)]);
 }
 
+/// Some terms of each sequence of the OEIS in `sequences.tsv`.
+#[test]
+fn other_rules_give_their_published_counts() {
+    for (options, expected) in [
+        ("1x40 --sums square --distinct", 39_550),     // A071983
+        ("ring:50 --sums square --distinct", 297_126), // A071984
+        ("1x14 --coprime", 29_599_488),                // A076220
+        ("ring:41 --numbers 0..40 --sums square --distinct", 813), // A108661
+        ("1x25 --sums triangular --distinct", 78_070), // A116980
+        ("ring:14 --sums composite --distinct", 8_160_620), // A182540
+        ("ring:26 --sums prime --differences prime --distinct", 22_365), // A227050
+        ("ring:14 --differences prime --distinct", 76_539), // A228626
+        ("ring:16 --differences 1,2,4,8,16,32 --distinct", 219_877), // A242519
+        ("ring:16 --numbers 0..15 --distinct", 37_524), // A242527
+        ("ring:14 --sums semiprime --distinct", 2555), // A253202
+        ("1x13 --differences prime", 662_742),         // A367704
+    ] {
+        assert_eq!(count(&format!("--shape {options}")), expected, "{options}");
+    }
+}
+
+/// The first so many terms of each sequence.
+fn assert_sequences(terms: usize) {
+    for sequence in reference("sequences.tsv").chunk_by(|a, b| a[0] == b[0]) {
+        for row in sequence.iter().take(terms) {
+            assert_eq!(count(&row[2]).to_string(), row[3], "{}", row[2]);
+        }
+    }
+}
+
+#[test]
+fn the_first_terms_of_every_sequence_are_reproduced() {
+    assert_sequences(4);
+}
+
+#[test]
+#[ignore = "slow, and the longest rings take 35 GB; run it with --release"]
+fn all_terms_of_every_sequence_are_reproduced() {
+    assert_sequences(usize::MAX);
+}
+
+#[test]
+#[ignore = "takes a minute; run it with --release"]
+fn the_records_of_boards_and_square_rings_are_reproduced() {
+    assert_eq!(count("--shape 6x6"), 1_607_233_472_000);
+    assert_eq!(count("--shape 5x6 --method halves"), 926_072_240);
+    assert_eq!(count("--shape ring:64 --sums square --distinct"), 347_422_743_997);
+}
+
+#[test]
+fn a_board_and_pairs_are_read_however_they_were_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let with = |board: &str, pairs: &str| {
+        std::fs::write(folder.path().join("board"), board).unwrap();
+        std::fs::write(folder.path().join("pairs"), pairs).unwrap();
+        run_in(folder.path(), "prime list --board board --pairs pairs --numbers 0..3", "")
+    };
+    let (board, pairs) = ("1 2\n1 3\n", "0 1\n2 0\n");
+    for (board, pairs) in [
+        (board, pairs),
+        (
+            "\u{feff}sep=;\r\nMy board\r\nfrom;to\r\n2;1\r\n;\r\n1;3\r\n1;2",
+            "a,b\n0.0,1.0\n(0, 2) # more\n",
+        ),
+        ("# a star\n1\t2\n\n1\t3\n", "0 1\n1 0\n0 2\n3 3\n3 99\n"),
+    ] {
+        let ran = with(board, pairs);
+        assert_eq!((ran.code, &*ran.stdout), (0, "0 1 2\n0 2 1\n"), "{ran:?}");
+        assert!(ran.stderr.contains("a board of 3 cells, numbers 0..3, "), "{ran:?}");
+    }
+    for (board, pairs, words) in [
+        ("1 2\n0 1\n", pairs, "board: line 2: there is no cell 0"),
+        ("1 2\n\n3 3\n", pairs, "board: line 3: cell 3 cannot be its own"),
+        ("1 2 3\n", pairs, "board: line 1: it has 3 numbers"),
+        ("x 2\n1 2\n", pairs, "board: line 1: \"x\" is no number"),
+        ("1 2\n1 99999\n", pairs, "board: line 2: there is no cell 99999"),
+        ("a title\n", pairs, "board: it holds no pair"),
+        (board, "0 1\n7\n", "pairs: line 2: it has one number"),
+        (board, "0 1\n-1 2\n", "pairs: line 2: \"-1\" is no number"),
+        (board, "0 1\nand more\n", "pairs: line 2: \"and\" is no number"),
+        (board, "0 70000\n", "pairs: line 1: 70000 is too large"),
+    ] {
+        let ran = with(board, pairs);
+        assert!(ran.code == 2 && ran.stderr.contains(words), "{ran:?}");
+    }
+    with(board, pairs);
+    for (command, words) in [
+        ("count --board board --distinct", "leave out --distinct"),
+        ("find --board board --distinct", "leave out --distinct"),
+        ("count --board board -o board", "also an input"),
+        ("count --pairs missing", "cannot read missing"),
+    ] {
+        let ran = run_in(folder.path(), &format!("prime {command}"), "");
+        assert!(ran.code == 2 && ran.stderr.contains(words), "{ran:?}");
+    }
+}
+
 #[test]
 fn listings_match_an_independent_program() {
     let default = "6c45a652901dda56f60c1378e0eef31b4d7a78d4ef25431b0ff680690015dd0e";
@@ -140,6 +237,9 @@ fn the_first_filling_of_a_large_board_comes() {
         ("--shape 6x6", 36),
         ("--shape 6x6 --fix r6c6=1", 36),
         ("--shape ring:64", 64),
+        ("--shape ring:50 --sums square", 50),
+        ("--shape 1x233 --sums fibonacci", 233),
+        ("--shape ring:2", 2),
         ("-n 65535", 9),
     ] {
         let line = stdout(&format!("list {options} --limit 1"));
@@ -159,7 +259,21 @@ fn bad_requests_name_the_cause_and_the_fix() {
         ("count -n 9..", "such as 9..50"),
         ("list --shape 3by3", "such as 4x4"),
         ("list --shape 0x3", "1 to 256 cells"),
-        ("list --shape ring:2", "3 to 256 cells"),
+        ("list --shape ring:1", "2 cells"),
+        ("list --shape torus:2x4", "at least 3 cells"),
+        ("count --shape cylinder:3x2..5", "at least 3 cells"),
+        ("list -n 9 --numbers 1..9", "cannot be used with"),
+        ("list --numbers 9..2", "2..9"),
+        ("list --numbers -1..5", "such as 0..20"),
+        ("list --numbers 0..65536", "0 to 65535"),
+        ("list --numbers 2..20 --fix r1c1=1", "not among the numbers"),
+        ("list --differences odd", "semiprime"),
+        ("count --shape 1x58 --sums square --method minors", "sums may be even"),
+        ("count --shape 4x4 --method frontier", "only a ring or a path"),
+        ("count --shape ring:60 --method subsets", "B of memory"),
+        ("count --shape ring:150 --sums square --method frontier", "of memory, with"),
+        ("count --shape 9x9 --method halves", "up to 64 cells"),
+        ("list --method halves", "only counts"),
         ("list --sums 3,,5", "such as 3,5,9"),
         ("list --fix r1c1", "such as r2c3=7"),
         ("list --fix r4c1=1", "r4c1 is off the board"),
@@ -175,7 +289,6 @@ fn bad_requests_name_the_cause_and_the_fix() {
         ("list --shape 2x3..5", "only `prime count`"),
         ("count -n 9..12 --fix r1c1=13", "N is 12"),
         ("count --shape 2x2..9 --method merged", "free cells"),
-        ("count --method merged --distinct --by r1c1", "only as a total"),
         ("list --method merged", "only counts"),
         ("count --by r0c1", "off the board"),
         ("list --method formula", "only counts"),

@@ -7,7 +7,7 @@ mod common;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use common::{BINARY, pipe, run};
+use common::{BINARY, pipe, run, run_in};
 
 fn stdout(args: &str) -> String {
     let ran = run(&format!("prime {args} -q"));
@@ -22,6 +22,36 @@ fn a_range_of_shapes_gives_a_published_table() {
     assert_eq!(stdout("count --shape 1x1..5"), "1 1\n2 2\n3 2\n4 8\n5 4\n");
     assert_eq!(stdout("count --shape 3x3..3 -n 12"), "3 768\n");
     assert_eq!(stdout("count --shape 1x1..2 -n 2..3"), "1 2 2\n1 3 3\n2 2 2\n2 3 4\n");
+}
+
+#[test]
+fn counts_are_a_table_with_the_columns_that_apply() {
+    assert_eq!(stdout("count --format csv"), "count\n768\n");
+    assert_eq!(
+        stdout("count --shape 1x1..2 -n 2..2 --by r1c1 --format tsv"),
+        "length\tn\tnumber\tcount\n1\t2\t1\t1\n1\t2\t2\t1\n2\t2\t1\t1\n2\t2\t2\t1\n"
+    );
+    assert_eq!(
+        stdout("count --shape 1x1 --numbers 0,7 --by r1c1 --format jsonl"),
+        "{\"number\":0,\"count\":\"1\"}\n{\"number\":7,\"count\":\"1\"}\n"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let count = |options: &str| run_in(folder.path(), &format!("prime count {options}"), "");
+    for part in 1..=2 {
+        let ran = count(&format!(
+            "--shape ring:20..22 --distinct --method minors --shard {part}/2 -o {part}.csv.gz"
+        ));
+        assert_eq!(ran.code, 0, "{ran:?}");
+    }
+    // OEIS A051252.
+    let merged = run_in(folder.path(), "merge 1.csv.gz 2.csv.gz", "");
+    assert_eq!(merged.stdout, "length,count\n20,3154650\n21,0\n22,106906168\n", "{merged:?}");
+    assert_eq!(count("-n 11..12 -o a.npy").code, 0);
+    let array = std::fs::read(folder.path().join("a.npy")).unwrap();
+    assert_eq!(array[128..], [224_i64, 768].map(i64::to_le_bytes).concat());
+    let large = count("--shape ring:100 --differences 1..3 -o b.npy");
+    assert!(large.code == 2 && large.stderr.contains("too large for .npy"), "{large:?}");
+    assert!(!folder.path().join("b.npy").exists());
 }
 
 #[test]
@@ -46,10 +76,17 @@ fn named_sums_are_their_lists() {
 #[test]
 fn the_summary_names_the_method_and_adds_up_no_table() {
     for (options, start) in [
-        ("-n 12", "768 fillings; by formula ("),
-        ("--shape 2x4 -n 200", "898,148,811,244 fillings; by merged ("),
-        ("--shape 4x4", "2,992 fillings; by search ("),
-        ("-n 9..12", "4 counts; by formula ("),
+        ("-n 12", "768 fillings; 3x3, numbers 1..12, sums prime; by formula ("),
+        (
+            "--shape 2x4 -n 200",
+            "898,148,811,244 fillings; 2x4, numbers 1..200, sums prime; by merged (",
+        ),
+        ("--shape 4x4", "2,992 fillings; 4x4, numbers 1..16, sums prime; by search ("),
+        (
+            "--shape ring:2..3 --numbers 0..2,5 --coprime",
+            "2 counts; ring:2..3, numbers 0..2,5, coprime; by ",
+        ),
+        ("-n 9..12", "4 counts; 3x3, numbers 1..N for N = 9..12, sums prime; by formula ("),
     ] {
         let summary = run(&format!("prime count {options}")).stderr;
         assert!(summary.starts_with(start), "{summary}");
@@ -65,14 +102,14 @@ fn a_turned_board_is_searched_in_the_same_way() {
         (stats["items"].clone(), stats["nodes"].clone())
     };
     if cfg!(unix) {
-        assert_eq!(nodes("2x9"), nodes("9x2"));
+        assert_eq!(nodes("2x9 --method search"), nodes("9x2 --method search"));
     }
 }
 
 #[test]
 fn a_hopeless_search_says_so_at_its_start() {
     let mut child = Command::new(BINARY)
-        .args("prime count --shape 6x6 -q -j 1".split(' '))
+        .args("prime count --shape 8x8 -q -j 1".split(' '))
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
@@ -115,10 +152,14 @@ fn every_text_format_reads_back() {
     }
     for text in [
         "r1c2,r1c1\n1,2",
+        "sep=;\nMy fillings of 2026\nr1c1;r1c2\n2;1",
         ",r1c1,r1c2,note\n0,2,1,fine\n",
         "# from numpy\n2.000e+00 1.0 # the last\n",
     ] {
         assert_eq!(pipe("prime check --shape 1x2 --rank", text).stdout, "1\n", "{text}");
+    }
+    for damaged in ["x,1\n1,2", "nan,nan\n1,2", "1,2\nMy fillings"] {
+        assert_eq!(pipe("prime check --shape 1x2", damaged).code, 1, "{damaged}");
     }
     assert!(pipe("prime check --shape 1x2", "#N/A,1").stdout.starts_with("-:1: \"#N/A\" is no"));
 }

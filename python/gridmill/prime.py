@@ -1,7 +1,9 @@
 """Fillings of a board with distinct numbers from 1 to `n`, whose neighbours sum to primes.
 
-`shape` is `"3x3"`, `"1x8"` for a path, or `"ring:8"`. Every job also takes the `Rules`, `threads`
-and, if it returns just once, `progress`, as the sudoku jobs do.
+`shape` is `"3x3"`, `"1x8"` for a path, `"ring:8"`, `"cylinder:3x4"` or `"torus:4x4"`. Every job
+also takes the `Rules`, which can give any board, any numbers and other rules for neighbours;
+`threads`; and, if it returns just once, `progress`, as the sudoku jobs do. With neither `n` nor
+`numbers`, there are as many numbers as cells, or 12 for 3x3.
 
 Fillings are arrays of shape (rows, columns), of the smallest unsigned type that holds the sum of
 two numbers.
@@ -9,8 +11,9 @@ two numbers.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,41 +27,87 @@ if TYPE_CHECKING:
 __all__ = ["Rules", "count", "fillings", "find", "rank", "sample"]
 
 Numbers = NDArray[np.unsignedinteger[Any]]
+Pairs = Union[str, "os.PathLike[str]", Iterable[Iterable[int]]]
 
 
 class Rules(TypedDict, total=False):
     """Which fillings are meant, and how they are found."""
 
-    #: The sums that neighbours may have: a name such as `"prime"` or `"square"`, or numbers.
+    #: In place of `shape`: pairs of neighbouring cells, numbered from 1, or a file of them.
+    board: Pairs
+    #: In place of `n`: the numbers to choose from, also as text such as `"0..9,14"`.
+    numbers: str | Iterable[int]
+    #: The sums that neighbours may have: numbers, or text such as `"square"` or `"prime,4..9"`.
+    #: All rules that are given must hold. With none, sums are prime.
     sums: str | Iterable[int]
+    #: The differences that neighbours may have, given as `sums` are.
+    differences: str | Iterable[int]
+    #: Whether neighbours may share no factor.
+    coprime: bool
+    #: The pairs of numbers that may be neighbours, in either order, or a file of them.
+    pairs: Pairs
     #: Pinned cells, as in `{"r1c1": 1}`.
     fix: Mapping[str, int]
-    #: Of the fillings that are turns or mirrorings of each other, only the smallest.
+    #: Of the fillings that are turns, mirrorings or shifts of each other, only the smallest.
     distinct: bool
     #: As for the command's `--method`.
     method: str
 
 
-def _board(n: int, shape: str, rules: Rules) -> _native.Board:
+def _listed(name: str, numbers: str | Iterable[int] | None) -> str | None:
+    if numbers is None or isinstance(numbers, str):
+        return numbers
+    if not (text := ",".join(str(whole(name, number, bits=32)) for number in numbers)):
+        raise ValueError(f"`{name}` is empty; give at least one number")
+    return text
+
+
+def _paired(name: str, pairs: Pairs | None) -> str | list[tuple[int, ...]] | None:
+    if pairs is None or isinstance(pairs, (str, os.PathLike)):
+        return None if pairs is None else os.fspath(pairs)
+    listed = [tuple(whole(name, number, bits=32) for number in pair) for pair in pairs]
+    for index, pair in enumerate(listed):
+        if len(pair) != 2:
+            raise ValueError(f"`{name}` has {pair} at index {index}; give two numbers")
+    return listed
+
+
+def _board(n: int | None, shape: str, rules: Rules) -> _native.Board:
     for name in rules.keys() - Rules.__annotations__.keys():
         raise TypeError(f"there is no `{name}`; the rules are {', '.join(Rules.__annotations__)}")
-    sums = rules.get("sums", "prime")
+    numbers = _listed("numbers", rules.get("numbers"))
+    board = _paired("board", rules.get("board"))
+    if n is not None and numbers is not None:
+        raise ValueError("give `n` or `numbers`, and not both")
+    if board is not None and shape != "3x3":
+        raise ValueError("give `shape` or `board`, and not both")
+    if n is not None:
+        numbers = f"1..{whole('n', n, least=1, bits=32)}"
+    elif numbers is None and board is None and shape == "3x3":
+        numbers = "1..12"
     return _native.Board(
-        whole("n", n, least=1, bits=32),
+        numbers,
         shape,
-        sums if isinstance(sums, str) else ",".join(map(str, sums)),
+        board,
+        {
+            "sums": _listed("sums", rules.get("sums")),
+            "differences": _listed("differences", rules.get("differences")),
+            "coprime": rules.get("coprime", False),
+            "pairs": _paired("pairs", rules.get("pairs")),
+        },
         [(cell, whole("fix", number, bits=32)) for cell, number in rules.get("fix", {}).items()],
         rules.get("distinct", False),
         rules.get("method", "auto"),
     )
 
 
-def _shaped(numbers: Numbers, board: _native.Board, n: int) -> Numbers:
-    return numbers.astype(np.min_scalar_type(2 * int(n)), copy=False).reshape(-1, *board.sides())
+def _shaped(numbers: Numbers, board: _native.Board) -> Numbers:
+    wide = numbers.astype(np.min_scalar_type(2 * board.largest()), copy=False)
+    return wide.reshape(-1, *board.sides())
 
 
 def count(
-    n: int,
+    n: int | None = None,
     shape: str = "3x3",
     *,
     threads: int | None = None,
@@ -71,12 +120,14 @@ def count(
     70311837552
     >>> count(8, "ring:8", fix={"r1c1": 1})
     4
+    >>> count(shape="ring:12", numbers=range(12), differences="prime", distinct=True)
+    2215
     """
     return _board(n, shape, rules).count(call(threads, progress))
 
 
 def fillings(
-    n: int,
+    n: int | None = None,
     shape: str = "3x3",
     *,
     chunk: int = 65536,
@@ -94,7 +145,7 @@ def fillings(
     [(500, 3, 3), (268, 3, 3)]
     """
     board, how = _board(n, shape, rules), call(threads)
-    (rows, columns), packed = board.sides(), np.dtype("u1" if n <= 255 else "<u2")
+    (rows, columns), packed = board.sides(), np.dtype("u1" if board.largest() <= 255 else "<u2")
     size = whole("chunk", chunk, least=1, bits=40) * rows * columns * packed.itemsize
     first = whole("skip", skip, bits=128)
     most = None if limit is None else whole("limit", limit, bits=128)
@@ -103,7 +154,7 @@ def fillings(
         chunks = board.chunks(first, most, size, how)
         try:
             while (some := chunks.take()) is not None:
-                yield _shaped(some.view(packed), board, n)
+                yield _shaped(some.view(packed), board)
         finally:
             chunks.stop()
 
@@ -111,7 +162,7 @@ def fillings(
 
 
 def find(
-    n: int,
+    n: int | None = None,
     shape: str = "3x3",
     *,
     seed: int | None = None,
@@ -129,11 +180,11 @@ def find(
         raise ValueError(f"`patience` is {patience}; give a time above 0")
     board = _board(n, shape, rules)
     filling = board.find(seed_or_drawn(seed), patience, call(None))
-    return None if filling is None else _shaped(np.array(filling, np.uint32), board, n)[0]
+    return None if filling is None else _shaped(np.array(filling, np.uint32), board)[0]
 
 
 def sample(
-    n: int,
+    n: int | None = None,
     shape: str = "3x3",
     *,
     count: int = 1,
@@ -152,12 +203,12 @@ def sample(
     room = np.zeros((whole("count", count), rows * columns), np.uint32)
     if not board.sample(room, seed_or_drawn(seed), call(threads, progress)):
         raise ValueError("there is no filling to draw from")
-    return _shaped(room, board, n)
+    return _shaped(room, board)
 
 
 def rank(
     fillings: ArrayLike,
-    n: int,
+    n: int | None = None,
     shape: str = "3x3",
     *,
     threads: int | None = None,
@@ -179,7 +230,8 @@ def rank(
     if not axes:
         raise ValueError(f"`fillings` has the shape {given.shape}; give (k, {rows}, {columns})")
     numbers = given.reshape(-1, rows * columns)
-    for index, cell in np.argwhere((numbers < 1) | (numbers > n))[:1]:
-        raise ValueError(f"the filling at index {index} has {numbers[index, cell]}; give 1 to {n}")
+    for index, cell in np.argwhere((numbers < 0) | (numbers > board.largest()))[:1]:
+        found = f"the filling at index {index} has {numbers[index, cell]}"
+        raise ValueError(f"{found}; give numbers up to {board.largest()}")
     ranks = board.rank(np.ascontiguousarray(numbers, np.uint32), call(threads, progress))
     return exact(ranks, given.shape[:-axes])

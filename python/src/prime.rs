@@ -1,12 +1,13 @@
 //! Prime-sum fillings.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use gridmill::prime::{Format, Found, Problem, Shape};
+use gridmill::prime::{self, Format, Found, Numbers, Pairs, Problem, Shape};
 use gridmill::{Cancel, Error, ErrorKind, Flow, Result};
 use numpy::{PyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::exceptions::{PyRuntimeError, PyTimeoutError};
@@ -18,21 +19,60 @@ use crate::call::{Call, exception, setting, settle, wait};
 #[pyclass(frozen)]
 pub struct Board(Problem);
 
+/// Pairs of cells or of numbers, or the file that has them.
+#[derive(FromPyObject)]
+enum Listed {
+    Pairs(Vec<(u32, u32)>),
+    File(PathBuf),
+}
+
+/// What neighbours must obey.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Rules {
+    sums: Option<String>,
+    differences: Option<String>,
+    coprime: bool,
+    pairs: Option<Listed>,
+}
+
 #[pymethods]
 impl Board {
+    /// A `board` stands in place of the `shape`. Without `numbers`, there is one for each cell.
     #[new]
     fn new(
-        max: u32,
+        numbers: Option<&str>,
         shape: &str,
-        sums: &str,
+        board: Option<Listed>,
+        rules: Rules,
         pins: Vec<(String, u32)>,
         distinct: bool,
         method: &str,
     ) -> PyResult<Self> {
-        let mut problem = (Problem::new(setting::<Shape>(shape)?, max).map_err(exception)?)
-            .with_sums(setting(sums)?)
+        let board = match board {
+            Some(Listed::Pairs(pairs)) => prime::Board::new(pairs).map_err(exception)?,
+            Some(Listed::File(path)) => prime::Board::read(path).map_err(exception)?,
+            None => setting::<Shape>(shape)?.into(),
+        };
+        let usual = || Numbers::up_to(board.cells() as u32).map_err(exception);
+        let numbers = numbers.map_or_else(usual, setting)?;
+        let mut problem = Problem::of(board, numbers)
+            .with_coprime(rules.coprime)
             .with_distinct(distinct)
             .with_method(setting(method)?);
+        if let Some(sums) = &rules.sums {
+            problem = problem.with_sums(setting(sums)?);
+        }
+        if let Some(differences) = &rules.differences {
+            problem = problem.with_differences(setting(differences)?);
+        }
+        if let Some(pairs) = rules.pairs {
+            let pairs = match pairs {
+                Listed::Pairs(pairs) => Pairs::new(pairs),
+                Listed::File(path) => Pairs::read(path),
+            };
+            problem = problem.with_pairs(pairs.map_err(exception)?);
+        }
         for (cell, number) in pins {
             problem = problem.with_pin(setting(&cell)?, number).map_err(exception)?;
         }
@@ -42,6 +82,10 @@ impl Board {
     /// The numbers of rows and of columns.
     fn sides(&self) -> (usize, usize) {
         self.0.shape().sides()
+    }
+
+    fn largest(&self) -> u32 {
+        self.0.max()
     }
 
     fn count(&self, py: Python<'_>, call: Call) -> PyResult<u128> {

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 from pathlib import Path
 
 import numpy as np
@@ -123,6 +124,38 @@ def test_large_numbers_arrive_whole_and_their_sums_do_not_wrap(n: int) -> None:
         for line in run(f"prime list -n {n} --shape 1x2 --fix r1c1={n}").stdout.splitlines()
     ]
     assert (listed[:, 0] + listed[:, 1]).min() > n
+
+
+def test_prime_takes_any_board_numbers_and_rule(tmp_path: Path) -> None:
+    cells, numbers = [(1, 2), (2, 3), (2, 4), (3, 4)], [0, 1, 2, 3, 5, 300]
+    pairs = [(a, b) for a in numbers for b in numbers if a < b and (a, b) != (2, 3)]
+    expected = [
+        list(filling)
+        for filling in itertools.permutations(numbers, 4)
+        for joined in [[sorted((filling[a - 1], filling[b - 1])) for a, b in cells]]
+        if all((a, b) in pairs and math.gcd(a, b) == 1 and b - a != 4 for a, b in joined)
+    ]
+    (tmp_path / "board.txt").write_text("".join(f"{a} {b}\n" for a, b in cells))
+    boards: list[prime.Pairs] = [cells, np.array(cells), tmp_path / "board.txt"]
+    for board in boards:
+        rules: prime.Rules = {
+            "board": board,
+            "numbers": numbers,
+            "pairs": pairs,
+            "coprime": True,
+            "differences": "1..3,5..300",
+        }
+        listed = np.concatenate(list(prime.fillings(**rules)))
+        assert listed[:, 0].tolist() == expected
+        assert prime.count(**rules) == len(expected) > 0
+        assert prime.rank(listed, **rules).tolist() == list(range(len(expected)))
+        assert prime.sample(**rules)[0, 0].tolist() in expected
+        assert np.asarray(prime.find(**rules))[0].tolist() in expected
+    assert prime.count(shape="ring:40", sums="square", distinct=True, method="frontier") == 64
+    with pytest.raises(ValueError, match="not both"):
+        prime.count(5, numbers="0..4")
+    with pytest.raises(ValueError, match="no cell 0"):
+        prime.count(board=[(0, 1)])
 
 
 def test_prime_refusals_are_exceptions() -> None:

@@ -59,6 +59,8 @@ pub(super) enum Limit {
     Time,
     /// What is held of a process's output.
     Output,
+    /// The time for the right answer, without which an entrant's cannot be judged.
+    Reference,
 }
 
 impl<'a> Entrant<'a> {

@@ -24,6 +24,15 @@ impl Scale {
         }
     }
 
+    /// Work that is less than `size`, and takes any program next to no time. A large board has none.
+    pub fn trifle_below(self, size: usize) -> Option<usize> {
+        const FEW_NUMBERS: usize = 12;
+        match self {
+            Self::Puzzles => Some(1),
+            Self::Max { least } => (least < size && least <= FEW_NUMBERS).then_some(least),
+        }
+    }
+
     /// A size that takes about twice as long.
     pub fn after(self, size: usize) -> usize {
         match self {
@@ -126,6 +135,9 @@ impl Standing {
         let limit = |limit: &Limit| match limit {
             Limit::Time => format!("its budget of {}", span(self.budget.as_secs_f64())),
             Limit::Output => format!("{} MiB of output", MAX_OUTPUT_BYTES >> 20),
+            Limit::Reference => {
+                "the time for a reference count, which a larger --budget extends".to_owned()
+            }
         };
         Some(match (failure, &self.own) {
             (Failure::CutOff(by), Some(own)) => {
@@ -134,6 +146,9 @@ impl Standing {
                     limit(by),
                     scale.phrase(own.size)
                 )
+            }
+            (Failure::CutOff(by @ Limit::Reference), None) => {
+                format!("could not be checked on {} within {}", scale.phrase(*size), limit(by))
             }
             (Failure::CutOff(by), None) => {
                 format!(

@@ -48,15 +48,16 @@ pub(super) fn race(
     Ok(heats)
 }
 
-/// Times each entrant of `heat` that has figures on the least work.
+/// Times each entrant of `heat` that has figures on a trifle of work, if there is one.
 pub(super) fn time_start_up(entrants: &[Entrant<'_>], heat: &mut Heat) -> Result<()> {
+    let Some(size) = heat.scale.trifle_below(heat.size) else { return Ok(()) };
     for standing in heat.standings.iter_mut().filter(|standing| standing.own.is_some()) {
         let Some(entrant) =
             entrants.iter().find(|entrant| entrant.label.name == standing.label.name)
         else {
             continue;
         };
-        let mut least = Timing { size: heat.scale.smallest(), ..Timing::default() };
+        let mut least = Timing { size, ..Timing::default() };
         sample(entrant, &mut least)?;
         standing.start_up = least.samples.pop();
     }

@@ -22,6 +22,18 @@ pub fn rounded(value: f64) -> String {
     }
 }
 
+/// A number of bytes, in the unit that suits it.
+pub(crate) fn in_units(bytes: u128) -> String {
+    let units = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
+    let step = bytes.max(1).ilog10() as usize / 3;
+    match units.get(step) {
+        Some(unit) => {
+            format!("{:.*} {unit}", usize::from(step > 0), bytes as f64 / 1e3_f64.powi(step as i32))
+        }
+        None => format!("{:.1e} bytes", bytes as f64),
+    }
+}
+
 /// A length of time, in the unit that suits it.
 pub fn span(seconds: f64) -> String {
     const DAY: f64 = 86_400.0;

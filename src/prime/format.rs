@@ -1,6 +1,6 @@
 //! How fillings are written.
 
-use super::{Problem, Shape};
+use super::{Numbers, Problem, Shape};
 pub use crate::Format;
 
 /// The formats of fillings, beside the tables.
@@ -24,7 +24,7 @@ impl Format {
             return Piece { text: number.into(), len: packed_width(max) };
         }
         let digits = Piece::new(itoa::Buffer::new().format(number));
-        let width = if self == Self::Grid { (max.ilog10() as usize + 2).max(3) } else { 0 };
+        let width = if self == Self::Grid { (max.max(1).ilog10() as usize + 2).max(3) } else { 0 };
         Piece::new(&"     "[..width.saturating_sub(digits.len)]).then(digits)
     }
 }
@@ -66,9 +66,9 @@ impl Piece {
 pub(super) struct Style {
     format: Format,
     shape: Shape,
-    max: u32,
+    numbers: Numbers,
     opening: Piece,
-    /// The numbers from 1: within a row, at the end of a row, and in the last cell. Each is filled
+    /// The numbers by rank: within a row, at the end of a row, and in the last cell. Each is filled
     /// up to whole words of a mask.
     tables: [Vec<Piece>; 3],
     table_of_cell: Vec<usize>,
@@ -80,10 +80,11 @@ pub(super) struct Style {
 
 impl Style {
     pub fn new(problem: &Problem, format: Format) -> Self {
-        let Problem { shape, max, .. } = *problem;
+        let (shape, numbers, max) = (problem.shape(), problem.numbers.clone(), problem.max());
         let [opening, endings @ ..] = format.punctuation().map(Piece::new);
         let tables = endings.map(|ending| {
-            let mut table: Vec<_> = (1..=max).map(|n| format.spell(n, max).then(ending)).collect();
+            let spelled = numbers.as_slice().iter().map(|&number| format.spell(number, max));
+            let mut table: Vec<_> = spelled.map(|piece| piece.then(ending)).collect();
             table.resize(table.len().next_multiple_of(64), Piece::default());
             table
         });
@@ -94,9 +95,9 @@ impl Style {
             let cells = table_of_cell.iter().enumerate();
             opening.len + cells.map(|(cell, &t)| tables[t][number_in(cell)].len).sum::<usize>()
         };
-        let last = max as usize - 1;
+        let last = problem.max as usize - 1;
         let (shortest, longest) = (length(&|cell| cell.min(last)), length(&|_| last));
-        Self { format, shape, max, opening, tables, table_of_cell, shortest, longest }
+        Self { format, shape, numbers, opening, tables, table_of_cell, shortest, longest }
     }
 
     pub fn header(&self) -> Option<String> {
@@ -105,7 +106,7 @@ impl Style {
         Some(names.collect::<Vec<_>>().join(&separator) + "\n")
     }
 
-    /// The text of each number from 1 in `cell`.
+    /// The text of each number, by rank, in `cell`.
     #[inline(always)]
     pub fn pieces(&self, cell: usize) -> &[Piece] {
         &self.tables[self.table_of_cell[cell]]
@@ -113,7 +114,7 @@ impl Style {
 
     /// No filling has more bytes up to the end of `cell`.
     pub fn longest_up_to(&self, cell: usize) -> usize {
-        let widest = |cell| self.pieces(cell)[self.max as usize - 1].len;
+        let widest = |cell| self.pieces(cell)[self.numbers.count() as usize - 1].len;
         self.opening.len + (0..=cell).map(widest).sum::<usize>()
     }
 
@@ -123,7 +124,7 @@ impl Style {
         self.longest + Piece::ROOM
     }
 
-    /// Writes a filling or its first cells, and returns their length.
+    /// Writes a filling or its first cells, given as ranks, and returns their length.
     #[inline(always)]
     pub fn put(&self, numbers: &[u32], line: &mut [u8]) -> usize {
         let mut at = self.opening.put(line, 0);
@@ -133,11 +134,11 @@ impl Style {
         at
     }
 
-    /// Adds a filling to `text`.
+    /// Adds a filling, given as the numbers themselves, to `text`.
     pub fn push(&self, filling: &[u32], text: &mut Vec<u8>) {
         let start = text.len();
         text.resize(start + self.room(), 0);
-        let written = self.put(filling, &mut text[start..]);
+        let written = self.put(&self.numbers.ranks(filling), &mut text[start..]);
         text.truncate(start + written);
     }
 

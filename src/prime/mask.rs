@@ -1,4 +1,4 @@
-//! Sets of numbers as slices of words. Number `v` is bit `v - 1`.
+//! Sets of numbers as slices of words. The number with the rank `v` is bit `v - 1`.
 
 use std::ops::RangeInclusive;
 
@@ -26,6 +26,12 @@ pub(super) fn full(max: u32) -> Vec<u64> {
 #[inline(always)]
 pub(super) fn place(number: u32) -> (usize, u64) {
     ((number as usize - 1) / 64, 1 << ((number - 1) % 64))
+}
+
+#[inline(always)]
+pub(super) fn has(mask: &[u64], number: u32) -> bool {
+    let (word, bit) = place(number);
+    mask[word] & bit != 0
 }
 
 #[inline(always)]

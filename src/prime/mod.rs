@@ -1,7 +1,7 @@
-//! Fillings of a board with distinct numbers whose neighbours sum to a prime.
+//! Fillings of a board with distinct numbers whose neighbours sum to a prime, or obey other rules.
 //!
-//! A [`Problem`] names the board and the rules. It counts its fillings, and makes a [`Listing`], a
-//! [`Sampling`] or a [`Checker`].
+//! A [`Problem`] names the board, the numbers and the rules. It counts its fillings, and makes a
+//! [`Listing`], a [`Sampling`] or a [`Checker`].
 //!
 //! ```
 //! use gridmill::Runner;
@@ -33,32 +33,43 @@
 //! # Ok::<(), gridmill::Error>(())
 //! ```
 
+mod board;
 mod check;
 mod count;
 mod decimal;
 mod find;
 mod format;
+mod links;
 mod list;
 mod mask;
 mod method;
+mod numbers;
+mod pairing;
+mod pairs;
+mod partners;
 mod picture;
 mod problem;
+mod rules;
 mod sample;
 mod search;
+mod set;
 mod shape;
-mod sums;
 mod table;
+mod words;
 
+pub use board::Board;
 pub use check::{Checked, Checker};
 pub use count::{Counting, Tally};
 pub use find::{Finding, Found};
 pub use format::Format;
 pub use list::Listing;
 pub use method::Method;
+pub use numbers::Numbers;
+pub use pairs::Pairs;
 pub use problem::Problem;
 pub use sample::Sampling;
+pub use set::{Set, Sums};
 pub use shape::{Cell, Shape};
-pub use sums::Sums;
 
 #[cfg(test)]
 mod tests;

@@ -1,94 +1,123 @@
-//! What to list or count.
+//! What to list or count: a graph of cells, a graph of numbers, and pins.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 
-use super::{Cell, Method, Shape, Sums};
+use super::rules::Rules;
+use super::shape::Symmetry;
+use super::{Board, Cell, Method, Numbers, Pairs, Set, Shape};
 use crate::{Error, Result};
 
-/// A board to fill with different numbers from 1 to a largest, so that neighbours have an allowed
-/// sum. It prints as the command's options.
+/// A board to fill with different numbers, so that neighbours obey all the rules that are given.
+/// With none, their sums are prime. It prints as the command's options.
 ///
 /// ```
 /// use gridmill::Runner;
-/// use gridmill::prime::{Cell, Problem, Shape, Sums};
+/// use gridmill::prime::{Cell, Numbers, Problem, Set, Shape};
 ///
 /// let ring = Problem::new(Shape::ring(8)?, 8)?.with_pin(Cell::new(1, 1), 1)?;
 /// assert_eq!(ring.count(&Runner::new())?, 4);
 ///
-/// let path = Problem::new(Shape::grid(1, 15)?, 15)?.with_sums(Sums::Square).with_distinct(true);
+/// let path = Problem::new(Shape::grid(1, 15)?, 15)?.with_sums(Set::Square).with_distinct(true);
 /// assert_eq!(path.count(&Runner::new())?, 1);
 /// assert_eq!(path.to_string(), "--shape 1x15 -n 15 --sums square --distinct --method auto");
+///
+/// let steps = Problem::of(Shape::ring(12)?, Numbers::new(0..12)?).with_differences(Set::Prime);
+/// assert_eq!(steps.with_distinct(true).count(&Runner::new())?, 2215);
 /// # Ok::<(), gridmill::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    pub(super) shape: Shape,
+    pub(super) board: Board,
+    pub(super) numbers: Numbers,
+    /// The rank of the largest number, which is how many there are.
     pub(super) max: u32,
-    pub(super) sums: Sums,
-    /// By the cell's place in row order.
+    pub(super) rules: Rules,
+    /// The rank of each pinned number, by its cell's place in row order.
     pub(super) pins: BTreeMap<usize, u32>,
     pub(super) distinct: bool,
     pub(super) method: Method,
-    /// The rising pairs of a problem that was derived from another, in place of `distinct`.
-    rising: Vec<(usize, usize)>,
+    /// Pairs of cells whose numbers must rise, in a problem that is a part of a distinct one. If
+    /// this one is distinct too, each pair has a pin, and its symmetries keep them.
+    pub(super) rising: Vec<(usize, usize)>,
 }
 
 impl Problem {
-    /// The largest `max`: the most that the two bytes of a packed cell hold.
-    pub const MAX_N: u32 = 65_535;
+    /// The largest number: the most that the two bytes of a packed cell hold.
+    pub const MAX_N: u32 = super::numbers::LARGEST;
 
-    /// Fills `shape` from `1..=max`, with prime sums.
+    /// Fills `shape` from `1..=max`.
     pub fn new(shape: Shape, max: u32) -> Result<Self> {
-        let (sums, pins, distinct, method, rising) = Default::default();
-        Self { shape, max, sums, pins, distinct, method, rising }.with_max(max)
+        Ok(Self::of(shape, Numbers::up_to(max)?))
     }
 
-    /// The same problem with another N. Refuses one that is below a pin.
+    /// Fills any board from any numbers.
+    pub fn of(board: impl Into<Board>, numbers: Numbers) -> Self {
+        let (rules, pins, distinct, method, rising) = Default::default();
+        let (board, max) = (board.into(), numbers.count());
+        Self { board, numbers, max, rules, pins, distinct, method, rising }
+    }
+
+    /// The same problem with the numbers from 1 to `max`. Refuses them if a pin is not among them.
     pub fn with_max(&self, max: u32) -> Result<Self> {
-        let most = Self::MAX_N;
-        if !(1..=most).contains(&max) {
-            return Err(Error::refused(format!("N cannot be {max}; give 1 to {most}")));
-        }
-        let bare = Self { max, pins: BTreeMap::new(), ..self.clone() };
+        self.on(self.board.clone(), Numbers::up_to(max)?)
+    }
+
+    /// The same rules on another board and with other numbers, unless a pin does not fit them.
+    pub(super) fn on(&self, board: Board, numbers: Numbers) -> Result<Self> {
+        let max = numbers.count();
+        let bare = Self { board, numbers, max, pins: BTreeMap::new(), ..self.clone() };
         self.pins().try_fold(bare, |problem, (cell, number)| problem.with_pin(cell, number))
     }
 
-    /// The same rules on another board and with another N. `None` if a pin does not fit them.
-    pub(super) fn on(&self, shape: Shape, max: u32) -> Option<Self> {
-        let bare = Self { shape, max, pins: BTreeMap::new(), ..self.clone() };
-        self.pins().try_fold(bare, |problem, (cell, number)| problem.with_pin(cell, number).ok())
+    /// Sets the sums that neighbours may have.
+    pub fn with_sums(mut self, sums: Set) -> Self {
+        self.rules.sums = Some(sums);
+        self
     }
 
-    /// Sets the allowed sums.
-    pub fn with_sums(self, sums: Sums) -> Self {
-        Self { sums, ..self }
+    /// Sets the differences that neighbours may have.
+    pub fn with_differences(mut self, differences: Set) -> Self {
+        self.rules.differences = Some(differences);
+        self
     }
 
-    /// Pins `number` to `cell`. Refuses a pin that is off the board or outside `1..=max`, and one
+    /// Sets whether neighbours may share no factor.
+    pub fn with_coprime(mut self, coprime: bool) -> Self {
+        self.rules.coprime = coprime;
+        self
+    }
+
+    /// Sets the only pairs of numbers that may be neighbours.
+    pub fn with_pairs(mut self, pairs: Pairs) -> Self {
+        self.rules.pairs = Some(pairs);
+        self
+    }
+
+    /// Pins `number` to `cell`. Refuses a pin that is off the board or not among the numbers, and one
     /// that shares only its cell or only its number with another.
     pub fn with_pin(mut self, cell: Cell, number: u32) -> Result<Self> {
-        let (index, max) = (self.shape.index(cell)?, self.max);
-        if !(1..=max).contains(&number) {
-            return Err(Error::refused(format!(
-                "the pin {cell}={number} is outside 1 to N, and N is {max}; change the pin or N"
-            )));
-        }
+        let index = self.board.shape.index(cell)?;
+        let rank = self.numbers.rank(number).ok_or_else(|| {
+            let outside = self.numbers.outside();
+            Error::refused(format!("the pin {cell}={number} is {outside}; change one of them"))
+        })?;
         let mut pins = self.pins.iter();
-        if let Some((&at, held)) = pins.find(|&(&at, &held)| (at == index) != (held == number)) {
+        if let Some((&at, &held)) = pins.find(|&(&at, &held)| (at == index) != (held == rank)) {
             let fault =
                 if at == index { "give one cell two numbers" } else { "use a number twice" };
+            let (other, held) = (self.board.shape.cell(at), self.numbers.at(held));
             return Err(Error::refused(format!(
-                "the pins {}={held} and {cell}={number} {fault}; leave one out",
-                self.shape.cell(at)
+                "the pins {other}={held} and {cell}={number} {fault}; leave one out"
             )));
         }
-        self.pins.insert(index, number);
+        self.pins.insert(index, rank);
         Ok(self)
     }
 
-    /// Of the fillings that obey the pins and are turns or mirrorings of each other, keeps only
-    /// the smallest.
+    /// Of the fillings that obey the pins and are turns, mirrorings or shifts of each other, keeps
+    /// only the smallest. Every job refuses that for a board that is no [`Shape`].
     pub fn with_distinct(self, distinct: bool) -> Self {
         Self { distinct, ..self }
     }
@@ -99,23 +128,34 @@ impl Problem {
     }
 
     /// The board.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// How the board's cells are laid out in rows.
     pub fn shape(&self) -> Shape {
-        self.shape
+        self.board.shape
+    }
+
+    /// The numbers to choose from.
+    pub fn numbers(&self) -> &Numbers {
+        &self.numbers
     }
 
     /// The largest number, N.
     pub fn max(&self) -> u32 {
-        self.max
+        self.numbers.largest()
     }
 
-    /// The allowed sums.
-    pub fn sums(&self) -> &Sums {
-        &self.sums
+    /// The allowed sums. If only other rules are given, that is every number.
+    pub fn sums(&self) -> &Set {
+        static ANY: Set = Set::Range(0..=u32::MAX);
+        self.rules.sums().unwrap_or(&ANY)
     }
 
     /// The pinned cells and their numbers, in row order.
     pub fn pins(&self) -> impl Iterator<Item = (Cell, u32)> {
-        self.pins.iter().map(|(&cell, &number)| (self.shape.cell(cell), number))
+        self.pins.iter().map(|(&cell, &rank)| (self.board.shape.cell(cell), self.numbers.at(rank)))
     }
 
     /// Whether only the smallest of the fillings that are alike is kept.
@@ -128,36 +168,115 @@ impl Problem {
         self.method
     }
 
+    /// The board, the numbers and the rules, as `3x3, numbers 1..12, sums prime`.
+    pub fn outline(&self) -> String {
+        self.rules.outline(&self.board, &self.numbers)
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        self.board.cells()
+    }
+
+    pub(super) fn uses_every_number(&self) -> bool {
+        self.cells() == self.max as usize
+    }
+
+    /// Refuses what no job can do.
+    pub(super) fn check(&self) -> Result<()> {
+        if self.distinct && self.board.is_drawn() {
+            return Err(Error::refused(
+                "the symmetries of a `board` are not known; leave out `distinct`, or give a `shape`",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Refuses also a board that is too large to go through all its fillings.
+    pub(super) fn check_searchable(&self) -> Result<()> {
+        let most = Shape::MAX_CELLS;
+        if self.cells() > most {
+            return Err(Error::refused(format!(
+                "{} is too large: it takes 1 to {most} cells to be listed, counted, sampled or \
+                 ranked; `prime find` gives one filling of a larger board",
+                self.board
+            )));
+        }
+        self.check()
+    }
+
+    /// Whether the numbers with these ranks may be neighbours, by no table.
+    pub(super) fn suit(&self, a: u32, b: u32) -> bool {
+        self.rules.hold(self.numbers.at(a), self.numbers.at(b))
+    }
+
     /// The symmetries that keep the pins. Numbers differ, so these leave each pinned cell in place,
     /// and each makes another filling of any one.
-    pub(super) fn symmetries(&self) -> Vec<Vec<usize>> {
-        let mut all = self.shape.symmetries();
-        all.retain(|source| self.pins.keys().all(|&cell| source[cell] == cell));
-        all
+    pub(super) fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
+        self.board.symmetries().filter(|it| self.pins.keys().all(|&cell| it.source(cell) == cell))
+    }
+
+    /// The smallest of the filling's images under those symmetries.
+    pub(super) fn smallest_image(&self, filling: &[u32]) -> Vec<u32> {
+        let image = |symmetry: Symmetry| symmetry.sources().map(|cell| filling[cell]);
+        let smallest = self.symmetries().min_by(|&a, &b| image(a).cmp(image(b)));
+        smallest.into_iter().flat_map(image).collect()
     }
 
     /// How many fillings each one that is kept stands for.
     pub(super) fn fillings_per_kept(&self) -> u128 {
-        if self.distinct { self.symmetries().len() as u128 } else { 1 }
+        if self.distinct { self.symmetries().count() as u128 } else { 1 }
     }
 
     /// The same, if that holds for each number of the cell `by` alone. `None` if not, or if the
-    /// problem orders its cells in a way of its own.
+    /// problem orders its cells in a way that [`bounds`](Self::bounds) cannot tell.
     pub(super) fn fillings_per_kept_by(&self, by: Option<usize>) -> Option<u128> {
-        let stays = |cell: usize| self.symmetries().iter().all(|source| source[cell] == cell);
-        let is_even = self.rising.is_empty() && (!self.distinct || by.is_none_or(stays));
+        let stays = |cell: usize| self.symmetries().all(|it| it.source(cell) == cell);
+        let is_even = !self.rising.iter().any(|&pair| self.is_open(pair))
+            && (!self.distinct || by.is_none_or(stays));
         is_even.then(|| self.fillings_per_kept())
+    }
+
+    /// Whether neither of two cells is pinned.
+    pub(super) fn is_open(&self, (a, b): (usize, usize)) -> bool {
+        !self.pins.contains_key(&a) && !self.pins.contains_key(&b)
+    }
+
+    /// The ranks that `cell` may hold, by its pin and by the pins that it must be above or below.
+    pub(super) fn bounds(&self, cell: usize) -> RangeInclusive<u32> {
+        let (mut least, mut most) = self.pins.get(&cell).map_or((1, self.max), |&pin| (pin, pin));
+        for &(smaller, larger) in &self.rising {
+            match (self.pins.get(&smaller), self.pins.get(&larger)) {
+                (Some(pin), _) if larger == cell => least = least.max(pin + 1),
+                (_, Some(pin)) if smaller == cell => most = most.min(pin - 1),
+                _ => {}
+            }
+        }
+        least..=most
     }
 
     /// Pairs of cells, earlier one first, whose numbers must rise.
     pub(super) fn rising_pairs(&self) -> Vec<(usize, usize)> {
-        if self.distinct { first_moves(self.symmetries()) } else { self.rising.clone() }
+        let of_symmetries = self.symmetries().take(if self.distinct { usize::MAX } else { 0 });
+        first_moves(of_symmetries, self.rising.clone())
     }
 
-    /// Those of this problem's fillings that have `number` in `cell`. `None` against a pin.
-    pub(super) fn narrowed(&self, cell: usize, number: u32) -> Option<Self> {
-        let narrowed = Self { rising: self.rising_pairs(), distinct: false, ..self.clone() };
-        narrowed.with_pin(self.shape.cell(cell), number).ok()
+    /// Those of this problem's fillings that have the number of this `rank` in `cell`. `None` against
+    /// a pin.
+    pub(super) fn narrowed(&self, cell: usize, rank: u32) -> Option<Self> {
+        Self { rising: self.rising_pairs(), distinct: false, ..self.clone() }.pinned(cell, rank)
+    }
+
+    /// The same, but it stays distinct under the symmetries that are left. No symmetry may move a cell
+    /// before `cell`, unless none moves `cell` itself.
+    pub(super) fn narrowed_first(&self, cell: usize, rank: u32) -> Option<Self> {
+        let mut rising = self.rising_pairs();
+        rising.retain(|pair| pair.0 == cell || self.rising.contains(pair));
+        Self { rising, ..self.clone() }.pinned(cell, rank)
+    }
+
+    fn pinned(self, cell: usize, rank: u32) -> Option<Self> {
+        let (cell, number) = (self.board.shape.cell(cell), self.numbers.at(rank));
+        self.with_pin(cell, number).ok()
     }
 
     /// A problem that keeps one of each set of fillings that are alike and agree in the cell
@@ -166,36 +285,44 @@ impl Problem {
         if self.distinct || !self.rising.is_empty() {
             return (self.clone(), 1);
         }
-        let mut symmetries = self.symmetries();
-        symmetries.retain(|source| kept.is_none_or(|cell| source[cell] == cell));
-        let weight = symmetries.len() as u128;
-        (Self { rising: first_moves(symmetries), ..self.clone() }, weight)
+        let symmetries =
+            || self.symmetries().filter(|it| kept.is_none_or(|at| it.source(at) == at));
+        let rising = first_moves(symmetries(), Vec::new());
+        (Self { rising, ..self.clone() }, symmetries().count() as u128)
     }
 
-    /// Whether this is the 3×3 board with prime sums, which has counting methods of its own.
-    pub(super) fn is_prime_grid(&self) -> bool {
-        self.shape == Shape::THREE_BY_THREE && self.sums == Sums::Prime
+    /// Whether it has prime sums of 1 to N, and no other rule.
+    pub(super) fn is_classic(&self) -> bool {
+        self.rules == Rules::default() && self.numbers.are_from_one()
     }
 
-    /// Writes the command's options that follow the shape and N.
-    pub(super) fn write_rules(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, " --sums {}", self.sums)?;
-        for (&cell, number) in &self.pins {
-            write!(f, " --fix {}={number}", self.shape.cell(cell))?;
+    /// Writes the command's option for the numbers.
+    pub(super) fn write_numbers(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.numbers.are_from_one() {
+            true => write!(f, " -n {}", self.max),
+            false => write!(f, " --numbers {}", self.numbers),
         }
+    }
+
+    /// Writes the command's options that follow the board and the numbers.
+    pub(super) fn write_rules(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.rules)?;
+        self.pins().try_for_each(|(cell, number)| write!(f, " --fix {cell}={number}"))?;
         let distinct = if self.distinct { " --distinct" } else { "" };
         write!(f, "{distinct} --method {}", self.method)
     }
 }
 
-/// Each symmetry's first moved cell, and the cell that it takes its number from.
+/// Adds to `pairs` each symmetry's first moved cell, with the cell that it takes its number from.
 ///
 /// A filling and its image first differ there. So the smallest of a class is the one whose numbers
 /// rise along all these pairs.
-fn first_moves(symmetries: Vec<Vec<usize>>) -> Vec<(usize, usize)> {
-    let first_move =
-        |source: Vec<usize>| source.into_iter().enumerate().find(|(cell, from)| cell != from);
-    let mut pairs: Vec<_> = symmetries.into_iter().filter_map(first_move).collect();
+fn first_moves(
+    symmetries: impl Iterator<Item = Symmetry>,
+    mut pairs: Vec<(usize, usize)>,
+) -> Vec<(usize, usize)> {
+    pairs
+        .extend(symmetries.filter_map(|it| it.sources().enumerate().find(|(to, from)| to != from)));
     pairs.sort_unstable();
     pairs.dedup();
     pairs
@@ -203,7 +330,8 @@ fn first_moves(symmetries: Vec<Vec<usize>>) -> Vec<(usize, usize)> {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "--shape {} -n {}", self.shape, self.max)?;
+        self.board.write_option(f)?;
+        self.write_numbers(f)?;
         self.write_rules(f)
     }
 }

@@ -1,24 +1,28 @@
-//! Boards as data: their cells, neighbours and symmetries.
+//! Boards that are rows of cells: their cells, neighbours and symmetries.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::{Error, Result};
 
-/// A board: a rectangle, or a ring. It reads and prints as `3x3` or `ring:8`.
+/// A rectangle, whose sides may wrap. It reads and prints as `3x3`, `ring:8`, `cylinder:3x4` or
+/// `torus:4x4`.
 ///
 /// ```
 /// use gridmill::prime::Shape;
 ///
 /// assert_eq!("2x5".parse::<Shape>()?, Shape::grid(2, 5)?);
 /// assert_eq!(Shape::ring(8)?.cells(), 8);
+/// assert_eq!(Shape::cylinder(1, 8)?.to_string(), "ring:8");
 /// # Ok::<(), gridmill::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub(super) rows: usize,
     pub(super) columns: usize,
-    pub(super) ring: bool,
+    /// Whether each row is a ring, and whether each column is too.
+    pub(super) rows_wrap: bool,
+    pub(super) columns_wrap: bool,
 }
 
 impl Shape {
@@ -26,42 +30,58 @@ impl Shape {
     pub const MAX_CELLS: usize = 256;
 
     /// The board of the classic puzzle.
-    pub const THREE_BY_THREE: Self = Self { rows: 3, columns: 3, ring: false };
+    pub const THREE_BY_THREE: Self =
+        Self { rows: 3, columns: 3, rows_wrap: false, columns_wrap: false };
 
-    /// The most cells of any board: one for each number.
-    const LARGEST: usize = 65_535;
+    /// The most cells of any board.
+    pub(super) const LARGEST: usize = 65_535;
 
     /// A rectangle. One row makes a path.
     pub fn grid(rows: usize, columns: usize) -> Result<Self> {
-        Self { rows, columns, ring: false }.checked(1)
+        Self { rows, columns, rows_wrap: false, columns_wrap: false }.checked()
     }
 
-    /// One row of three or more cells whose ends are neighbours.
+    /// One row whose ends are neighbours. A ring of two is a path.
     pub fn ring(cells: usize) -> Result<Self> {
-        Self { rows: 1, columns: cells, ring: true }.checked(3)
+        match cells {
+            0 | 1 => Err(Error::refused("the shortest ring has 2 cells")),
+            2 => Self::grid(1, 2),
+            _ => Self::cylinder(1, cells),
+        }
     }
 
-    fn checked(self, fewest: usize) -> Result<Self> {
+    /// A rectangle in which each row is a ring of three or more cells.
+    pub fn cylinder(rows: usize, columns: usize) -> Result<Self> {
+        Self { rows, columns, rows_wrap: true, columns_wrap: false }.checked()
+    }
+
+    /// A rectangle in which each row and each column is a ring of three or more cells.
+    pub fn torus(rows: usize, columns: usize) -> Result<Self> {
+        Self { rows, columns, rows_wrap: true, columns_wrap: true }.checked()
+    }
+
+    /// The same kind of shape with another number of columns.
+    pub(super) fn with_columns(self, columns: usize) -> Result<Self> {
+        match self.rows_wrap && self.rows == 1 {
+            true => Self::ring(columns),
+            false => Self { columns, ..self }.checked(),
+        }
+    }
+
+    fn checked(self) -> Result<Self> {
         let (most, largest) = (Self::MAX_CELLS, Self::LARGEST);
-        if !(fewest..=largest).contains(&self.rows.saturating_mul(self.columns)) {
+        if (self.rows_wrap && self.columns < 3) || (self.columns_wrap && self.rows < 3) {
+            return Err(Error::refused(
+                "a side that wraps must have at least 3 cells, as in cylinder:2x3 and torus:3x3",
+            ));
+        }
+        if !(1..=largest).contains(&self.rows.saturating_mul(self.columns)) {
             return Err(Error::refused(format!(
-                "the shape {self} must have {fewest} to {most} cells, as 4x4 and ring:8 do, or up to \
+                "the shape {self} must have 1 to {most} cells, as 4x4 and ring:8 do, or up to \
                  {largest} for a single filling"
             )));
         }
         Ok(self)
-    }
-
-    /// Refuses a board that is too large to go through all its fillings.
-    pub(super) fn check_searchable(self) -> Result<()> {
-        let most = Self::MAX_CELLS;
-        if self.cells() > most {
-            return Err(Error::refused(format!(
-                "the shape {self} must have 1 to {most} cells to be listed, counted, sampled or ranked; \
-                 `prime find` gives one filling of a larger one"
-            )));
-        }
-        Ok(())
     }
 
     /// The numbers of rows and of columns. A ring is one row.
@@ -89,44 +109,66 @@ impl Shape {
         Cell::new(index / self.columns + 1, index % self.columns + 1)
     }
 
-    pub(super) fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> {
-        self.around(cell / self.columns, cell % self.columns)
+    /// The neighbours of a cell.
+    pub(super) fn around(self, cell: usize) -> impl Iterator<Item = usize> + Clone {
+        let Self { rows, columns, rows_wrap, columns_wrap } = self;
+        let (row, column) = (cell / columns, cell % columns);
+        let before =
+            |at: usize, size: usize, wraps| (at > 0 || wraps).then(|| (at + size - 1) % size);
+        let after =
+            |at: usize, size: usize, wraps| (at + 1 < size || wraps).then(|| (at + 1) % size);
+        let (in_row, in_column) = (|column| row * columns + column, |row| row * columns + column);
+        let (up, down) = (before(row, rows, columns_wrap), after(row, rows, columns_wrap));
+        let (left, right) = (before(column, columns, rows_wrap), after(column, columns, rows_wrap));
+        [up.map(in_column), left.map(in_row), right.map(in_row), down.map(in_column)]
+            .into_iter()
+            .flatten()
     }
 
-    /// The neighbours of the cell at `row` and `column`, which count from 0.
-    pub(super) fn around(self, row: usize, column: usize) -> impl Iterator<Item = usize> {
-        let (cell, last) = (row * self.columns + column, self.columns - 1);
-        let up = (row > 0).then(|| cell - self.columns);
-        let down = (row + 1 < self.rows).then(|| cell + self.columns);
-        let left = if column > 0 { Some(cell - 1) } else { self.ring.then_some(last) };
-        let right = if column < last { Some(cell + 1) } else { self.ring.then_some(0) };
-        [up, left, right, down].into_iter().flatten()
-    }
-
-    /// Each different way to turn or mirror the board, as the cell that every cell takes its
-    /// number from. Leaving it as it is counts as one.
-    pub(super) fn symmetries(self) -> Vec<Vec<usize>> {
-        let Self { rows, columns, ring } = self;
-        let map = |source: &dyn Fn(usize, usize) -> usize| -> Vec<usize> {
-            (0..self.cells()).map(|cell| source(cell / columns, cell % columns)).collect()
+    /// Each different way to turn, mirror or shift it. The first leaves it as it is.
+    pub(super) fn symmetries(self) -> impl Iterator<Item = Symmetry> {
+        let moves = |size: usize, wraps| {
+            let shifts = 0..if wraps { size } else { 1 };
+            shifts.flat_map(move |shift| (0..size.min(2)).map(move |flips| (shift, flips == 1)))
         };
-        let flip = |on, at, size| if on { size - 1 - at } else { at };
-        let mut all = Vec::new();
-        for mirror in [false, true] {
-            for turn in 0..if ring { columns } else { 1 } {
-                for upend in [false, true] {
-                    let row = |row| flip(upend, row, rows);
-                    let column = |column| (flip(mirror, column, columns) + turn) % columns;
-                    all.push(map(&|r, c| row(r) * columns + column(c)));
-                    if rows == columns {
-                        all.push(map(&|r, c| column(c) * columns + row(r)));
-                    }
-                }
-            }
-        }
-        all.sort();
-        all.dedup();
-        all
+        let is_square = self.rows == self.columns && self.rows_wrap == self.columns_wrap;
+        let transpositions = if is_square { self.rows.min(2) } else { 1 };
+        (0..transpositions).flat_map(move |transposes| {
+            moves(self.rows, self.columns_wrap).flat_map(move |rows| {
+                moves(self.columns, self.rows_wrap).map(move |columns| Symmetry {
+                    shape: self,
+                    moves: [rows, columns],
+                    transposes: transposes == 1,
+                })
+            })
+        })
+    }
+}
+
+/// A way to lay a shape on itself.
+#[derive(Clone, Copy)]
+pub(super) struct Symmetry {
+    shape: Shape,
+    /// For the rows and the columns: how far they shift, and whether they flip.
+    moves: [(usize, bool); 2],
+    transposes: bool,
+}
+
+impl Symmetry {
+    /// The cell that `cell` takes its number from.
+    pub fn source(self, cell: usize) -> usize {
+        let Shape { rows, columns, .. } = self.shape;
+        let moved = |at: usize, size: usize, (shift, flips): (usize, bool)| {
+            (if flips { size - 1 - at } else { at } + shift) % size
+        };
+        let row = moved(cell / columns, rows, self.moves[0]);
+        let column = moved(cell % columns, columns, self.moves[1]);
+        if self.transposes { column * columns + row } else { row * columns + column }
+    }
+
+    /// That of each cell.
+    pub fn sources(self) -> impl Iterator<Item = usize> {
+        (0..self.shape.cells()).map(move |cell| self.source(cell))
     }
 }
 
@@ -134,23 +176,37 @@ impl FromStr for Shape {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let ring = || Some(Self::ring(text.strip_prefix("ring:")?.parse().ok()?));
-        let grid = || {
-            let (rows, columns) = text.split_once(['x', 'X', '×'])?;
-            Some(Self::grid(rows.parse().ok()?, columns.parse().ok()?))
-        };
-        ring().or_else(grid).unwrap_or_else(|| {
-            Err(Error::refused(format!(
-                "{text:?} is no shape; write ROWSxCOLUMNS or ring:CELLS, such as 4x4, 1x10 or ring:8"
-            )))
-        })
+        let (kind, size) = text.split_once(':').unwrap_or(("", text));
+        let sides = size.split_once(['x', 'X', '×']);
+        let sides = sides.and_then(|(rows, columns)| rows.parse().ok().zip(columns.parse().ok()));
+        match (&*kind.to_ascii_lowercase(), sides, size.parse()) {
+            ("", Some((rows, columns)), _) => Self::grid(rows, columns),
+            ("cylinder", Some((rows, columns)), _) => Self::cylinder(rows, columns),
+            ("torus", Some((rows, columns)), _) => Self::torus(rows, columns),
+            ("ring", _, Ok(cells)) => Self::ring(cells),
+            _ => Err(Error::refused(format!(
+                "{text:?} is no shape; write ROWSxCOLUMNS or ring:CELLS, such as 4x4, 1x10 or ring:8, \
+                 or cylinder:ROWSxCOLUMNS or torus:ROWSxCOLUMNS"
+            ))),
+        }
+    }
+}
+
+impl Shape {
+    /// What it prints as, up to the number of columns.
+    pub(super) fn stem(self) -> String {
+        match self {
+            Self { rows, columns_wrap: true, .. } => format!("torus:{rows}x"),
+            Self { rows: 1, rows_wrap: true, .. } => "ring:".to_owned(),
+            Self { rows, rows_wrap: true, .. } => format!("cylinder:{rows}x"),
+            Self { rows, .. } => format!("{rows}x"),
+        }
     }
 }
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rows, columns, ring } = self;
-        if *ring { write!(f, "ring:{columns}") } else { write!(f, "{rows}x{columns}") }
+        write!(f, "{}{}", self.stem(), self.columns)
     }
 }
 

@@ -131,6 +131,22 @@ fn counts_of_format_2_go_on_from_their_places_and_merge() {
     }
 }
 
+/// Today a count of this ring goes to `frontier`, and its listing has foresight.
+#[test]
+fn shards_that_were_searched_end_as_they_began() {
+    let (folder, board) = (samples("v1"), "--shape ring:44 --sums square --distinct");
+    let resumed = folder.run(&format!("prime count {board} --shard 1/2 --resume -o ring-1of2"));
+    assert!(resumed.stderr.contains("by search"), "{}", resumed.stderr);
+    // OEIS A071984.
+    assert_eq!(folder.run("merge ring-1of2 ring-2of2").stdout, "10091\n");
+
+    let job = "prime list --shape ring:36 --sums square --distinct";
+    for i in [1, 3] {
+        folder.run(&format!("{job} --shard {i}/3 -o part{i}"));
+    }
+    assert_eq!(folder.run("merge part1 rings-2of3 part3").stdout, folder.run(job).stdout);
+}
+
 #[test]
 fn a_place_outside_the_count_is_refused_even_under_a_fitting_checksum() {
     for (version, job, output, key, digits) in [

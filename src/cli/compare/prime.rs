@@ -5,7 +5,7 @@ use crate::cli::options::one_of;
 use crate::cli::prime::{Board, Maxima};
 use crate::cli::{Exit, Session};
 use crate::compare::prime::Race;
-use gridmill::prime::{Method, Problem, Shape};
+use gridmill::prime::Method;
 
 /// The textbook loop lists this in about a tenth of a second.
 const DEFAULT_FOR_3X3: u32 = 25;
@@ -30,7 +30,8 @@ pub(in crate::cli) struct Args {
     /// Race to write every filling, not to count them
     #[arg(long)]
     list: bool,
-    /// Methods to race: bitmask, backtrack, stack, formula, merged, minors [default: all that fit]
+    /// Methods to race: bitmask, backtrack, stack, search, formula, merged, minors, subsets, frontier,
+    /// halves, classes [default: all that fit]
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true,
         value_parser = one_of(Race::METHODS))]
     methods: Vec<Method>,
@@ -40,11 +41,19 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
-        let is_3x3 = self.board.largest(Some(Problem::MAX_N))?.shape() == Shape::THREE_BY_THREE;
-        let first = self.max.map(|max| max.first).or(is_3x3.then_some(DEFAULT_FOR_3X3));
+        let first =
+            self.max.map(|max| max.first).or(self.board.is_3x3().then_some(DEFAULT_FOR_3X3));
         let problem = self.board.problem(first)?;
         let maxima = problem.max()..=self.max.and_then(|max| max.last).unwrap_or(problem.max());
-        let race = Race { problem, methods: each_once(&self.methods), maxima, list: self.list };
+        let (methods, list, options) = (each_once(&self.methods), self.list, self.board.options());
+        let race = Race {
+            problem,
+            options,
+            has_own_numbers: self.board.has_numbers(),
+            methods,
+            maxima,
+            list,
+        };
         self.options.run(session, &[], |rules| race.run(rules))
     }
 }

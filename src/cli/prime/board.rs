@@ -1,30 +1,49 @@
 //! The options that say which fillings are meant.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::ensure;
-use gridmill::prime::{Cell, Method, Problem, Shape, Sums};
+use gridmill::prime::{self, Cell, Method, Numbers, Pairs, Problem, Set, Shape};
 
 use crate::cli::numbers::parse_count;
 use crate::cli::options::one_of;
+use crate::cli::paths::note_read;
 
 /// 3×3 has no filling with the numbers up to 9, and few with those up to 11.
 const DEFAULT_FOR_3X3: u32 = 12;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Board {
-    /// ROWSxCOLUMNS, or ring:CELLS; a path is 1xCELLS; `count` takes ranges, such as ring:4..20
+    /// ROWSxCOLUMNS, ring:CELLS, cylinder:ROWSxCOLUMNS or torus:ROWSxCOLUMNS; a path is 1xCELLS;
+    /// `count` takes ranges, such as ring:4..20
     #[arg(long, default_value = "3x3")]
     shape: Shapes,
-    /// The sums that neighbours may have: prime, square, cube, triangular, fibonacci, or a list
-    /// such as 3,5,9
-    #[arg(long, default_value = "prime")]
-    sums: Sums,
+    /// Any board: a file with two neighbouring cells on each line, numbered from 1
+    #[arg(long, value_name = "FILE", conflicts_with = "shape")]
+    board: Option<PathBuf>,
+    /// The numbers to choose from, in place of 1 to N, such as 0..20 or 2..9,14
+    #[arg(long, value_name = "LIST", conflicts_with = "max", allow_hyphen_values = true)]
+    numbers: Option<Numbers>,
+    /// The sums that neighbours may have: numbers, ranges such as 2..9, and the names prime, square,
+    /// cube, triangular, fibonacci, composite and semiprime, with commas between [default: prime, if
+    /// no other rule is given]
+    #[arg(long, value_name = "SET")]
+    sums: Option<Set>,
+    /// The differences that neighbours may have, written as for --sums
+    #[arg(long, value_name = "SET")]
+    differences: Option<Set>,
+    /// Neighbours may share no factor
+    #[arg(long)]
+    coprime: bool,
+    /// The pairs of numbers that may be neighbours: a file with one on each line
+    #[arg(long, value_name = "FILE")]
+    pairs: Option<PathBuf>,
     /// Pin a cell, as in r1c1=1; may be repeated
     #[arg(long, value_name = "CELL=NUMBER")]
     fix: Vec<Pin>,
-    /// Of the fillings that are turns or mirrorings of each other, only the smallest
+    /// Of the fillings that are turns, mirrorings or shifts of each other, only the smallest
     #[arg(long)]
     distinct: bool,
 }
@@ -37,16 +56,51 @@ impl Board {
 
     /// The problem on the last board, if there is a range of them.
     pub fn largest(&self, max: Option<u32>) -> gridmill::Result<Problem> {
-        let shape = self.shape.last;
-        let is_3x3 = shape == Shape::THREE_BY_THREE && self.lengths().is_none();
-        let max = max.unwrap_or(if is_3x3 { DEFAULT_FOR_3X3 } else { shape.cells() as u32 });
+        self.board.iter().chain(&self.pairs).for_each(note_read);
+        let board = self.board.as_ref().map_or(Ok(self.shape.last.into()), prime::Board::read)?;
+        let usual = if self.is_3x3() { DEFAULT_FOR_3X3 } else { board.cells() as u32 };
+        let numbers =
+            self.numbers.clone().map_or_else(|| Numbers::up_to(max.unwrap_or(usual)), Ok)?;
         let problem =
-            Problem::new(shape, max)?.with_sums(self.sums.clone()).with_distinct(self.distinct);
+            Problem::of(board, numbers).with_coprime(self.coprime).with_distinct(self.distinct);
+        let problem = self.sums.iter().cloned().fold(problem, Problem::with_sums);
+        let problem = self.differences.iter().cloned().fold(problem, Problem::with_differences);
+        let pairs = self.pairs.as_ref().map(Pairs::read).transpose()?;
+        let problem = pairs.into_iter().fold(problem, Problem::with_pairs);
         self.fix.iter().try_fold(problem, |problem, pin| problem.with_pin(pin.cell, pin.number))
     }
 
     pub fn lengths(&self) -> Option<RangeInclusive<usize>> {
         self.shape.lengths.clone()
+    }
+
+    pub fn is_3x3(&self) -> bool {
+        self.board.is_none() && self.shape.last == Shape::THREE_BY_THREE && self.lengths().is_none()
+    }
+
+    pub fn has_numbers(&self) -> bool {
+        self.numbers.is_some()
+    }
+
+    /// These options for one shape, as a shell reads them.
+    pub fn options(&self) -> String {
+        let quoted =
+            |path: &PathBuf| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
+        let shape = self.board.is_none().then(|| self.shape.last.to_string());
+        let given = [
+            ("shape", shape),
+            ("board", self.board.as_ref().map(quoted)),
+            ("numbers", self.numbers.as_ref().map(Numbers::to_string)),
+            ("sums", self.sums.as_ref().map(Set::to_string)),
+            ("differences", self.differences.as_ref().map(Set::to_string)),
+            ("pairs", self.pairs.as_ref().map(quoted)),
+        ];
+        let valued =
+            given.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
+        let pins = self.fix.iter().map(|pin| format!("--fix={}={}", pin.cell, pin.number));
+        let flags = [("--coprime", self.coprime), ("--distinct", self.distinct)].into_iter();
+        let flags = flags.filter(|flag| flag.1).map(|flag| flag.0.to_owned());
+        Vec::from_iter(valued.chain(pins).chain(flags)).join(" ")
     }
 }
 
@@ -60,7 +114,8 @@ pub(super) struct Max {
 
 #[derive(clap::Args)]
 pub(super) struct How {
-    /// How to find them: auto, bitmask, backtrack, stack; to count, also formula, merged or minors
+    /// How to find them: auto, search, bitmask, backtrack, stack; to count, also formula, merged,
+    /// minors, subsets, frontier, halves or classes
     #[arg(long, default_value = "auto", hide_default_value = true, hide_possible_values = true,
         value_parser = one_of(Method::ALL))]
     pub method: Method,

@@ -34,7 +34,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, session: &Session) -> anyhow::Result<Exit> {
         let problem = self.board.problem(self.max.max)?;
-        let (mut checker, max) = (problem.checker(), problem.max());
+        let mut checker = problem.checker();
         if self.files.iter().any(|file| file.as_os_str() == "-") && io::stdin().is_terminal() {
             terminal::say(&format!(
                 "reading fillings from the terminal; end with {}",
@@ -48,12 +48,9 @@ impl Args {
             }?;
             Ok(Summary {
                 items: (valid + invalid).into(),
-                unit: "fillings",
                 verdicts: vec![("valid", valid), ("invalid", invalid)],
-                remark: (invalid > 0 && self.max.max.is_none())
-                    .then(|| format!("N was {max}, as -n was not given")),
                 faulty: invalid > 0,
-                ..Summary::default()
+                ..super::summary(problem.outline(), None)
             })
         })
     }

@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
-use gridmill::prime::{Cell, Counting};
+use gridmill::prime::{Cell, Counting, Format};
 
 use super::board::{Board, How, parse_max};
 use super::summarize;
+use crate::cli::formats::Formats;
 use crate::cli::long::Long;
 use crate::cli::summary::{Summary, table_headline};
 use crate::cli::{Exit, Session};
@@ -18,9 +19,11 @@ A range as the shape, ring:A..B or ROWSxA..B, gives a line per length.
 Examples:
   gridmill prime count -n 1000
   gridmill prime count -n 9..100 --distinct
-  gridmill prime count -n 50 --by r1c1
+  gridmill prime count -n 50 --by r1c1 -o corner.csv
   gridmill prime count --shape ring:2..16 --distinct
-  gridmill prime count --shape 1x25 --sums square")]
+  gridmill prime count --shape 1x25 --sums square
+  gridmill prime count --shape ring:20 --numbers 0..19 --differences prime
+  gridmill prime count --shape torus:4x4 --coprime --distinct")]
 pub(in crate::cli) struct Args {
     /// Use the numbers from 1 to N; A..B gives a line per N [default: 12 for 3x3, else the number of cells]
     #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]
@@ -32,6 +35,9 @@ pub(in crate::cli) struct Args {
     /// A line for each number in this cell, such as r1c1
     #[arg(long, value_name = "CELL")]
     by: Option<Cell>,
+    /// How to write the counts [default: by the ending of -o, or line]
+    #[arg(long, value_parser = Formats::LINES.parser())]
+    format: Option<Format>,
     #[command(flatten)]
     long: Long,
 }
@@ -65,16 +71,19 @@ impl Args {
         let counting = largest.with_method(self.how.method).counting();
         let counting = match (self.max, self.board.lengths()) {
             (Some(Maxima { first, last: Some(last) }), _) => counting.with_maxima(first..=last),
-            (None, Some(_)) => counting.with_all_numbers(),
+            (None, Some(_)) if !self.board.has_numbers() => counting.with_all_numbers(),
             _ => counting,
         };
         let counting = self.board.lengths().into_iter().fold(counting, Counting::with_lengths);
         let counting = self.by.into_iter().fold(counting, Counting::with_by);
+        let format =
+            Formats::LINES.choose(session, self.format.or(self.long.begun_format(session)))?;
+        let counting = counting.with_format(format);
         self.long.run(session, &[], |output| {
             let tally = counting.write_to(&session.runner, output)?;
             let share = tally.is_signed_share().then(|| "a share of the count's terms".to_owned());
             let headline = table_headline(counting.counts() as u64).or(share);
-            Ok(Summary { headline, ..summarize(&tally) })
+            Ok(Summary { headline, ..summarize(counting.outline(), &tally) })
         })
     }
 }

@@ -60,19 +60,18 @@ impl Args {
                 Found::Undecided => {
                     return Err(Error::Refused(format!(
                         "found no filling in {} with seed {seed}, and no proof that there is none; \
-                         give more `patience`, fewer pins or a larger `n`",
+                         give more `patience`, fewer pins or more numbers",
                         span(patience.as_secs_f64())
                     )));
                 }
             };
+            let mut summary = super::summary(problem.outline(), Some(format!("seed {seed}")));
+            summary.details.insert("seed".to_owned(), seed.to_string().into());
             Ok(Summary {
                 items: u128::from(!has_none),
-                unit: "fillings",
-                remark: Some(format!("seed {seed}")),
-                details: [("seed".to_owned(), seed.to_string().into())].into_iter().collect(),
                 faulty: has_none,
                 withheld: has_none,
-                ..Summary::default()
+                ..summary
             })
         })
     }

@@ -52,7 +52,7 @@ impl Args {
         let listing = listing.with_total(shows_progress(session));
         let format = FILLINGS.choose(session, self.format.or(self.long.begun_format(session)))?;
         self.long.run(session, &[], |output| {
-            Ok(summarize(&listing.write_to(&session.runner, format, output)?))
+            Ok(summarize(problem.outline(), &listing.write_to(&session.runner, format, output)?))
         })
     }
 }

@@ -38,13 +38,17 @@ impl Command {
 
 const FILLINGS: Formats = Formats(&[Format::Line, Format::Grid, Format::Packed, Format::Svg]);
 
-fn summarize(tally: &Tally) -> Summary {
-    let Tally { fillings: items, nodes, .. } = *tally;
-    let mut summary = Summary { items, unit: "fillings", nodes, ..Summary::default() };
-    if !tally.methods().is_empty() {
-        let methods = tally.methods().join(", ");
-        summary.remark = Some(format!("by {methods}"));
-        summary.details.insert("method".to_owned(), methods.into());
-    }
-    summary
+/// A summary of fillings. It starts its remark with the problem's `outline`, so that a default never
+/// goes unseen.
+fn summary(outline: String, remark: Option<String>) -> Summary {
+    let details = [("problem".to_owned(), outline.clone().into())].into_iter().collect();
+    let remark = [outline].into_iter().chain(remark).reduce(|a, b| a + "; " + &b);
+    Summary { unit: "fillings", remark, details, ..Summary::default() }
+}
+
+fn summarize(outline: String, tally: &Tally) -> Summary {
+    let methods = Some(tally.methods().join(", ")).filter(|methods| !methods.is_empty());
+    let mut summary = summary(outline, methods.as_ref().map(|methods| format!("by {methods}")));
+    summary.details.extend(methods.map(|methods| ("method".to_owned(), methods.into())));
+    Summary { items: tally.fillings, nodes: tally.nodes, ..summary }
 }

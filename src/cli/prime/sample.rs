@@ -41,7 +41,8 @@ impl Args {
         let sampling = problem.sampling(self.count, seed);
         let format = FILLINGS.choose(session, self.format)?;
         session.run(&[], |output| {
-            let mut summary = summarize(&sampling.write_to(&session.runner, format, output)?);
+            let mut summary =
+                summarize(problem.outline(), &sampling.write_to(&session.runner, format, output)?);
             let has_none = summary.items < self.count.into();
             if has_none {
                 terminal::say("there is no filling to draw from");

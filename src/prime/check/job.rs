@@ -46,7 +46,7 @@ impl Checker {
         files: &[impl AsRef<Path>],
         output: &mut Output,
     ) -> Result<Checked> {
-        self.index()?;
+        self.index(runner)?;
         Audit::new(self, runner, true, output).run(files)
     }
 }
@@ -75,6 +75,7 @@ impl<'a, 'b> Audit<'a, 'b> {
     }
 
     fn run(mut self, files: &[impl AsRef<Path>]) -> Result<Checked> {
+        self.checker.problem.check()?;
         let origin = |path: &Path| match path.to_str() {
             Some("-") => Origin::Stdin,
             _ => Origin::Path(path.to_owned()),
@@ -125,7 +126,7 @@ impl<'a, 'b> Audit<'a, 'b> {
             Ok(filling) => {
                 self.checked.valid += 1;
                 if self.ranks {
-                    let rank = self.checker.index()?.rank(&self.aside, filling)?;
+                    let rank = self.checker.index(&self.aside)?.rank(&self.aside, filling)?;
                     writeln!(self.text, "{rank}").ok();
                 }
             }

@@ -5,8 +5,9 @@ mod read;
 
 use std::fmt;
 
+use super::Problem;
 use super::list::Index;
-use super::{Problem, Sums};
+use super::pairing::Pairing;
 use crate::{Error, Result, Runner};
 pub use job::Checked;
 
@@ -25,8 +26,7 @@ pub use job::Checked;
 /// ```
 pub struct Checker {
     problem: Problem,
-    /// By sum: whether it is allowed.
-    allowed: Vec<bool>,
+    pairing: Box<Pairing>,
     /// Pairs of cells whose numbers rise in the smallest filling of a class.
     rising: Vec<(usize, usize)>,
     /// By number: the cell that held it last.
@@ -37,24 +37,26 @@ pub struct Checker {
 impl Problem {
     /// What checks this problem's fillings, and finds their places in its listing.
     pub fn checker(&self) -> Checker {
-        let mut allowed = vec![false; 2 * self.max as usize];
-        self.sums.within_reach(self.max).into_iter().for_each(|sum| allowed[sum as usize] = true);
-        let (rising, cell_of) = (self.rising_pairs(), vec![0; self.max as usize + 1]);
-        Checker { problem: self.clone(), allowed, rising, cell_of, index: None }
+        let (rising, cell_of) = (self.rising_pairs(), vec![0; self.max() as usize + 1]);
+        let pairing = Box::new(Pairing::new(self));
+        Checker { problem: self.clone(), pairing, rising, cell_of, index: None }
     }
 }
 
 impl Checker {
     /// The first thing that is wrong with `numbers`, which go row by row. `None` for a filling.
     pub fn fault(&mut self, numbers: &[u32]) -> Option<String> {
-        let Problem { shape, max, ref pins, ref sums, .. } = self.problem;
-        if numbers.len() != shape.cells() {
+        let Problem { board, numbers: all, rules, pins, .. } = &self.problem;
+        if let Err(refusal) = self.problem.check() {
+            return Some(refusal.to_string());
+        }
+        if numbers.len() != board.cells() {
             return Some(wrong_length(numbers.len(), &self.problem));
         }
-        let name = |cell| shape.cell(cell);
+        let name = |cell| board.shape.cell(cell);
         for (cell, &number) in numbers.iter().enumerate() {
-            if !(1..=max).contains(&number) {
-                return Some(format!("{} is {number}, outside 1 to N, and N is {max}", name(cell)));
+            if all.rank(number).is_none() {
+                return Some(format!("{} is {number}, {}", name(cell), all.outside()));
             }
             let other = std::mem::replace(&mut self.cell_of[number as usize], cell);
             if other < cell && numbers[other] == number {
@@ -62,17 +64,14 @@ impl Checker {
             }
         }
         for (cell, &a) in numbers.iter().enumerate() {
-            for other in shape.neighbours(cell).filter(|&other| other > cell) {
-                let (b, sum) = (numbers[other], a + numbers[other]);
-                if !self.allowed[sum as usize] {
-                    let (first, second, wanted) = (name(cell), name(other), wanted(sums));
-                    return Some(format!(
-                        "{first} + {second} is {a} + {b} = {sum}, which is not {wanted}"
-                    ));
+            for other in board.neighbours(cell).filter(|&other| other > cell) {
+                if !self.pairing.meet(a, numbers[other]) {
+                    return Some(rules.breach([cell, other].map(name), a, numbers[other]));
                 }
             }
         }
-        if let Some((&cell, pin)) = pins.iter().find(|&(&cell, &pin)| numbers[cell] != pin) {
+        let mut pins = pins.iter().map(|(&cell, &rank)| (cell, all.at(rank)));
+        if let Some((cell, pin)) = pins.find(|&(cell, pin)| numbers[cell] != pin) {
             return Some(format!("{} is {}, but is pinned to {pin}", name(cell), numbers[cell]));
         }
         let is_beaten = self.rising.iter().any(|&(first, second)| numbers[first] > numbers[second]);
@@ -84,13 +83,15 @@ impl Checker {
     pub fn rank(&mut self, runner: &Runner, filling: &[u32]) -> Result<u128> {
         match self.fault(filling) {
             Some(fault) => Err(Error::refused(fault)),
-            None => self.index()?.rank(runner, filling),
+            None => self.index(runner)?.rank(runner, filling),
         }
     }
 
-    fn index(&mut self) -> Result<&mut Index> {
-        let index =
-            self.index.take().map_or_else(|| Index::new(&self.problem).map(Box::new), Ok)?;
+    fn index(&mut self, runner: &Runner) -> Result<&mut Index> {
+        let index = self
+            .index
+            .take()
+            .map_or_else(|| Index::new(&self.problem, &runner.cancel).map(Box::new), Ok)?;
         Ok(self.index.insert(index))
     }
 }
@@ -102,17 +103,8 @@ impl fmt::Debug for Checker {
 }
 
 fn wrong_length(numbers: usize, problem: &Problem) -> String {
-    let (shape, plural) = (problem.shape, if numbers == 1 { "" } else { "s" });
-    format!("it has {numbers} number{plural}, and the shape {shape} has {} cells", shape.cells())
-}
-
-fn wanted(sums: &Sums) -> &'static str {
-    match sums {
-        Sums::Prime => "prime",
-        Sums::Square => "a square",
-        Sums::Cube => "a cube",
-        Sums::Triangular => "a triangular number",
-        Sums::Fibonacci => "a Fibonacci number",
-        Sums::Listed(_) => "among the sums",
-    }
+    let (shape, plural) = (problem.shape(), if numbers == 1 { "" } else { "s" });
+    let board =
+        if problem.board.is_drawn() { "board".to_owned() } else { format!("shape {shape}") };
+    format!("it has {numbers} number{plural}, and the {board} has {} cells", shape.cells())
 }

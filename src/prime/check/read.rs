@@ -5,11 +5,8 @@
 
 use super::wrong_length;
 use crate::io::source::decode;
-use crate::io::text::printable;
+use crate::prime::words::{is_title, number, quoted, words};
 use crate::prime::{Cell, Problem};
-
-/// The most characters of a word that a fault quotes.
-const QUOTED: usize = 20;
 
 /// The line where a filling starts, and its numbers or why they cannot be read.
 pub(super) type Record<'a> = (u64, Result<&'a [u32], String>);
@@ -17,6 +14,8 @@ pub(super) type Record<'a> = (u64, Result<&'a [u32], String>);
 pub(super) struct Reader {
     problem: Problem,
     line: u64,
+    /// Whether a record has begun, after which no line is a title.
+    has_begun: bool,
     words: Vec<u32>,
     /// The rows of a grid so far, from the line `first_line`.
     rows: Vec<u32>,
@@ -39,7 +38,16 @@ struct Header {
 impl Reader {
     pub fn new(problem: &Problem) -> Self {
         let (words, rows, flaw, header) = Default::default();
-        Self { problem: problem.clone(), line: 0, words, rows, first_line: 0, flaw, header }
+        Self {
+            problem: problem.clone(),
+            line: 0,
+            has_begun: false,
+            words,
+            rows,
+            first_line: 0,
+            flaw,
+            header,
+        }
     }
 
     /// Takes the next line, and calls `record` with each that it ends.
@@ -49,11 +57,12 @@ impl Reader {
         record: &mut impl FnMut(Record) -> Result<(), E>,
     ) -> Result<(), E> {
         self.line += 1;
-        let (shape, flaw) = (self.problem.shape, self.split(line));
+        let (shape, flaw) = (self.problem.shape(), self.split(line));
         let len = self.words.len();
-        if len == 0 || (flaw.is_some() && self.take_header(line)) {
+        if len == 0 || (flaw.is_some() && (self.take_header(line) || self.is_title(line))) {
             return self.finish(record);
         }
+        self.has_begun = true;
         let is_row = len != shape.cells() && (len == shape.columns || !self.rows.is_empty());
         if !is_row {
             self.finish(record)?;
@@ -77,7 +86,7 @@ impl Reader {
             return Ok(());
         }
         let len = self.rows.len();
-        let short = (len < self.problem.shape.cells()).then(|| wrong_length(len, &self.problem));
+        let short = (len < self.problem.shape().cells()).then(|| wrong_length(len, &self.problem));
         record((self.first_line, self.flaw.take().or(short).map_or(Ok(&self.rows), Err)))?;
         self.rows.clear();
         Ok(())
@@ -89,8 +98,8 @@ impl Reader {
         let mut read = |word| {
             number(word).unwrap_or_else(|| {
                 flaw.get_or_insert_with(|| {
-                    let word: String = decode(word).chars().take(QUOTED).collect();
-                    format!("\"{}\" is no number from 1 to {}", printable(&word), self.problem.max)
+                    let (smallest, largest) = (self.problem.numbers.smallest(), self.problem.max());
+                    format!("{} is no number from {smallest} to {largest}", quoted(word))
                 });
                 0
             })
@@ -110,9 +119,17 @@ impl Reader {
         flaw
     }
 
+    /// A line that starts with a cell is a header, and one that does not fit is a fault.
+    fn is_title(&self, line: &[u8]) -> bool {
+        let shape = self.problem.shape();
+        let starts_with_cell =
+            words(line).next().is_some_and(|it| decode(it).parse::<Cell>().is_ok());
+        !self.has_begun && !starts_with_cell && is_title(line, &[shape.cells(), shape.columns])
+    }
+
     /// Whether the line names every cell once, as the header of `csv` does.
     fn take_header(&mut self, line: &[u8]) -> bool {
-        let shape = self.problem.shape;
+        let shape = self.problem.shape();
         let mut named = Vec::new();
         for (column, word) in words(line).enumerate() {
             if let Ok(cell) = decode(word).parse::<Cell>() {
@@ -129,23 +146,4 @@ impl Reader {
         self.header = (!is_plain).then_some(Header { column_of, columns, starts_empty });
         true
     }
-}
-
-/// A whole number, also as a table of floats writes it: `7.0` or `7.00e+00`.
-fn number(word: &[u8]) -> Option<u32> {
-    let word = str::from_utf8(word).ok()?;
-    word.parse().ok().or_else(|| {
-        let float: f64 = word.parse().ok()?;
-        Some(float as u32).filter(|&whole| f64::from(whole) == float)
-    })
-}
-
-/// The words of a line, up to a `#` that stands alone. One that does not may be a `#N/A`.
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let starts_comment = |&at: &usize| {
-        (at == 0 || line[at - 1].is_ascii_whitespace()) && line[at + 1..].starts_with(b" ")
-    };
-    let end = memchr::memchr_iter(b'#', line).find(starts_comment).unwrap_or(line.len());
-    let is_gap = |byte: &u8| byte.is_ascii_whitespace() || b",;|[](){}\"'`".contains(byte);
-    line[..end].split(is_gap).filter(|word| !word.is_empty())
 }

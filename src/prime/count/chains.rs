@@ -1,33 +1,37 @@
 //! Hands paths and rings that use every number to the count over subsets.
 
 use super::offer::{Offer, Way};
-use super::turn::Turn;
+use super::search::Tactics;
 use super::{Query, Tally, Watcher, search, subsets};
-use crate::io::figures::rounded;
+use crate::io::figures::in_units;
 use crate::prime::search::Plan;
-use crate::prime::{Method, Problem, Sums, mask};
-use crate::run::memory;
+use crate::prime::{Method, Problem, Set, mask};
 use crate::run::{Flow, Shard};
-use crate::{Cancel, Result, Runner};
+use crate::{Cancel, Error, Notice, Result, Runner};
 
 /// About the nanoseconds that a set takes.
 const SET_COST: f64 = 60.0;
 
-/// Subsets cannot be shared out, so only with prime sums, where search is far slower, do they take
-/// a job that has shards.
+const UNORDERED: &str = "subsets split a `distinct` count only by a cell that settles its order";
+
+/// Subsets cannot be shared out. So unless asked for, they leave a job with shards to search where the
+/// sums are mostly sparse.
 pub(super) fn fits(Query { problem, shard, .. }: Query) -> bool {
-    let Problem { shape, max, method, .. } = *problem;
-    let is_one_line = shape.rows == 1 || shape.columns == 1;
-    method == Method::Auto
-        && is_one_line
-        && shape.cells() == max as usize
-        && max <= u64::BITS
-        && (shard.count == 1 || problem.sums == Sums::Prime)
+    use Set::*;
+    let is_sparse = problem.rules.are_only_sums()
+        && matches!(problem.sums(), Square | Cube | Triangular | Fibonacci | Listed(_));
+    let is_welcome = match problem.method {
+        Method::Auto => shard.count == 1 || !is_sparse,
+        method => method == Method::Subsets,
+    };
+    is_welcome && problem.board.is_line() && problem.uses_every_number() && problem.max <= u64::BITS
 }
 
 pub(super) fn offer(query: Query, _: f64, _: &Cancel) -> Result<Offer> {
     if !fits(query) {
-        return Ok(Offer::Slower);
+        return Ok(
+            query.decline("subsets count only a ring or a path of all its numbers, up to 64")
+        );
     }
     let Query { problem, by, shard, portion } = query;
     let parts: Vec<_> = match by {
@@ -38,16 +42,15 @@ pub(super) fn offer(query: Query, _: f64, _: &Cancel) -> Result<Offer> {
     };
     let (mut sets, mut bytes) = (0.0, 0.0_f64);
     for part in &parts {
-        let Some((neighbours, allowed)) = masks(part) else { return Ok(Offer::Slower) };
-        let needs = subsets::needs(&neighbours, &allowed, problem.shape.ring);
+        let Some((neighbours, allowed)) = masks(part) else { return Ok(query.decline(UNORDERED)) };
+        let needs = subsets::needs(&neighbours, &allowed, problem.board.is_ring());
         (sets, bytes) = (sets + needs.sets, bytes.max(needs.bytes));
     }
-    // Shards must agree on the method, whatever memory their machines have.
-    let free = if shard.count == 1 { memory::free_bytes(bytes) } else { 64e9 };
+    let free = query.free_bytes(bytes);
     if bytes > free {
-        let (needed, free) = (rounded(bytes / 1e9), rounded(free / 1e9));
+        let (needed, free) = (in_units(bytes as u128), in_units(free as u128));
         return Ok(Offer::Unfit(format!(
-            "subsets would need {needed} GB of memory, and {free} GB are free"
+            "subsets would need {needed} of memory, with {free} free"
         )));
     }
     let wanted = if by.is_some() { (portion + 1.0 / parts.len() as f64).min(1.0) } else { 1.0 };
@@ -67,8 +70,13 @@ pub(super) fn count(
     {
         return Ok(());
     }
+    if query.problem.method == Method::Subsets {
+        return Err(Error::refused(
+            "subsets do not fit in memory; what helps is more of it, or a pin",
+        ));
+    }
     tally.methods = vec!["search".to_owned()];
-    search::count(whole, Turn::NONE, runner, tally, watcher)
+    search::count(whole, Tactics::PLAIN, runner, tally, watcher)
 }
 
 /// False, with nothing counted, if search must do it.
@@ -113,7 +121,19 @@ fn over_subsets(problem: &Problem, runner: &Runner) -> Result<Option<u128>> {
     if allowed.contains(&0) {
         return Ok(Some(0));
     }
-    subsets::count(runner, &neighbours, &allowed, problem.shape.ring)
+    let ring = problem.board.is_ring();
+    let may_search = problem.method == Method::Auto;
+    if may_search && subsets::needs(&neighbours, &allowed, ring).is_search_quicker {
+        return Ok(None);
+    }
+    let count = subsets::count(runner, &neighbours, &allowed, ring)?;
+    if may_search && count.is_none() {
+        runner.notify(Notice::Warning(
+            "the count over subsets does not fit in memory, so it is made by search, which is far \
+             slower; what helps is more memory, or a pin",
+        ));
+    }
+    Ok(count)
 }
 
 /// The partners of each number, and the numbers that each cell may hold. `None` if the problem
@@ -133,7 +153,5 @@ pub(super) fn masks(problem: &Problem) -> Option<(Vec<u64>, Vec<u64>)> {
             _ => return None,
         }
     }
-    let all = mask::full(problem.max)[0];
-    let beside = |number: u32| plan.partners.of::<1>(number)[0] & all & !(1 << (number - 1));
-    Some(((1..=problem.max).map(beside).collect(), allowed))
+    Some((plan.partners.in_words(), allowed))
 }

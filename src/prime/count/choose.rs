@@ -4,25 +4,45 @@
 //! nanoseconds on one core, worked out from the problem alone, so that the shards of a job agree.
 
 use super::offer::{Offer, Way};
-use super::turn::Turn;
-use super::{Query, Tally, Watcher, chains, formula, merged, minors, search, terms};
+use super::search::Tactics;
+use super::{Query, Tally, Watcher};
+use super::{chains, classes, formula, frontier, halves, merged, minors, parts, search, terms};
 use crate::io::figures::span;
-use crate::prime::Method;
+use crate::prime::Method::{self, *};
+use crate::prime::search::WORTH_A_LOOK;
 use crate::run::Flow;
 use crate::{Cancel, Error, Notice, Result, Runner};
 
 /// A method's offer for a query. One that cannot beat so many nanoseconds need not work out more.
 type Bid = fn(Query, f64, &Cancel) -> Result<Offer>;
 
+type Methods = &'static [(&'static str, &'static [Method], Bid)];
+
+/// The best offer, and why other methods cannot make the count.
+type Offers<'a> = (Option<Choice<'a>>, Vec<String>);
+
 /// Each method's name, the [`Method`]s that ask for it alone, and its bid. Those that are quick to
 /// estimate come first, and win a tie.
-const METHODS: &[(&str, &[Method], Bid)] = &[
-    ("formula", &[Method::Formula], formula::offer),
-    ("minors", &[Method::Minors], minors::offer),
-    ("subsets", &[], chains::offer),
-    ("search", &[Method::Bitmask, Method::Backtrack, Method::Stack], search::offer),
-    ("merged", &[Method::Merged], merged::offer),
+const METHODS: Methods = &[
+    ("formula", &[Formula], formula::offer),
+    ("minors", &[Minors], minors::offer),
+    ("subsets", &[Subsets], chains::offer),
+    ("search", &[Search, Bitmask, Backtrack, Stack], search::offer),
+    ("merged", &[Merged], merged::offer),
+    ("frontier", &[Frontier], frontier::offer),
+    ("classes", &[Classes], classes::offer),
+    ("halves", &[Halves], halves::offer),
+    ("search", &[Search, Bitmask], search::offer_better),
+    // A sum goes by the name of its parts' method.
+    ("", &[Minors, Subsets, Frontier, Classes, Halves], parts::offer_spare),
+    ("", &[Minors, Merged, Frontier, Classes, Halves], parts::offer_pinned),
 ];
+
+/// The first so many are the ways of a ledger's first edition. The others take a count from them only
+/// if it is worth a look, and one with shards only above so many nanoseconds: stored shards merge with
+/// new ones as long as their way stays.
+const FIRST_EDITION: usize = 5;
+const WORTH_NEW_SHARDS: f64 = 1e10;
 
 /// Below this cost, further estimates would take longer than they could save.
 const TRIFLE: f64 = 5e5;
@@ -35,7 +55,7 @@ const HOPELESS: f64 = 6.0 * 3600.0;
 pub(in crate::prime) struct Choice<'a> {
     query: Query<'a>,
     way: Way,
-    name: &'static str,
+    pub(super) name: &'static str,
     pub nanoseconds: f64,
     /// Why other methods cannot make it.
     obstacles: Vec<String>,
@@ -44,48 +64,73 @@ pub(in crate::prime) struct Choice<'a> {
 impl<'a> Query<'a> {
     /// The quickest way, or the one that the problem asks for.
     pub fn choose(self, cancel: &Cancel) -> Result<Choice<'a>> {
-        self.choose_within(f64::INFINITY, cancel)?.ok_or_else(|| {
+        self.choose_among(METHODS, cancel)
+    }
+
+    /// The same, among the ways of a ledger's first edition.
+    pub(super) fn first_edition_choice(self, cancel: &Cancel) -> Result<Choice<'a>> {
+        self.choose_among(&METHODS[..FIRST_EDITION], cancel)
+    }
+
+    fn choose_among(self, methods: Methods, cancel: &Cancel) -> Result<Choice<'a>> {
+        self.accept(self.offers_among(methods, f64::INFINITY, cancel)?)?.ok_or_else(|| {
             Error::refused(format!("{} cannot count this; use `method` auto", self.problem.method))
         })
     }
 
     /// The same, if there is one that takes less than so many nanoseconds.
     pub fn choose_within(self, most: f64, cancel: &Cancel) -> Result<Option<Choice<'a>>> {
-        self.problem.shape.check_searchable()?;
+        self.accept(self.offers(most, cancel)?)
+    }
+
+    /// Refuses a count that the method which was asked for cannot make.
+    fn accept(self, (best, mut obstacles): Offers<'a>) -> Result<Option<Choice<'a>>> {
+        match best {
+            Some(best) => Ok(Some(Choice { obstacles, ..best })),
+            None => match obstacles.pop().filter(|_| self.problem.method != Auto) {
+                Some(why) => Err(Error::refused(format!("{why}; use `method` auto"))),
+                None => Ok(None),
+            },
+        }
+    }
+
+    pub(super) fn offers(self, most: f64, cancel: &Cancel) -> Result<Offers<'a>> {
+        self.offers_among(METHODS, most, cancel)
+    }
+
+    fn offers_among(self, methods: Methods, most: f64, cancel: &Cancel) -> Result<Offers<'a>> {
+        self.problem.check_searchable()?;
         let (wish, mut obstacles) = (self.problem.method, Vec::new());
-        let (mut best, mut to_beat) = (None, most);
-        for &(name, wishes, bid) in METHODS {
-            if wish != Method::Auto && !wishes.contains(&wish) {
+        let (mut best, mut to_beat) = (None::<Choice>, most);
+        let worth = if self.shard.count == 1 { WORTH_A_LOOK } else { WORTH_NEW_SHARDS };
+        for (nth, &(name, wishes, bid)) in methods.iter().enumerate() {
+            if nth == FIRST_EDITION && to_beat < worth && (wish == Auto || best.is_some()) {
+                break;
+            }
+            let has_its_wish = name.is_empty() && best.is_some();
+            if wish != Auto && (!wishes.contains(&wish) || has_its_wish) {
                 continue;
             }
             match bid(self, to_beat, cancel)? {
-                Offer::Made(cost, way) if cost < to_beat => {
-                    (best, to_beat) = (Some((name, way)), cost)
-                }
-                Offer::Unfit(why) if wish != Method::Auto => {
-                    return Err(Error::refused(format!("{why}; use `method` auto")));
+                Offer::Made(nanoseconds, way) if nanoseconds < to_beat => {
+                    let name = if let Way::Parts(parts) = &way { parts.method } else { name };
+                    best = Some(Choice { name, way, nanoseconds, ..self.by_search() });
+                    to_beat = nanoseconds;
                 }
                 Offer::Unfit(why) => obstacles.push(why),
                 _ => {}
             }
             // Where the formula fits, nothing comes near it.
-            if best.as_ref().is_some_and(|(_, way)| to_beat < TRIFLE || matches!(way, Way::Formula))
-            {
+            if best.as_ref().is_some_and(|it| to_beat < TRIFLE || matches!(it.way, Way::Formula)) {
                 break;
             }
         }
-        Ok(best.map(|(name, way)| Choice {
-            query: self,
-            way,
-            name,
-            nanoseconds: to_beat,
-            obstacles,
-        }))
+        Ok((best, obstacles))
     }
 
     /// The plain search, whose first results come at once. Its cost is not known.
     pub fn by_search(self) -> Choice<'a> {
-        let way = Way::Search(Turn::NONE);
+        let way = Way::Search(Tactics::PLAIN);
         Choice { query: self, way, name: "search", nanoseconds: 0.0, obstacles: Vec::new() }
     }
 
@@ -120,7 +165,10 @@ impl Choice<'_> {
     pub(super) fn split(&self) -> Option<String> {
         match &self.way {
             Way::Terms(terms) => Some(format!("{} {:08x}", self.name, terms.fingerprint())),
-            Way::Search(turn) if *turn != Turn::NONE => Some(format!("search {turn}")),
+            Way::Parts(parts) => {
+                Some(format!("{} in parts {:08x}", self.name, parts.fingerprint()))
+            }
+            Way::Search(tactics) if *tactics != Tactics::PLAIN => Some(format!("search {tactics}")),
             _ => (self.name != self.query.released_choice().name).then(|| self.name.to_owned()),
         }
     }
@@ -141,9 +189,7 @@ impl Choice<'_> {
             return runner.notify(Notice::Remark(&text));
         }
         text += match query.problem.method {
-            Method::Auto => {
-                "; what helps is a smaller `n` or `shape`, a pin, or `shard` on more cores"
-            }
+            Auto => "; what helps is a smaller `n` or `shape`, a pin, or `shard` on more cores",
             _ => "; `method` auto may be far quicker",
         };
         runner.notify(Notice::Warning(&text));
@@ -160,7 +206,11 @@ impl Choice<'_> {
         match &self.way {
             Way::Formula => formula::centres::count(query, runner, tally, watcher),
             Way::Subsets => chains::count(query, runner, tally, watcher),
-            Way::Search(turn) => search::count(query, *turn, runner, tally, watcher),
+            Way::Search(tactics) => search::count(query, *tactics, runner, tally, watcher),
+            Way::Frontier(frontier) => frontier.count(query, runner, tally),
+            Way::Parts(parts) => {
+                terms::count(&parts::Sum(parts, runner), query, runner, tally, watcher)
+            }
             Way::Terms(all) => terms::count(&**all, query, runner, tally, watcher),
         }?;
         if flow == Flow::More {

@@ -1,16 +1,17 @@
 //! The job behind `prime count`.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::place::Place;
+use super::rows::Rows;
 use super::{Query, Tally};
-use crate::prime::{Cell, Method, Problem, Shape};
+use crate::prime::{Board, Cell, Method, Numbers, Problem};
 use crate::run::long::{Join, Work};
 use crate::run::{Flow, Part, Shard};
-use crate::{Error, Output, Result, Runner};
+use crate::{Error, Format, Output, Result, Runner};
 
-/// A count, or a table of counts, as text. It prints as the command's options.
+/// A count, or a table of counts. It prints as the command's options.
 ///
 /// A line has the length, the N and the cell's number, as far as the table goes over them, and then
 /// the count. Every shard writes the same lines, each with its own share of that count.
@@ -34,6 +35,7 @@ pub struct Counting {
     lengths: Option<RangeInclusive<usize>>,
     maxima: Maxima,
     by: Option<Cell>,
+    format: Format,
 }
 
 /// Which N a board is counted with.
@@ -47,7 +49,8 @@ enum Maxima {
 impl Problem {
     /// The count as a job that writes text, and can be sharded and resumed.
     pub fn counting(&self) -> Counting {
-        Counting { problem: self.clone(), lengths: None, maxima: Maxima::OfProblem, by: None }
+        let (lengths, by, format) = (None, None, Format::Line);
+        Counting { problem: self.clone(), lengths, maxima: Maxima::OfProblem, by, format }
     }
 }
 
@@ -73,6 +76,13 @@ impl Counting {
         Self { by: Some(cell), ..self }
     }
 
+    /// Writes lines, or a table with the columns `length`, `n`, `number` and `count`, as far as they
+    /// apply. A count is text there, so that none loses a digit. `.npy` has only the counts, as
+    /// `int64`, and refuses a larger one.
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
     /// How many counts the table has, not counting the lines of a cell's numbers.
     pub fn counts(&self) -> usize {
         let maxima =
@@ -80,28 +90,54 @@ impl Counting {
         self.lengths.clone().map_or(1, Iterator::count).saturating_mul(maxima)
     }
 
+    /// The boards, the numbers and the rules, as [`Problem::outline`] has them.
+    pub fn outline(&self) -> String {
+        let numbers = match &self.maxima {
+            Maxima::OfProblem => self.problem.numbers.to_string(),
+            Maxima::Each(all) => format!("1..N for N = {}..{}", all.start(), all.end()),
+            Maxima::Cells => "from 1, one for each cell".to_owned(),
+        };
+        self.problem
+            .rules
+            .outline(self.shapes().unwrap_or_else(|| self.problem.board.to_string()), numbers)
+    }
+
+    /// The range of shapes, as it is typed.
+    fn shapes(&self) -> Option<String> {
+        let stem = self.problem.shape().stem();
+        self.lengths.as_ref().map(|all| format!("{stem}{}..{}", all.start(), all.end()))
+    }
+
     /// Writes what `gridmill prime count` prints. The tally has the sum of all lines.
     pub fn write_to(&self, runner: &Runner, output: &mut Output) -> Result<Tally> {
+        self.format.check(&[&[Format::Line], Format::TABLES])?;
         let work = Work::new("prime count", Join::Sum).with("the options", self);
+        let work = work.with_some("--format", Some(self.format).filter(|&it| it != Format::Line));
         output.conduct(work, || Ok(Vec::new()), |part, output| self.run(runner, part, output))
     }
 
     fn run(&self, runner: &Runner, part: &Part, output: &mut Output) -> Result<Tally> {
         let boards = self.boards()?;
         self.refuse_early(runner, &boards)?;
+        let applies =
+            [self.lengths.is_some(), matches!(self.maxima, Maxima::Each(_)), self.by.is_some()];
+        let rows = Rows::begin(self.format, applies, output)?;
         let (mut sweep, mut tally) = part.place()?.map_or_else(Default::default, Place::restore);
-        let all = boards.iter().flat_map(|(shape, maxima)| maxima.clone().map(|max| (*shape, max)));
+        let all =
+            boards.iter().flat_map(|(board, maxima)| maxima.clone().map(move |max| (board, max)));
         let is_table = self.counts() > 1;
         let each = if is_table { runner.child() } else { runner.clone() };
         runner.progress.begin("counts", Some(self.counts() as u128));
         runner.progress.update(|status| status.is_uneven = true);
-        for (shape, max) in all {
+        for (board, max) in all {
+            let shape = board.shape;
             if sweep.is_past(shape.columns, max) {
                 runner.progress.advance(1);
                 continue;
             }
             let by = self.by.map(|cell| shape.index(cell)).transpose()?;
-            if let Some(problem) = &self.problem.on(shape, max) {
+            let numbers = self.numbers(max)?;
+            if let Ok(problem) = &self.problem.on(board.clone(), numbers.clone()) {
                 let query = Query { by, shard: part.shard, ..Query::whole(problem) };
                 let choice = sweep.begin(query, &mut tally, &each.cancel)?;
                 sweep.split().inspect(|split| output.set_split(split));
@@ -110,83 +146,73 @@ impl Counting {
                     output.reached(&|| Place::save(&sweep, tally)).map(|()| Flow::More)
                 })?;
             }
-            output.write(self.lines(shape, max, &tally).as_bytes())?;
+            rows.write(shape.columns, &numbers, &tally, output)?;
             sweep.end(shape.columns, max, std::mem::take(&mut tally));
             sweep.split().inspect(|split| output.set_split(split));
             output.reached(&|| Place::save(&sweep, &tally))?;
             runner.progress.advance(is_table.into());
         }
+        output.end_table()?;
         Ok(Tally { counts: if is_table { self.counts() as u64 } else { 0 }, ..sweep.total() })
     }
 
-    /// Each board, and the values of N that it is counted with.
-    fn boards(&self) -> Result<Vec<(Shape, RangeInclusive<u32>)>> {
-        let Problem { shape, max, .. } = self.problem;
-        let board = |length| {
-            let shape = match length {
-                3.. if shape.ring => Shape::ring(length),
-                0 | 1 if shape.ring => Err(Error::refused("the shortest ring has 2 cells")),
-                _ => Shape::grid(shape.rows, length),
-            }?;
-            shape.check_searchable()?;
+    /// The numbers of the line that has `max` of them.
+    fn numbers(&self, max: u32) -> Result<Numbers> {
+        match self.maxima {
+            Maxima::OfProblem => Ok(self.problem.numbers.clone()),
+            _ => Numbers::up_to(max),
+        }
+    }
+
+    /// Each board, and how many numbers it is counted with.
+    fn boards(&self) -> Result<Vec<(Board, RangeInclusive<u32>)>> {
+        let Problem { board, max, .. } = &self.problem;
+        if board.is_drawn() && self.lengths.is_some() {
+            return Err(Error::refused("only a `shape` has a range of lengths"));
+        }
+        let with_length = |length| {
+            let shape = board.shape.with_columns(length)?;
+            let board = if board.is_drawn() { board.clone() } else { shape.into() };
+            Problem::of(board.clone(), self.numbers(1)?)
+                .with_distinct(self.problem.distinct)
+                .check_searchable()?;
             self.by.map(|cell| shape.index(cell)).transpose()?;
             let maxima = match &self.maxima {
-                Maxima::OfProblem => max..=max,
+                Maxima::OfProblem => *max..=*max,
                 Maxima::Each(maxima) => maxima.clone(),
                 Maxima::Cells => shape.cells() as u32..=shape.cells() as u32,
             };
-            Problem::new(shape, *maxima.start())?.with_max(*maxima.end())?;
-            Ok((shape, maxima))
+            self.numbers(*maxima.start()).and(self.numbers(*maxima.end()))?;
+            Ok((board, maxima))
         };
-        self.lengths.clone().unwrap_or(shape.columns..=shape.columns).map(board).collect()
+        let columns = board.shape.columns;
+        self.lengths.clone().unwrap_or(columns..=columns).map(with_length).collect()
     }
 
     /// Refuses a table whose last count would be refused, before its first line is written.
-    fn refuse_early(&self, runner: &Runner, boards: &[(Shape, RangeInclusive<u32>)]) -> Result<()> {
-        let Some((shape, maxima)) = boards.last().filter(|_| self.counts() > 1) else {
+    fn refuse_early(&self, runner: &Runner, boards: &[(Board, RangeInclusive<u32>)]) -> Result<()> {
+        let Some((board, maxima)) = boards.last().filter(|_| self.counts() > 1) else {
             return Ok(());
         };
-        let Some(problem) = &self.problem.on(*shape, *maxima.end()) else { return Ok(()) };
-        let by = self.by.map(|cell| shape.index(cell)).transpose()?;
+        let Ok(problem) = &self.problem.on(board.clone(), self.numbers(*maxima.end())?) else {
+            return Ok(());
+        };
+        let by = self.by.map(|cell| board.shape.index(cell)).transpose()?;
         let query = Query { by, shard: Shard::WHOLE, ..Query::whole(problem) };
         // Left to itself, only the formula refuses, and it does so before any estimate is made.
         let most = if problem.method == Method::Auto { 0.0 } else { f64::INFINITY };
         query.choose_within(most, &runner.cancel).map(drop)
     }
-
-    fn lines(&self, shape: Shape, max: u32, tally: &Tally) -> String {
-        let mut label =
-            self.lengths.as_ref().map_or(String::new(), |_| format!("{} ", shape.columns));
-        if let Maxima::Each(_) = self.maxima {
-            label += &format!("{max} ");
-        }
-        let counts: Vec<_> = match (&tally.partial, self.by) {
-            (Some(partial), _) => partial.shares().collect(),
-            (None, None) => vec![tally.fillings.to_string()],
-            (None, Some(_)) => {
-                (0..max as usize).map(|at| tally.by.get(at).unwrap_or(&0).to_string()).collect()
-            }
-        };
-        (1..).zip(counts).fold(String::new(), |mut text, (number, count)| {
-            match self.by {
-                Some(_) => writeln!(text, "{label}{number} {count}").ok(),
-                None => writeln!(text, "{label}{count}").ok(),
-            };
-            text
-        })
-    }
 }
 
 impl fmt::Display for Counting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Problem { shape, max, .. } = self.problem;
-        match &self.lengths {
-            Some(all) if shape.ring => write!(f, "--shape ring:{}..{}", all.start(), all.end()),
-            Some(all) => write!(f, "--shape {}x{}..{}", shape.rows, all.start(), all.end()),
-            None => write!(f, "--shape {shape}"),
+        match self.shapes() {
+            Some(shapes) => write!(f, "--shape {shapes}"),
+            None => self.problem.board.write_option(f),
         }?;
         match &self.maxima {
-            Maxima::OfProblem => write!(f, " -n {max}"),
+            Maxima::OfProblem => self.problem.write_numbers(f),
             Maxima::Each(all) => write!(f, " -n {}..{}", all.start(), all.end()),
             Maxima::Cells => Ok(()),
         }?;

@@ -2,14 +2,22 @@
 
 mod chains;
 mod choose;
+mod classes;
 mod formula;
+mod frontier;
+mod halves;
 mod job;
 mod merged;
 mod minors;
 mod offer;
+mod parts;
 mod place;
+mod rows;
 mod search;
+mod sets;
+mod small;
 mod subsets;
+mod survey;
 mod terms;
 mod turn;
 
@@ -31,7 +39,7 @@ pub struct Tally {
     pub nodes: u128,
     /// About what share of the work is done. It is 1 at the end.
     pub(super) share: f64,
-    /// The fillings with each number from 1 in the cell that the count is split by.
+    /// The fillings with each number, by rank, in the cell that the count is split by.
     pub(super) by: Vec<u128>,
     /// The bound before which a search has counted all.
     next: Vec<u32>,
@@ -47,6 +55,10 @@ pub struct Tally {
 impl Tally {
     pub(super) fn of(fillings: u128, method: &str) -> Self {
         Self { fillings, share: 1.0, methods: vec![method.to_owned()], ..Self::default() }
+    }
+
+    pub(super) fn of_picture(fillings: u128) -> Self {
+        Self { fillings, ..Self::default() }
     }
 
     /// The methods that made the counts or drew the samples, such as `formula` or `search`.
@@ -107,7 +119,7 @@ impl Problem {
         Ok(tally.fillings)
     }
 
-    /// The number of fillings with 1 in `cell`, with 2, and so on.
+    /// The number of fillings with the smallest number in `cell`, with the next, and so on.
     ///
     /// ```
     /// use gridmill::Runner;
@@ -118,7 +130,7 @@ impl Problem {
     /// # Ok::<(), gridmill::Error>(())
     /// ```
     pub fn count_by(&self, runner: &Runner, cell: Cell) -> Result<Vec<u128>> {
-        let query = Query { by: Some(self.shape.index(cell)?), ..Query::whole(self) };
+        let query = Query { by: Some(self.shape().index(cell)?), ..Query::whole(self) };
         let mut tally = Tally::default();
         query.run(runner, &mut tally)?;
         Ok(tally.by)

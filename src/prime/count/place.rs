@@ -21,8 +21,14 @@ pub(super) struct Sweep {
     ways: Option<Ways>,
 }
 
+/// A run that began with the first edition's ways starts anew only to gain this factor.
+const WORTH_STARTING_ANEW: f64 = 10.0;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Ways {
+    /// Whether the run may use every way. Ledgers of the first edition lack it.
+    #[serde(default)]
+    has_all: bool,
     /// The methods of the written counts.
     methods: Vec<String>,
     /// A checksum of how they were split, unless all were split as in release 0.1.
@@ -33,7 +39,8 @@ struct Ways {
 
 impl Default for Sweep {
     fn default() -> Self {
-        Self { next: (0, 0), fillings: 0, nodes: 0, partial: None, ways: Some(Ways::default()) }
+        let ways = Some(Ways { has_all: true, ..Ways::default() });
+        Self { next: (0, 0), fillings: 0, nodes: 0, partial: None, ways }
     }
 }
 
@@ -51,9 +58,16 @@ impl Sweep {
         tally: &mut Tally,
         cancel: &Cancel,
     ) -> Result<Choice<'a>> {
-        self.next = (query.problem.shape.columns, query.problem.max);
+        self.next = (query.problem.shape().columns, query.problem.max);
         let Some(ways) = &mut self.ways else { return Ok(query.released_choice()) };
-        let choice = query.choose(cancel)?;
+        let mut choice = query.choose(cancel)?;
+        if !ways.has_all {
+            // A shard has to end as it began, to merge with the others.
+            let begun = query.first_edition_choice(cancel)?;
+            ways.has_all = query.shard.count == 1
+                && choice.nanoseconds * WORTH_STARTING_ANEW < begun.nanoseconds;
+            choice = if ways.has_all { choice } else { begun };
+        }
         if std::mem::replace(&mut ways.split, choice.split()) != ways.split {
             *tally = Tally::default();
         }
@@ -80,7 +94,7 @@ impl Sweep {
 
     /// Names the way in which the job is cut into shards so far, unless that is release 0.1's.
     pub fn split(&self) -> Option<String> {
-        let Ways { methods, splits, split } = self.ways.as_ref()?;
+        let Ways { methods, splits, split, .. } = self.ways.as_ref()?;
         split.clone().or_else(|| Some(format!("{} {:08x}", methods.join(", "), (*splits)?)))
     }
 

@@ -1,66 +1,125 @@
-//! Counts by search, on the board turned the way that makes the smallest tree.
+//! Counts by search, with the order of cells that makes the smallest tree.
+
+use std::fmt;
 
 use super::offer::{Offer, Way};
 use super::turn::Turn;
 use super::{Query, Tally, Watcher};
-use crate::prime::search::{Plan, Search, Span};
-use crate::prime::{Method, Problem};
+use crate::prime::Method;
+use crate::prime::search::{Plan, Search, Span, WORTH_A_LOOK};
 use crate::run::Route;
 use crate::{Cancel, Result, Runner};
 
-/// A search of fewer nanoseconds is over before the other turns are estimated.
-const WORTH_TURNING: f64 = 1e7;
-/// Another turn must look this much cheaper. Less is within the error of an estimate.
+/// Other tactics must look this much cheaper. Less is within the error of an estimate.
 const CLEAR_GAIN: f64 = 0.8;
+/// The most cells that an order is grown from.
+const MOST_SEEDS: usize = 8;
 
-pub(super) fn offer(query: Query, _: f64, cancel: &Cancel) -> Result<Offer> {
-    let Query { problem, by, portion, .. } = query;
-    let cost = |(problem, by): &(Problem, Option<usize>)| -> Result<f64> {
-        let plan = plan(problem, *by).0;
-        let search = Search { plan: &plan, style: None, key: None };
-        Ok(portion * search.nanoseconds(&search.estimate(cancel)?))
-    };
-    let mut tried = vec![Turn::NONE.of(query)];
-    let (mut best, mut least) = (Turn::NONE, cost(&tried[0])?);
-    let may_turn = matches!(problem.method, Method::Auto | Method::Bitmask)
-        && !problem.shape.ring
-        && problem.fillings_per_kept_by(by).is_some();
-    if may_turn && least > WORTH_TURNING {
-        for turn in Turn::others() {
-            let turned = turn.of(query);
-            if !tried.contains(&turned) {
-                let nanoseconds = cost(&turned)?;
-                if nanoseconds < CLEAR_GAIN * least {
-                    (best, least) = (turn, nanoseconds);
-                }
-                tried.push(turned);
-            }
-        }
-    }
-    Ok(Offer::Made(least, Way::Search(best)))
+/// How a search goes about a count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Tactics {
+    turn: Turn,
+    /// The cell that the order grows from, in place of row order.
+    seed: Option<usize>,
+    has_foresight: bool,
 }
 
-/// The search, and how many fillings each one that it finds stands for.
-fn plan(problem: &Problem, by: Option<usize>) -> (Plan, u128) {
-    match problem.method {
-        Method::Auto => {
-            let (folded, weight) = problem.folded(by);
-            (Plan::for_counting(&folded, by), weight)
-        }
-        Method::Backtrack | Method::Stack => (Plan::in_rows(problem), 1),
-        _ => (Plan::for_counting(problem, by), 1),
+impl Tactics {
+    pub const PLAIN: Self = Self { turn: Turn::NONE, seed: None, has_foresight: false };
+
+    /// The search, the cell that it is split by, and how many fillings each one that it finds stands for.
+    fn plan(self, query: Query) -> (Plan, Option<usize>, u128) {
+        let (problem, by) = self.turn.of(query);
+        let (problem, weight) = match problem.method {
+            Method::Auto | Method::Search => problem.folded(by),
+            Method::Backtrack | Method::Stack => return (Plan::in_rows(&problem), by, 1),
+            _ => (problem, 1),
+        };
+        let plan = Plan::for_counting(&problem, by, self.seed);
+        (if self.has_foresight { plan.with_foresight() } else { plan }, by, weight)
     }
+
+    fn nanoseconds(self, query: Query, cancel: &Cancel) -> Result<f64> {
+        let search = Search { plan: &self.plan(query).0, style: None, key: None };
+        Ok(query.portion * search.nanoseconds(&search.estimate(cancel)?))
+    }
+
+    /// These tactics or one of the `others`, and the cost.
+    fn best(
+        self,
+        others: impl Iterator<Item = Self>,
+        query: Query,
+        cancel: &Cancel,
+    ) -> Result<(Self, f64)> {
+        let mut best = (self, self.nanoseconds(query, cancel)?);
+        for other in others.take(if best.1 > WORTH_A_LOOK { usize::MAX } else { 0 }) {
+            let nanoseconds = other.nanoseconds(query, cancel)?;
+            if nanoseconds < CLEAR_GAIN * best.1 {
+                best = (other, nanoseconds);
+            }
+        }
+        Ok(best)
+    }
+}
+
+/// Ledgers store this.
+impl fmt::Display for Tactics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.turn)?;
+        self.seed.map_or(Ok(()), |seed| write!(f, " from {seed}"))?;
+        f.write_str(if self.has_foresight { " with foresight" } else { "" })
+    }
+}
+
+/// In row order, on the board turned the best way.
+pub(super) fn offer(query: Query, _: f64, cancel: &Cancel) -> Result<Offer> {
+    let Query { problem, by, .. } = query;
+    let may_turn = !matches!(problem.method, Method::Backtrack | Method::Stack)
+        && !(problem.shape().rows_wrap || problem.board.is_drawn())
+        && problem.rising.is_empty()
+        && problem.fillings_per_kept_by(by).is_some();
+    let mut tried = vec![Turn::NONE.of(query)];
+    let is_new = |turn: &Turn| {
+        let turned = turn.of(query);
+        (!tried.contains(&turned)).then(|| tried.push(turned)).is_some()
+    };
+    let turns = Turn::others().filter(|_| may_turn).filter(is_new);
+    let others = turns.map(|turn| Tactics { turn, ..Tactics::PLAIN });
+    let (tactics, nanoseconds) = Tactics::PLAIN.best(others, query, cancel)?;
+    Ok(Offer::Made(nanoseconds, Way::Search(tactics)))
+}
+
+/// In an order that grows from the cells with the most neighbours, and with foresight if that pays.
+pub(super) fn offer_better(query: Query, to_beat: f64, cancel: &Cancel) -> Result<Offer> {
+    let board = &query.problem.board;
+    // About what the estimates take.
+    if to_beat < WORTH_A_LOOK.max(2e4 * (board.cells() * board.cells()) as f64) {
+        return Ok(Offer::Slower);
+    }
+    // Cells that a symmetry takes to each other make the same tree.
+    let is_first = |&cell: &usize| query.problem.symmetries().all(|it| it.source(cell) >= cell);
+    let mut seeds: Vec<_> =
+        (0..board.cells()).filter(|_| !board.is_line()).filter(is_first).collect();
+    seeds.sort_by_key(|&cell| {
+        let reach: usize = board.neighbours(cell).map(|next| board.neighbours(next).count()).sum();
+        std::cmp::Reverse(reach)
+    });
+    let seeds = seeds.into_iter().take(MOST_SEEDS);
+    let others = seeds.map(|seed| Tactics { seed: Some(seed), ..Tactics::PLAIN });
+    let (ordered, _) = Tactics::PLAIN.best(others, query, cancel)?;
+    let wary = Tactics { has_foresight: true, ..ordered };
+    let (tactics, nanoseconds) = ordered.best([wary].into_iter(), query, cancel)?;
+    Ok(Offer::Made(nanoseconds / CLEAR_GAIN, Way::Search(tactics)))
 }
 
 pub(super) fn count(
     query: Query,
-    turn: Turn,
+    tactics: Tactics,
     runner: &Runner,
     tally: &mut Tally,
     watcher: Watcher,
 ) -> Result<()> {
-    let (problem, by) = turn.of(query);
-    let (plan, weight) = plan(&problem, by);
+    let (plan, by, weight) = tactics.plan(query);
     let key = plan.order.iter().position(|&cell| Some(cell) == by);
     let search = Search { plan: &plan, style: None, key };
     runner.progress.begin("fillings", None);

@@ -19,7 +19,7 @@ impl Turn {
 
     /// The turned problem, and the cell that `by` becomes.
     pub fn of(self, Query { problem, by, .. }: Query) -> (Problem, Option<usize>) {
-        let Shape { rows, columns, .. } = problem.shape;
+        let Shape { rows, columns, .. } = problem.shape();
         let [mirrors, upends, transposes] = [1, 2, 4].map(|bit| self.0 & bit != 0);
         let moved = |cell: usize| {
             let flip = |on, at, size| if on { size - 1 - at } else { at };
@@ -30,7 +30,7 @@ impl Turn {
         let mut turned = problem.clone();
         turned.pins = problem.pins.iter().map(|(&cell, &number)| (moved(cell), number)).collect();
         if transposes {
-            (turned.shape.rows, turned.shape.columns) = (columns, rows);
+            (turned.board.shape.rows, turned.board.shape.columns) = (columns, rows);
         }
         (turned, by.map(moved))
     }

@@ -13,9 +13,9 @@ const MOST_EMPTY_CELLS: usize = 1024;
 const WORDS_PER_STEP: usize = 16;
 
 pub(super) struct CellSearch<'a> {
-    board: &'a Board,
+    board: &'a Board<'a>,
     remainders: Remainders,
-    numbers: Numbers,
+    numbers: Numbers<'a>,
     filling: Vec<u32>,
     unpinned: Vec<usize>,
     /// The cells that are being tried, each with the numbers that it has yet to try.
@@ -27,14 +27,11 @@ impl<'a> CellSearch<'a> {
         let unpinned: Vec<_> =
             (0..board.cells()).filter(|&cell| board.pinned[cell] == EMPTY).collect();
         // Without a pin, either colour may be odd. But with an even side the mirror image has the
-        // other, and otherwise only a spare number allows it.
+        // other, and if all numbers are used, the more frequent kind needs the more frequent colour.
         let is_settled = unpinned.len() < board.cells()
-            || board.cells().is_multiple_of(2)
-            || board.uses_every_number();
-        let remainders = match is_settled {
-            true => Remainders::by_parity(board),
-            false => Remainders { modulus: 1, of_cells: vec![0; board.cells()] },
-        };
+            || (board.cells().is_multiple_of(2) && !board.problem.board.is_drawn())
+            || (board.problem.uses_every_number() && board.supply[0] != board.supply[1]);
+        let remainders = Remainders::new(board, is_settled && board.alternates());
         let (numbers, filling) = (Numbers::new(board, remainders.modulus), board.pinned.clone());
         (unpinned.len() <= MOST_EMPTY_CELLS).then_some(Self {
             board,
@@ -47,16 +44,17 @@ impl<'a> CellSearch<'a> {
     }
 
     pub fn go_on(&mut self, dice: &mut Dice, effort: &mut Effort) -> Turn {
-        let steps = 1 + self.unpinned.len() * self.numbers.words.div_ceil(4) / WORDS_PER_STEP;
+        let words = self.numbers.words.div_ceil(4) * self.numbers.slowness();
+        let steps = 1 + self.unpinned.len() * words / WORDS_PER_STEP;
         while effort.spend(steps) {
             let Some(cell) = self.tightest_cell() else {
                 return Turn::Filling(self.filling.clone());
             };
-            let (others, count) = around(self.board, &self.filling, cell);
-            let fitting =
-                self.numbers.free_beside(self.remainders.of_cells[cell], &others[..count]);
-            self.tried
-                .push((cell, fitting.round_from(dice.below(64 * self.numbers.words)).collect()));
+            let others = around(self.board, &self.filling, cell);
+            let fitting = self.numbers.free_beside(self.remainders.of_cells[cell], &others);
+            let choices = fitting.round_from(dice.below(64 * self.numbers.words)).collect();
+            drop(fitting);
+            self.tried.push((cell, choices));
             if !self.try_next() {
                 return Turn::Exhausted;
             }
@@ -69,10 +67,8 @@ impl<'a> CellSearch<'a> {
         let mut tightest = None;
         for &cell in self.unpinned.iter().filter(|&&cell| self.filling[cell] == EMPTY) {
             let choices = match around(self.board, &self.filling, cell) {
-                (_, 0) => usize::MAX,
-                (others, count) => {
-                    self.numbers.free_beside(self.remainders.of_cells[cell], &others[..count]).len()
-                }
+                others if others.is_empty() => usize::MAX,
+                others => self.numbers.free_beside(self.remainders.of_cells[cell], &others).len(),
             };
             if choices == 0 {
                 return Some(cell);

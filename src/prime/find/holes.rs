@@ -30,7 +30,7 @@ pub(super) fn fill(
         numbers: Numbers::new(board, remainders.modulus),
     };
     while let Some(cell) = walk.holes.pop() {
-        if !effort.spend(1) {
+        if !effort.spend(walk.numbers.slowness()) {
             return Turn::Unfinished;
         }
         walk.step(cell, remainders.of_cells[cell], dice);
@@ -39,26 +39,25 @@ pub(super) fn fill(
 }
 
 struct Walk<'a> {
-    board: &'a Board,
+    board: &'a Board<'a>,
     filling: Vec<u32>,
     cell_of: Vec<Option<usize>>,
     /// The number that each cell last lost. It does not take that straight back.
     lost: Vec<u32>,
     /// The last is filled next, so the board is first filled row by row.
     holes: Vec<usize>,
-    numbers: Numbers,
+    numbers: Numbers<'a>,
 }
 
 impl Walk<'_> {
     fn step(&mut self, cell: usize, remainder: u32, dice: &mut Dice) {
-        let (others, count) = around(self.board, &self.filling, cell);
+        let others = around(self.board, &self.filling, cell);
         let start = dice.below(64 * self.numbers.words);
         let lost = std::mem::replace(&mut self.lost[cell], EMPTY);
         let is_new = |number: &u32| *number != lost && !others.contains(number);
-        let free =
-            self.numbers.free_beside(remainder, &others[..count]).round_from(start).find(is_new);
+        let free = self.numbers.free_beside(remainder, &others).round_from(start).find(is_new);
         let number = free.or_else(|| {
-            let any = self.numbers.any_beside(remainder, &others[..count]);
+            let any = self.numbers.any_beside(remainder, &others);
             let mut any = any.round_from(start).filter(is_new);
             let first = any.next()?;
             (any.nth(FEW_CHOICES - 2).is_some() || dice.below(PATIENT_MOVES) != 0).then_some(first)

@@ -78,9 +78,9 @@ impl Finding {
 
     /// Searches, on this thread.
     pub fn run(&self, runner: &Runner) -> Result<Found> {
-        let Problem { shape, max, ref sums, ref pins, distinct, .. } = self.problem;
+        self.problem.check()?;
         let deadline = Instant::now().checked_add(self.patience);
-        let board = Board::new(shape, max, sums.within_reach(max), pins);
+        let board = Board::new(&self.problem);
         runner.cancel.check()?;
         if let Some(reason) = obstacles::first(&board) {
             return Ok(Found::Impossible(reason));
@@ -88,7 +88,9 @@ impl Finding {
         runner.progress.begin("steps", None);
         match turns::search(&board, self.seed, &mut Effort::new(runner, deadline)) {
             Turn::Filling(filling) => {
-                let filling = if distinct { self.smallest_image(filling) } else { filling };
+                let problem = &self.problem;
+                let filling =
+                    if problem.distinct { problem.smallest_image(&filling) } else { filling };
                 assert!(
                     self.is_filling(&filling),
                     "a search made a wrong filling of {}",
@@ -121,39 +123,26 @@ impl Finding {
         Ok(found)
     }
 
-    /// The smallest of the filling's turns and mirrorings that obey the pins.
-    fn smallest_image(&self, mut filling: Vec<u32>) -> Vec<u32> {
-        let (Problem { shape, pins, .. }, cells) = (&self.problem, filling.len());
-        let sources = if shape.ring {
-            // A ring has too many symmetries to list. All but one mirror move the first pin, or else
-            // the smallest number from the first cell.
-            let smallest = (0..cells).min_by_key(|&cell| filling[cell]).filter(|_| pins.is_empty());
-            filling.rotate_left(smallest.unwrap_or(0));
-            let axis = pins.keys().next().map_or(0, |pin| 2 * pin);
-            vec![(0..cells).map(|cell| (axis + cells - cell) % cells).collect()]
-        } else {
-            shape.symmetries()
-        };
-        let kept = sources.iter().filter(|source| pins.keys().all(|&pin| source[pin] == pin));
-        let images = kept.map(|source| source.iter().map(|&cell| filling[cell]).collect());
-        images.fold(filling.clone(), Ord::min)
-    }
-
     /// Asks the problem itself, and none of the tables that the searches use.
     fn is_filling(&self, filling: &[u32]) -> bool {
-        let Problem { shape, max, sums, pins, .. } = &self.problem;
-        let mut is_free = vec![true; *max as usize];
+        let Problem { board, numbers, rules, pins, max, .. } = &self.problem;
+        let mut is_free = vec![true; *max as usize + 1];
         let takes = |&number: &u32| {
-            is_free.get_mut((number as usize).wrapping_sub(1)).is_some_and(std::mem::take)
+            numbers.rank(number).is_some_and(|rank| std::mem::take(&mut is_free[rank as usize]))
         };
         let meets = |cell| {
-            shape
+            board
                 .neighbours(cell)
-                .all(|next| next > cell || sums.allow(filling[cell] + filling[next]))
+                .all(|next| next > cell || rules.hold(filling[cell], filling[next]))
         };
-        filling.len() == shape.cells()
+        filling.len() == board.cells()
             && filling.iter().all(takes)
-            && pins.iter().all(|(&cell, &number)| filling[cell] == number)
+            && pins.iter().all(|(&cell, &rank)| filling[cell] == numbers.at(rank))
             && (0..filling.len()).all(meets)
     }
+}
+
+/// A reason why the problem has no filling, if one needs no search.
+pub(super) fn obstacle(problem: &Problem) -> Option<String> {
+    obstacles::first(&Board::new(problem))
 }

@@ -1,36 +1,48 @@
 //! Sets of numbers as bits, kept apart by their remainders.
 
+use smallvec::SmallVec;
+
 use super::board::{Board, EMPTY};
+use crate::bits::bits;
+use crate::prime::pairing::Pairing;
 
 /// Finds the numbers of one remainder that may lie beside some others, 64 at a time.
 ///
 /// The bit `k` of a remainder `r` is the number `k × modulus + r`.
-pub(super) struct Numbers {
+pub(super) struct Numbers<'a> {
+    pairing: &'a Pairing,
     pub modulus: u32,
     /// The words of each remainder.
     pub words: usize,
-    /// By remainder, in the same form.
+    /// By remainder, in the same form. Without a rule for sums, all are allowed.
     sums: Vec<Vec<u64>>,
-    /// The numbers from 1 to the largest that are not pinned.
+    /// The numbers that are not pinned.
     unpinned: Vec<u64>,
     /// Those of them that are in no cell.
     free: Vec<u64>,
 }
 
-impl Numbers {
-    pub fn new(board: &Board, modulus: u32) -> Self {
+impl<'a> Numbers<'a> {
+    pub fn new(board: &'a Board, modulus: u32) -> Self {
         let words = (board.max / modulus) as usize / 64 + 1;
-        let mut sums = vec![vec![0; 2 * words + 2]; modulus as usize];
-        for sum in &board.sums {
+        let (pairing, rest) = (&board.pairing, board.pairing.sums().map_or(!0, |_| 0));
+        let mut sums = vec![vec![rest; 2 * words + 2]; modulus as usize];
+        for sum in pairing.sums().unwrap_or_default() {
             let bit = (sum / modulus) as usize;
             sums[(sum % modulus) as usize][bit / 64] |= 1 << (bit % 64);
         }
         let free = vec![0; modulus as usize * words];
-        let mut numbers = Self { modulus, words, sums, unpinned: Vec::new(), free };
-        (1..=board.max)
+        let mut numbers = Self { pairing, modulus, words, sums, unpinned: Vec::new(), free };
+        board
+            .numbers()
             .chain(board.pins().map(|pin| pin.1))
             .for_each(|number| numbers.toggle(number));
         Self { unpinned: numbers.free.clone(), ..numbers }
+    }
+
+    /// About how many times longer a word takes than with sums alone.
+    pub fn slowness(&self) -> usize {
+        if self.pairing.is_only_sums { 1 } else { 16 }
     }
 
     /// Takes a free number, or frees one that is taken.
@@ -49,24 +61,24 @@ impl Numbers {
         self.beside(&self.unpinned, remainder, others)
     }
 
-    fn beside<'a>(&'a self, among: &'a [u64], remainder: u32, others: &[u32]) -> Fitting<'a> {
-        let mut sums = [(&[][..], 0); 4];
-        for (sums, other) in sums.iter_mut().zip(others) {
+    fn beside<'b>(&'b self, among: &'b [u64], remainder: u32, others: &[u32]) -> Fitting<'b> {
+        let sums_with = |&other: &u32| {
             let (start, of_sum) =
                 ((other + remainder) / self.modulus, (other + remainder) % self.modulus);
-            *sums = (&self.sums[of_sum as usize][start as usize / 64..], start % 64);
-        }
+            (other, &self.sums[of_sum as usize][start as usize / 64..], start % 64)
+        };
+        let (pairing, others) = (self.pairing, others.iter().map(sums_with).collect());
         let among = &among[remainder as usize * self.words..][..self.words];
-        Fitting { among, sums, others: others.len(), modulus: self.modulus, remainder }
+        Fitting { pairing, among, others, modulus: self.modulus, remainder }
     }
 }
 
 /// A set of numbers whose words are worked out when they are asked for.
 pub(super) struct Fitting<'a> {
     among: &'a [u64],
-    /// For each of the other numbers: the sums from it on, and the bit at which they start.
-    sums: [(&'a [u64], u32); 4],
-    others: usize,
+    pairing: &'a Pairing,
+    /// Each of the other numbers, the sums from it on, and the bit at which they start.
+    others: SmallVec<[(u32, &'a [u64], u32); 4]>,
     modulus: u32,
     remainder: u32,
 }
@@ -74,8 +86,13 @@ pub(super) struct Fitting<'a> {
 impl Fitting<'_> {
     fn word(&self, at: usize) -> u64 {
         let mut word = self.among[at];
-        for &(sums, shift) in &self.sums[..if word == 0 { 0 } else { self.others }] {
+        for &(_, sums, shift) in if word == 0 { &[] } else { &self.others[..] } {
             word &= ((u128::from(sums[at + 1]) << 64 | u128::from(sums[at])) >> shift) as u64;
+        }
+        for bit in bits(if self.pairing.is_only_sums { 0 } else { word }) {
+            let number = (64 * at + bit) as u32 * self.modulus + self.remainder;
+            let suits = self.others.iter().all(|other| self.pairing.meet(other.0, number));
+            word ^= u64::from(!suits) << bit;
         }
         word
     }
@@ -99,10 +116,7 @@ impl Fitting<'_> {
     }
 }
 
-/// The numbers in the cells around `cell`, and how many they are.
-pub(super) fn around(board: &Board, filling: &[u32], cell: usize) -> ([u32; 4], usize) {
-    let mut others = [0; 4];
-    let held = board.around(cell).map(|next| filling[next]).filter(|&held| held != EMPTY);
-    let count = others.iter_mut().zip(held).map(|(place, held)| *place = held).count();
-    (others, count)
+/// The numbers in the cells around `cell`.
+pub(super) fn around(board: &Board, filling: &[u32], cell: usize) -> SmallVec<[u32; 4]> {
+    board.around(cell).map(|next| filling[next]).filter(|&held| held != EMPTY).collect()
 }

@@ -20,18 +20,19 @@ pub(super) struct Remainders {
 }
 
 impl Remainders {
-    /// Odd and even by turns, if the sums ask for that.
-    pub fn by_parity(board: &Board) -> Self {
-        let (modulus, odd) = (if board.alternates() { 2 } else { 1 }, board.colour_of_odd());
+    /// Odd and even by turns, or else any number anywhere.
+    pub fn new(board: &Board, by_turns: bool) -> Self {
+        let (modulus, odd) = (if by_turns { 2 } else { 1 }, board.colour_of_odd());
         let remainder = |cell| u32::from(board.colour(cell) == odd) % modulus;
         Self { modulus, of_cells: (0..board.cells()).map(remainder).collect() }
     }
 
     /// `None` if the sums are of another kind, or no landscape was found to suit pins and numbers.
     pub fn by_heights(board: &Board, dice: &mut Dice, effort: &mut Effort) -> Option<Self> {
-        if board.is_line()
-            || !board.alternates()
-            || board.sums.iter().any(|&sum| sum > 3 && sum % 3 == 0)
+        let is_plain_grid = !(board.problem.board.is_line() || board.problem.board.is_drawn());
+        if !is_plain_grid
+            || !board.nearly_alternates()
+            || board.pairing.sums()?.iter().any(|&sum| sum > 3 && sum % 3 == 0)
         {
             return None;
         }
@@ -47,12 +48,18 @@ fn remainder(height: i32) -> u32 {
 
 /// Six terraces along the board, which take about as many numbers of each remainder.
 fn slope(board: &Board, dice: &mut Dice) -> Vec<i32> {
-    let (rows, columns, odd) = (board.shape.rows, board.shape.columns, board.colour_of_odd());
+    let (shape, odd) = (board.problem.shape(), board.colour_of_odd());
+    let (rows, columns) = shape.sides();
     let (lowest, direction) = (dice.below(6) as i32, 1 - 2 * dice.below(2) as i32);
     let height = |cell: usize| {
         let along = if rows > columns { cell } else { cell % columns * rows + cell / columns };
         // On a short board there are fewer, so that no step is more than one.
-        let terrace = along * rows.max(columns).min(6) / board.cells();
+        let length = rows.max(columns);
+        let terrace = match if rows > columns { shape.columns_wrap } else { shape.rows_wrap } {
+            // Where the board wraps, they go up and come down again.
+            true => along.min(board.cells() - 1 - along) * length.min(12) / board.cells(),
+            false => along * length.min(6) / board.cells(),
+        };
         let level = lowest + direction * terrace as i32;
         level + (level + i32::from(board.colour(cell) != odd)).rem_euclid(2)
     };
@@ -93,7 +100,7 @@ fn through_pins(board: &Board, mut heights: Vec<i32>) -> Option<Vec<i32>> {
 /// Turns peaks into pits and back, until no remainder has more cells than numbers.
 fn balance(board: &Board, heights: &mut [i32], dice: &mut Dice, effort: &mut Effort) -> Option<()> {
     let mut spare = [0_i32; 6];
-    (1..=board.max).for_each(|number| spare[number as usize % 6] += 1);
+    board.numbers().for_each(|number| spare[number as usize % 6] += 1);
     heights.iter().for_each(|&height| spare[remainder(height) as usize] -= 1);
     // One move in so many cells may make things worse, which gets a small board out of a corner.
     let rarely = board.cells();

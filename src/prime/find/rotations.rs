@@ -48,7 +48,7 @@ fn gaps(board: &Board) -> Vec<Gap> {
     };
     let mut gaps: Vec<_> =
         pins.windows(2).map(|two| between(two[0], two[1].0, Some(two[1].1))).collect();
-    if board.shape.ring {
+    if board.is_ring() {
         gaps.push(between(last, first.0 + cells, Some(first.1)));
     } else {
         gaps.push(between(last, cells, None));
@@ -59,7 +59,7 @@ fn gaps(board: &Board) -> Vec<Gap> {
 }
 
 struct Chain<'a> {
-    board: &'a Board,
+    board: &'a Board<'a>,
     numbers: Vec<u32>,
     /// Each number's place in `numbers`.
     places: Vec<u32>,
@@ -73,7 +73,7 @@ impl<'a> Chain<'a> {
         let nowhere = vec![ELSEWHERE; board.max as usize + 1];
         let (places, free_places) = (nowhere.clone(), nowhere);
         let mut chain = Self { board, numbers: Vec::new(), places, free: Vec::new(), free_places };
-        (1..=board.max).for_each(|number| chain.release(number));
+        board.numbers().for_each(|number| chain.release(number));
         board.pins().for_each(|(_, number)| chain.take(number));
         chain
     }
@@ -87,7 +87,7 @@ impl<'a> Chain<'a> {
             effort.spend(1).then_some(())?;
             let (length, end) = (self.numbers.len(), *self.numbers.last()?);
             let is_full = length == pinned + gap.cells.len();
-            let before = gap.before.or(board.shape.ring.then_some(self.numbers[0]));
+            let before = gap.before.or(board.is_ring().then_some(self.numbers[0]));
             let closes = |end| before.is_none_or(|before| board.meet(end, before));
             if is_full && closes(end) {
                 self.numbers.iter().for_each(|&number| self.places[number as usize] = ELSEWHERE);
@@ -121,8 +121,8 @@ impl<'a> Chain<'a> {
     /// Takes a number to begin with: one that can only be an end, if it has to be used.
     fn start(&mut self, dice: &mut Dice) -> u32 {
         let board = self.board;
-        let mut ends = (1..=board.max).filter(|&number| board.degree(number) == 1);
-        let end = if board.uses_every_number() { ends.next() } else { None };
+        let mut ends = board.numbers().filter(|&number| board.degree(number, 2) == 1);
+        let end = if board.problem.uses_every_number() { ends.next() } else { None };
         let number = end.unwrap_or_else(|| self.free[dice.below(self.free.len())]);
         self.take(number);
         number
@@ -136,9 +136,8 @@ impl<'a> Chain<'a> {
         leads_on: impl Fn(u32) -> bool,
         dice: &mut Dice,
     ) -> (Option<(usize, bool)>, usize) {
-        let sums = self.board.sums_with(end);
-        let places =
-            round_from(sums, dice.below(1 << 16)).map(|sum| self.places[(sum - end) as usize]);
+        let partners = self.board.pairing.candidates(end).round_from(dice.below(1 << 16));
+        let places = partners.map(|partner| self.places[partner as usize]);
         let pivots = places
             .map(|place| place as usize)
             .filter(|&place| place < self.numbers.len().saturating_sub(2));
@@ -156,11 +155,11 @@ impl<'a> Chain<'a> {
     }
 
     fn free_partner(&self, number: u32, start: usize) -> Option<u32> {
-        let sums = self.board.sums_with(number);
-        if self.free.len() < sums.len() {
+        let candidates = self.board.pairing.candidates(number);
+        if self.free.len() < candidates.len() {
             return round_from(&self.free, start).find(|&free| self.board.meet(number, free));
         }
-        let mut partners = round_from(sums, start).map(|sum| sum - number);
+        let mut partners = candidates.round_from(start);
         partners.find(|&partner| self.free_places[partner as usize] != ELSEWHERE)
     }
 

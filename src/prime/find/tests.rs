@@ -17,14 +17,14 @@ fn find(problem: &Problem, seed: u64) -> Found {
 /// Checks a filling with nothing from the crate.
 fn assert_fills(problem: &Problem, allows: impl Fn(u32) -> bool) -> Vec<u32> {
     let Found::Filling(filling) = find(problem, 3) else { panic!("no filling of {problem}") };
-    let (mut sorted, columns) = (filling.clone(), problem.shape.columns);
+    let (mut sorted, columns) = (filling.clone(), problem.shape().columns);
     sorted.sort_unstable();
     assert!(sorted.into_iter().eq(1..=problem.max), "{problem}");
     assert!(
         filling.chunks(columns).flat_map(|row| row.windows(2)).all(|two| allows(two[0] + two[1]))
     );
     assert!(filling.iter().zip(&filling[columns..]).all(|(above, below)| allows(above + below)));
-    assert!(!problem.shape.ring || allows(filling[0] + filling[columns - 1]));
+    assert!(!problem.board.is_ring() || allows(filling[0] + filling[columns - 1]));
     filling
 }
 
@@ -41,6 +41,29 @@ fn fills_large_and_narrow_boards() {
     }
     for shape in ["1x25", "ring:32", "1x60", "1x10000", "ring:10000"] {
         assert_fills(&problem(shape, "square"), |sum| sum.isqrt().pow(2) == sum);
+    }
+}
+
+#[test]
+fn fills_large_boards_of_every_kind() {
+    let with = |shape: &str, numbers: &str| {
+        Problem::of(shape.parse::<Shape>().unwrap(), numbers.parse().unwrap())
+    };
+    let ladder = (1..500)
+        .map(|cell| (cell, cell + 1))
+        .chain((1..498).step_by(2).map(|cell| (cell, cell + 3)));
+    for problem in [
+        problem("cylinder:30x40", "prime"),
+        problem("torus:30x30", "prime").with_distinct(true),
+        with("20x20", "0..399"),
+        with("ring:1000", "1000..1500,2001..2499"),
+        with("30x30", "1..900").with_coprime(true),
+        with("ring:5000", "1..5000").with_differences(Sums::Square),
+        Problem::of(crate::prime::Board::new(ladder).unwrap(), "1..500".parse().unwrap()),
+    ] {
+        let found = problem.finding(3).run(&Runner::new()).unwrap();
+        let Found::Filling(filling) = found else { panic!("no filling of {problem}") };
+        assert_eq!(problem.checker().fault(&filling), None, "{problem}");
     }
 }
 
@@ -65,7 +88,7 @@ fn keeps_pins_on_large_boards() {
         let mut pinned = problem(shape, "prime");
         let Found::Filling(other) = find(&pinned, 8) else { panic!() };
         for cell in (5..other.len()).step_by(every) {
-            pinned = pinned.clone().with_pin(pinned.shape.cell(cell), other[cell]).unwrap();
+            pinned = pinned.clone().with_pin(pinned.shape().cell(cell), other[cell]).unwrap();
         }
         let filling = assert_fills(&pinned, is_prime);
         assert!(pinned.pins.iter().all(|(&cell, &number)| filling[cell] == number));
@@ -111,7 +134,7 @@ fn agrees_with_the_listing_on_random_small_problems() {
         assert_eq!(exists, is_listed, "{problem}: {found:?}");
         outcomes[usize::from(exists)] += 1;
 
-        let board = Board::new(shape, max, problem.sums.within_reach(max), &problem.pins);
+        let board = Board::new(&problem);
         if obstacles::first(&board).is_none() {
             let mut effort = Effort::new(&runner, None);
             let effort = effort.start_turn(usize::MAX);

@@ -21,11 +21,13 @@ pub(super) fn search(board: &Board, seed: u64, effort: &mut Effort) -> Turn {
         let steps =
             (LEAST_STEPS + STEPS_PER_CELL * board.cells()).saturating_mul(luby(round.div_ceil(2)));
         // Rotations cannot move a number past a pin, and holes can.
-        let guess = if board.is_line() && round % 2 == 1 {
+        let guess = if board.problem.board.is_line() && round % 2 == 1 {
             rotations::fill(board, dice, effort.start_turn(steps))
         } else {
             let heights = Remainders::by_heights(board, dice, effort.start_turn(steps));
-            let remainders = heights.unwrap_or_else(|| Remainders::by_parity(board));
+            // Where the numbers need not take turns, the pins may not let them.
+            let by_turns = board.alternates() || (board.nearly_alternates() && round % 4 < 2);
+            let remainders = heights.unwrap_or_else(|| Remainders::new(board, by_turns));
             holes::fill(board, &remainders, dice, effort.start_turn(steps))
         };
         if guess != Turn::Unfinished {

@@ -19,8 +19,6 @@ const MOST_BYTES: usize = 128 << 20;
 const CHEAP: f64 = 2e7;
 /// The steps that are tried from the last filling, for input that is a stretch of the listing.
 const NEAR: u64 = 1 << 10;
-/// A listing of up to so many fillings is kept whole.
-const SHORT: u128 = 1 << 18;
 
 pub(in crate::prime) struct Index {
     plan: Plan,
@@ -42,14 +40,15 @@ struct Table {
 }
 
 impl Index {
-    pub fn new(problem: &Problem) -> Result<Self> {
-        problem.shape.check_searchable()?;
-        let plan = Plan::in_rows(&problem.clone().with_method(Method::Auto));
+    pub fn new(problem: &Problem, cancel: &Cancel) -> Result<Self> {
+        problem.check_searchable()?;
+        let plan = Plan::for_listing(&problem.clone().with_method(Method::Auto), cancel)?;
         Ok(Self { plan, tables: HashMap::new(), listed: HashMap::new(), bytes: 0, last: None })
     }
 
     /// How many fillings come before `filling`, which must be one.
     pub fn rank(&mut self, runner: &Runner, filling: &[u32]) -> Result<u128> {
+        let filling = &self.plan.problem.numbers.ranks(filling)[..];
         let near = match self.last.take().filter(|(last, _)| **last <= *filling) {
             Some((last, rank)) => {
                 self.walk_between(&last, filling, NEAR, &runner.cancel)?.map(|more| rank + more)
@@ -182,10 +181,10 @@ impl Index {
     /// The filling with `rank` before it, among the `total` that there are.
     pub fn filling(&mut self, runner: &Runner, mut rank: u128, total: u128) -> Result<&[u32]> {
         let (cells, mut start, mut left) = (self.plan.depth(), Vec::new(), total);
-        while left > FEW && total > SHORT {
+        while left > FEW {
             if !self.tables.contains_key(&start) {
                 let problem = self.narrowed(&start);
-                let counts = problem.count_by(runner, problem.shape.cell(start.len()))?;
+                let counts = problem.count_by(runner, problem.shape().cell(start.len()))?;
                 self.keep(&start, &counts, 1.0);
             }
             let below = &self.tables[&start].below;

@@ -122,7 +122,9 @@ impl Listing {
             return self.problem.tabulate(format, output, packed);
         }
         if format == Format::Svg {
-            return picture::write(&self.problem, output, |draw| self.try_for_each(runner, draw));
+            let drawn =
+                picture::write(&self.problem, output, |draw| self.try_for_each(runner, draw));
+            return drawn.map(Tally::of_picture);
         }
         let work = Work::new("prime list", Join::Concatenate);
         let work = work.with("the options", self).with("--format", format);
@@ -165,18 +167,19 @@ impl Listing {
         output: &mut Output,
         tally: &mut Tally,
     ) -> Result<()> {
-        self.problem.shape.check_searchable()?;
+        self.problem.check_searchable()?;
         let method = self.problem.method;
-        if !matches!(method, Method::Auto | Method::Bitmask | Method::Backtrack | Method::Stack) {
+        if !method.can_list() {
             let name = if method == Method::Formula { "the formula" } else { method.name() };
             return Err(Error::refused(format!("{name} only counts; list with `method` auto")));
         }
-        let (plan, style) = (Plan::in_rows(&self.problem), Style::new(&self.problem, format));
+        let plan = Plan::for_listing(&self.problem, &runner.cancel)?;
+        let style = Style::new(&self.problem, format);
         let resumed = part.place()?;
         if let (None, None, Some(room)) = (&resumed, output.codec(), output.room()) {
             size::check_room(self, runner, &plan, &style, part.shard, room)?;
         }
-        let place = resumed.map_or_else(|| self.start(runner, &plan, part.shard), Ok)?;
+        let place = resumed.map_or_else(|| self.start(runner, part.shard), Ok)?;
         if let Some(header) = style.header() {
             output.set_header(header.as_bytes());
         }
@@ -197,10 +200,12 @@ impl Listing {
         })
     }
 
-    fn start(&self, runner: &Runner, plan: &Plan, shard: Shard) -> Result<Place> {
+    fn start(&self, runner: &Runner, shard: Shard) -> Result<Place> {
         let (mut skip, mut limit) = (self.skip, self.limit);
         if shard != Shard::WHOLE {
             if skip == 0 && limit.is_none() {
+                // Stored shards were cut on the tree without foresight.
+                let plan = &Plan::in_rows(&self.problem);
                 return Ok(Place::new(
                     Span::of_shard(plan, plan.depth(), shard, &runner.cancel)?,
                     None,

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Listing;
+use crate::io::figures::in_units;
 use crate::prime::count::{Choice, Query};
 use crate::prime::format::Style;
 use crate::prime::search::{Estimate, Plan};
@@ -100,11 +101,4 @@ pub(super) fn check_room(
         in_units(bytes(fillings)),
         in_units(room.into()),
     )))
-}
-
-fn in_units(bytes: u128) -> String {
-    let units = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
-    let step = (bytes.max(1).ilog10() as usize / 3).min(units.len() - 1);
-    let decimals = usize::from(step > 0);
-    format!("{:.decimals$} {}", bytes as f64 / 1e3_f64.powi(step as i32), units[step])
 }

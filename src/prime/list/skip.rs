@@ -21,7 +21,7 @@ pub(super) fn find(runner: &Runner, problem: &Problem, skip: u128) -> Result<Lan
         return Ok(Landing::Bound(Vec::new()));
     }
     let problem = problem.clone().with_method(Method::Auto);
-    let plan = Plan::in_rows(&problem);
+    let plan = Plan::for_listing(&problem, &runner.cancel)?;
     if Query::whole(&problem).is_for_formula()
         && skip >= FEW
         && skip as f64 > Estimate::rough(&plan, &runner.cancel)?.fillings() / 2.0

@@ -20,7 +20,7 @@ pub(super) fn count_by<'a>(
     cell: usize,
     portion: impl FnOnce(&Estimate) -> f64,
 ) -> Result<Option<Choice<'a>>> {
-    let plan = Plan::in_rows(problem);
+    let plan = Plan::for_listing(problem, &runner.cancel)?;
     let estimate = Estimate::rough(&plan, &runner.cancel)?;
     let portion = portion(&estimate).min(1.0);
     let in_rows = portion * Search { plan: &plan, style: None, key: None }.nanoseconds(&estimate);

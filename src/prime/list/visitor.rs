@@ -18,7 +18,7 @@ pub(in crate::prime) struct Visitor<F> {
 
 impl<F: FnMut(&[u32]) -> Result<Flow>> Visitor<F> {
     pub fn new(problem: &Problem, visit: F) -> Self {
-        let (width, numbers) = (packed_width(problem.max), vec![0; problem.shape.cells()]);
+        let (width, numbers) = (packed_width(problem.max()), vec![0; problem.cells()]);
         Self { visit, width, numbers, visited: 0, stopped: None }
     }
 

@@ -1,7 +1,8 @@
 //! Draws fillings, each exactly as likely as any other.
 //!
 //! Where fillings are common, numbers are drawn until they make one. Where they are rare, a place
-//! in the listing is drawn, and counts lead to its filling.
+//! in the listing is drawn. A pass through the listing then picks the fillings up, or counts lead to
+//! each, whichever is quicker.
 
 mod rejection;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::ops::Range;
 use super::count::Query;
 use super::format::Style;
 use super::list::{Index, Visitor};
+use super::search::{Estimate, Plan, Search};
 use super::{Format, Method, Problem, Tally, picture};
 use crate::dice::Dice;
 use crate::io::figures::span;
@@ -23,6 +25,14 @@ use rejection::Rejection;
 const QUICK: f64 = 1e6;
 /// Otherwise it is used unless the count takes less time than so many of its samples.
 const SAMPLES_PER_COUNT: f64 = 30.0;
+/// But a listing is used if it takes less than so many samples by rejection, and less than this.
+const SAMPLES_PER_LISTING: f64 = 1000.0;
+const LONGEST_LISTING: f64 = 3e8;
+/// About the nanoseconds of handing over a cell of a listing, and of planning a cell's count.
+const CELL_COST: f64 = 3.0;
+const PLANNING: f64 = 1e6;
+/// The cells of all samples that one pass through the listing picks up.
+const CELLS_PER_PASS: usize = 1 << 23;
 /// About the nanoseconds of a task, and the most samples in one.
 const TASK_COST: f64 = 5e6;
 const MOST_PER_TASK: f64 = 8192.0;
@@ -68,16 +78,19 @@ impl Sampling {
             return self.problem.tabulate(format, output, packed);
         }
         if format == Format::Svg {
-            return picture::write(&self.problem, output, |draw| self.try_for_each(runner, draw));
+            let drawn =
+                picture::write(&self.problem, output, |draw| self.try_for_each(runner, draw));
+            return drawn.map(Tally::of_picture);
         }
-        self.problem.shape.check_searchable()?;
+        self.problem.check_searchable()?;
         let style = Style::new(&self.problem, format);
         let rejection = Rejection::new(&self.problem, &runner.cancel)?;
+        let listing = self.listing_nanoseconds(runner)?;
         let (method, fillings) = match rejection {
-            Some(rejection) if self.is_quicker(&rejection, runner)? => {
+            Some(rejection) if self.is_quicker(&rejection, listing, runner)? => {
                 ("rejection", self.by_rejection(&rejection, runner, &style, output)?)
             }
-            _ => ("counts", self.by_counts(runner, &style, output)?),
+            _ => self.by_places(listing, runner, &style, output)?,
         };
         Ok(Tally::of(fillings.into(), method))
     }
@@ -96,8 +109,20 @@ impl Sampling {
         visitor.conclude(outcome)
     }
 
-    fn is_quicker(&self, rejection: &Rejection, runner: &Runner) -> Result<bool> {
+    /// About how long a pass through the whole listing takes.
+    fn listing_nanoseconds(&self, runner: &Runner) -> Result<f64> {
+        let plan = Plan::for_listing(&self.problem, &runner.cancel)?;
+        let estimate = Estimate::rough(&plan, &runner.cancel)?;
+        let search = Search { plan: &plan, style: None, key: None }.nanoseconds(&estimate);
+        Ok(search + CELL_COST * plan.depth() as f64 * estimate.fillings())
+    }
+
+    /// It does not depend on the number of samples, so that more go on where fewer end.
+    fn is_quicker(&self, rejection: &Rejection, listing: f64, runner: &Runner) -> Result<bool> {
         let (query, each) = (Query::whole(&self.problem), rejection.nanoseconds);
+        if listing < LONGEST_LISTING.min(each * SAMPLES_PER_LISTING) {
+            return Ok(false);
+        }
         Ok(each < QUICK || query.choose_within(each * SAMPLES_PER_COUNT, &runner.cancel)?.is_none())
     }
 
@@ -137,18 +162,73 @@ impl Sampling {
         Ok(self.count)
     }
 
-    fn by_counts(&self, runner: &Runner, style: &Style, output: &mut Output) -> Result<u64> {
-        let total = self.problem.count(runner)?;
+    /// Draws places in the listing. Both ways to their fillings give the same ones.
+    fn by_places(
+        &self,
+        listing: f64,
+        runner: &Runner,
+        style: &Style,
+        output: &mut Output,
+    ) -> Result<(&'static str, u64)> {
+        let (choice, mut tally) =
+            (Query::whole(&self.problem).choose(&runner.cancel)?, Tally::default());
+        choice.announce(runner);
+        choice.run(runner, &mut tally, &mut |_| Ok(Flow::More))?;
+        let (total, cells) = (tally.fillings, self.problem.cells());
         if total == 0 {
-            return Ok(0);
+            return Ok(("counts", 0));
         }
         self.begin(runner, style, output);
-        let (mut index, aside) = (Index::new(&self.problem)?, runner.child());
+        let per_pass = CELLS_PER_PASS / cells;
+        let by_counts = choice.nanoseconds + PLANNING * (total as f64).log2();
+        let listing = listing.max(CELL_COST * cells as f64 * total as f64);
+        if listing > by_counts * self.count.min(per_pass as u64) as f64 {
+            return self.by_counts(total, runner, style, output).map(|()| ("counts", self.count));
+        }
+        for first in (0..self.count).step_by(per_pass) {
+            let samples = first..self.count.min(first.saturating_add(per_pass as u64));
+            let mut text = Vec::new();
+            for filling in self.pick_up(samples.clone(), total, runner)?.chunks(cells) {
+                style.push(filling, &mut text);
+            }
+            output.write(&text)?;
+            runner.progress.advance((samples.end - samples.start).into());
+        }
+        Ok(("listing", self.count))
+    }
+
+    fn place(&self, nth: u64, total: u128) -> u128 {
+        Dice::new(self.seed, nth).below_wide(total)
+    }
+
+    /// The numbers of these `samples`, from one pass through the listing.
+    fn pick_up(&self, samples: Range<u64>, total: u128, runner: &Runner) -> Result<Vec<u32>> {
+        let mut wanted: Vec<_> = samples.map(|nth| self.place(nth, total)).zip(0..).collect();
+        wanted.sort_unstable_by(|a, b| b.cmp(a));
+        let (cells, mut place) = (self.problem.cells(), 0);
+        let mut numbers = vec![0; wanted.len() * cells];
+        self.problem.listing().try_for_each(&runner.child(), |filling| {
+            while let Some((_, nth)) = wanted.pop_if(|next: &mut (u128, usize)| next.0 == place) {
+                numbers[nth * cells..][..cells].copy_from_slice(filling);
+            }
+            place += 1;
+            Ok(if wanted.is_empty() { Flow::Enough } else { Flow::More })
+        })?;
+        Ok(numbers)
+    }
+
+    fn by_counts(
+        &self,
+        total: u128,
+        runner: &Runner,
+        style: &Style,
+        output: &mut Output,
+    ) -> Result<()> {
+        let (mut index, aside) = (Index::new(&self.problem, &runner.cancel)?, runner.child());
         let mut text = Vec::new();
         for nth in 0..self.count {
             runner.cancel.check()?;
-            let rank = Dice::new(self.seed, nth).below_wide(total);
-            style.push(index.filling(&aside, rank, total)?, &mut text);
+            style.push(index.filling(&aside, self.place(nth, total), total)?, &mut text);
             runner.progress.advance(1);
             // Blocks grow from one filling, so that the first ones show at once.
             if (nth + 1).is_power_of_two() || (nth + 1) % 4096 == 0 || nth + 1 == self.count {
@@ -156,7 +236,7 @@ impl Sampling {
                 text.clear();
             }
         }
-        Ok(self.count)
+        Ok(())
     }
 }
 
@@ -177,7 +257,8 @@ impl Job for Draws<'_> {
     fn work(&self, (): &mut (), samples: Range<u64>, outlet: &mut Outlet<u64>) -> Result<()> {
         for nth in samples.clone() {
             let filling = self.rejection.draw(&mut Dice::new(self.seed, nth), outlet.cancel())?;
-            let written = self.style.put(&filling, outlet.buffer().spare(self.style.room()));
+            let ranks = self.rejection.problem.numbers.ranks(&filling);
+            let written = self.style.put(&ranks, outlet.buffer().spare(self.style.room()));
             outlet.buffer().advance(written);
         }
         outlet.send(samples.end - samples.start)

@@ -3,9 +3,8 @@
 //! Each cell draws one of a fixed number of slots, whatever came before, and no two slots hold one
 //! number. So every try makes each filling with the same chance: one in the product of the slots.
 
-use std::ops::Range;
-
 use crate::dice::Dice;
+use crate::prime::pairing::Pairing;
 use crate::prime::search::{Estimate, Plan};
 use crate::prime::{Problem, mask};
 use crate::{Cancel, Result};
@@ -17,21 +16,15 @@ pub(super) struct Rejection {
     /// About how long a sample takes.
     pub nanoseconds: f64,
     steps: Vec<Step>,
-    /// The allowed sums, rising.
-    sums: Vec<u32>,
-    /// By number: the places of the sums that it can make with another.
-    reach: Vec<Range<usize>>,
-    /// By sum: whether it is allowed.
-    allowed: Vec<bool>,
-    /// With `distinct`, the symmetries among whose images the smallest is taken.
-    symmetries: Vec<Vec<usize>>,
+    pub problem: Problem,
+    pairing: Pairing,
 }
 
 struct Step {
     cell: usize,
     slots: usize,
     source: Source,
-    /// Earlier cells whose sum with this one is still to be checked.
+    /// Earlier cells whose number beside this one is still to be checked.
     beside: Vec<usize>,
 }
 
@@ -50,18 +43,15 @@ impl Rejection {
         if estimate.fillings() == 0.0 {
             return Ok(None);
         }
-        let (max, sums) = (problem.max, problem.sums.within_reach(problem.max));
-        let up_to = |most: u32| sums.partition_point(|&sum| sum <= most);
-        let reach: Vec<_> = (0..=max).map(|number| up_to(number)..up_to(number + max)).collect();
-        let steps = steps(&plan, reach.iter().map(Range::len).max().unwrap_or(0));
+        let pairing = Pairing::new(problem);
+        let slots =
+            problem.numbers.as_slice().iter().map(|&number| pairing.candidates(number).len());
+        let steps = steps(&plan, slots.max().unwrap_or(0));
         // Cell by cell, since the slots and the fillings can each be past what a float holds.
         let shares = steps.iter().zip(&estimate.branching);
         let tries: f64 = shares.map(|(step, children)| step.slots as f64 / children).product();
-        let mut allowed = vec![false; 2 * max as usize + 1];
-        sums.iter().for_each(|&sum| allowed[sum as usize] = true);
-        let symmetries = if problem.distinct { problem.symmetries() } else { Vec::new() };
         let nanoseconds = TRY_COST * (tries + steps.len() as f64);
-        Ok(Some(Self { nanoseconds, steps, sums, reach, allowed, symmetries }))
+        Ok(Some(Self { nanoseconds, steps, problem: problem.clone(), pairing }))
     }
 
     pub fn draw(&self, dice: &mut Dice, cancel: &Cancel) -> Result<Vec<u32>> {
@@ -71,8 +61,7 @@ impl Rejection {
             cancel.check()?;
         }
         // Every class has as many fillings, so its smallest is as likely as any other's.
-        let image = |source: &Vec<usize>| source.iter().map(|&cell| filling[cell]).collect();
-        Ok(self.symmetries.iter().map(image).min().unwrap_or(filling))
+        Ok(if self.problem.distinct { self.problem.smallest_image(&filling) } else { filling })
     }
 
     /// Fills `drawn` in the order of the steps, and `filling` in that of the cells.
@@ -81,12 +70,9 @@ impl Rejection {
             let slot = dice.below(*slots);
             let number = match source {
                 Source::Among(numbers) => numbers[slot],
-                Source::PartnerOf(other) => {
-                    let partner = filling[*other];
-                    self.sums[self.reach[partner as usize].clone()].get(slot)? - partner
-                }
+                Source::PartnerOf(other) => self.pairing.candidates(filling[*other]).get(slot)?,
             };
-            let suits = |&other: &usize| self.allowed[(filling[other] + number) as usize];
+            let suits = |&other: &usize| self.pairing.meet(filling[other], number);
             if !beside.iter().all(suits) || drawn[..nth].contains(&number) {
                 return None;
             }
@@ -98,16 +84,16 @@ impl Rejection {
 
 /// The pins, and then always the cell with the most neighbours so far, so that bad tries end early.
 fn steps(plan: &Plan, most_partners: usize) -> Vec<Step> {
-    let Problem { shape, pins, .. } = &plan.problem;
-    let (mut steps, mut is_placed) = (Vec::new(), vec![false; shape.cells()]);
+    let Problem { board, numbers, pins, .. } = &plan.problem;
+    let (mut steps, mut is_placed) = (Vec::new(), vec![false; board.cells()]);
     loop {
-        let placed_beside = |cell| shape.neighbours(cell).filter(|&other| is_placed[other]);
-        let open = (0..shape.cells()).rev().filter(|&cell| !is_placed[cell]);
+        let placed_beside = |cell| board.neighbours(cell).filter(|&other| is_placed[other]);
+        let open = (0..board.cells()).rev().filter(|&cell| !is_placed[cell]);
         let urgency = |cell: &usize| (pins.contains_key(cell), placed_beside(*cell).count());
         let Some(cell) = open.max_by_key(urgency) else { return steps };
         let mut beside: Vec<_> = placed_beside(cell).collect();
-        let numbers: Vec<_> =
-            mask::numbers(&plan.domains[cell * plan.words..][..plan.words]).collect();
+        let ranks = mask::numbers(&plan.domains[cell * plan.words..][..plan.words]);
+        let numbers: Vec<_> = ranks.map(|rank| numbers.at(rank)).collect();
         let is_narrow = pins.contains_key(&cell) || numbers.len() <= most_partners;
         let (slots, source) = match beside.pop_if(|_| !is_narrow) {
             Some(other) => (most_partners, Source::PartnerOf(other)),

@@ -5,7 +5,7 @@ use super::{Branch, Plan};
 use crate::Result;
 
 pub(super) fn search(plan: &Plan, branch: &Branch, report: &mut Report) -> Result<()> {
-    let (ranges, sums) = (branch.pinned_ranges(plan), &plan.problem.sums);
+    let (ranges, problem) = (branch.pinned_ranges(plan), &plan.problem);
     let mut used = vec![false; plan.problem.max as usize + 1];
     let mut numbers = vec![0; ranges.len()];
     let (mut cell, mut from) = (0, *ranges[0].start());
@@ -23,7 +23,7 @@ pub(super) fn search(plan: &Plan, branch: &Branch, report: &mut Report) -> Resul
         from = number + 1;
         report.visit(&numbers[..=cell])?;
         let earlier = &plan.levels[cell];
-        let fits = earlier.beside.iter().all(|&other| sums.allow(numbers[other] + number))
+        let fits = earlier.beside.iter().all(|&other| problem.suit(numbers[other], number))
             && earlier.above.iter().all(|&other| numbers[other] < number);
         if fits && cell + 1 == numbers.len() {
             report.filling(&numbers);

@@ -1,23 +1,20 @@
 //! Rules numbers out of cells before any search.
 
 use crate::prime::mask::{self, ANY};
-use crate::prime::sums::Partners;
-use crate::prime::{Problem, Shape};
-
-/// The odd numbers of a mask's word.
-const ODD: u64 = 0x5555_5555_5555_5555;
+use crate::prime::partners::{Partners, Split};
+use crate::prime::{Board, Problem};
 
 /// For each cell, the numbers that it may hold. All are empty if there is plainly no filling.
 pub(super) fn narrow(problem: &Problem, partners: &Partners) -> Vec<Vec<u64>> {
-    let mut domains = vec![mask::full(problem.max); problem.shape.cells()];
+    let mut domains = vec![mask::full(problem.max); problem.cells()];
     for (&cell, &number) in &problem.pins {
         mask::keep(&mut domains[cell], number..=number);
     }
     leave_room_above(problem, &mut domains);
-    if let Some(parity) = partners.parity {
-        split_by_parity(problem, parity, &mut domains);
+    if let Some(split) = &partners.split {
+        split_by_class(problem, split, &mut domains);
     }
-    propagate(problem.shape, partners, &mut domains);
+    propagate(&problem.board, partners, &mut domains);
     if !has_enough_numbers(&domains) {
         domains.iter_mut().for_each(|domain| domain.fill(0));
     }
@@ -31,29 +28,33 @@ fn leave_room_above(problem: &Problem, domains: &mut [Vec<u64>]) {
     }
 }
 
-/// If all sums are odd, or all even, the first cell's parity settles that of every cell. Keeps the
-/// choices that fit the board and the supply of odd and even numbers.
-fn split_by_parity(problem: &Problem, parity: u32, domains: &mut [Vec<u64>]) {
-    let Problem { shape, max, .. } = *problem;
-    let is_odd = |cell: usize, first: usize| {
-        (first + parity as usize * (cell / shape.columns + cell % shape.columns)) % 2 == 1
+/// If all sums are odd, say, or all even, the first cell's class settles that of every cell. Keeps the
+/// choices that fit the board and the supply of each class.
+fn split_by_class(problem: &Problem, split: &Split, domains: &mut [Vec<u64>]) {
+    let (painting, cells) = (problem.board.painting(), problem.cells());
+    let colours = match painting.colours {
+        None if split.alternates => return domains.iter_mut().for_each(|domain| domain.fill(0)),
+        _ if !painting.is_connected => return,
+        Some(colours) if split.alternates => colours,
+        _ => vec![0; cells],
     };
-    let closes = !shape.ring || parity == 0 || shape.cells() % 2 == 0;
-    let fits = |&first: &usize| {
-        let odd = (0..shape.cells()).filter(|&cell| is_odd(cell, first)).count() as u32;
-        closes && odd <= max.div_ceil(2) && shape.cells() as u32 - odd <= max / 2
+    let supply = mask::len(&split.class) as usize;
+    let fits = |&inside: &u8| {
+        let needed = colours.iter().filter(|&&colour| colour == inside).count();
+        needed <= supply && cells - needed <= problem.max as usize - supply
     };
     let choices: Vec<_> = (0..2).filter(fits).collect();
-    for (cell, domain) in domains.iter_mut().enumerate() {
-        let kinds = choices.iter().map(|&first| if is_odd(cell, first) { ODD } else { !ODD });
-        let allowed = kinds.fold(0, |all, kind| all | kind);
-        domain.iter_mut().for_each(|word| *word &= allowed);
+    for (colour, domain) in colours.iter().zip(domains) {
+        for (word, &class) in domain.iter_mut().zip(&split.class) {
+            let kinds = choices.iter().map(|inside| if inside == colour { class } else { !class });
+            *word &= kinds.fold(0, |all, kind| all | kind);
+        }
     }
 }
 
 /// Drops numbers that lack a partner in a neighbouring cell, or are another cell's only choice.
-fn propagate(shape: Shape, partners: &Partners, domains: &mut [Vec<u64>]) {
-    let mut changed: Vec<_> = (0..shape.cells()).collect();
+fn propagate(board: &Board, partners: &Partners, domains: &mut [Vec<u64>]) {
+    let mut changed: Vec<_> = (0..board.cells()).collect();
     while let Some(cell) = changed.pop() {
         let here = domains[cell].clone();
         let mut strike = |other: usize, lost: &dyn Fn(&[u64]) -> Vec<u64>| {
@@ -64,11 +65,11 @@ fn propagate(shape: Shape, partners: &Partners, domains: &mut [Vec<u64>]) {
                 changed.push(other);
             }
         };
-        for other in shape.neighbours(cell) {
+        for other in board.neighbours(cell) {
             strike(other, &|there| without_partner(there, &here, partners));
         }
         if mask::len(&here) == 1 {
-            (0..shape.cells()).filter(|&c| c != cell).for_each(|c| strike(c, &|_| here.clone()));
+            (0..board.cells()).filter(|&c| c != cell).for_each(|c| strike(c, &|_| here.clone()));
         }
     }
 }

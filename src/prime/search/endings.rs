@@ -10,7 +10,7 @@
 use crate::bits::bits;
 use crate::prime::format::Piece;
 use crate::prime::mask;
-use crate::prime::sums::Partners;
+use crate::prime::partners::Partners;
 use crate::simd::{Simd, Vector};
 
 /// Endings in a page: the bits of a word.

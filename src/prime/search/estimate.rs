@@ -33,7 +33,8 @@ impl Estimate {
     }
 
     fn new(plan: &Plan, depth: usize, size: u64, cancel: &Cancel) -> Result<Self> {
-        let size = size.div_ceil((depth * depth * plan.words).div_ceil(LONGEST_WAY).max(1) as u64);
+        let way = depth * depth * plan.words * plan.slowness() as usize;
+        let size = size.div_ceil(way.div_ceil(LONGEST_WAY).max(1) as u64);
         let mut survey = Self { branching: vec![0.0; depth], widest: Vec::new() };
         let (mut sample, mut nodes, mut most_nodes) = (vec![Vec::new()], 1.0, 0.0);
         let mut walk = Walk::<ANY>::new(plan);

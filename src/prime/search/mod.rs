@@ -7,6 +7,7 @@ mod domains;
 mod endings;
 mod estimate;
 mod finish;
+mod foresight;
 mod last_three;
 mod plan;
 mod report;
@@ -21,12 +22,13 @@ pub(super) use report::Gathered;
 pub(super) use split::Span;
 pub(super) use walk::Walk;
 
-use super::Method;
 use super::format::Style;
+use super::{Method, Problem};
 use crate::io::Block;
 use crate::run::{Flow, Job, Outlet, Route};
 use crate::{Cancel, Isa, Result, Runner};
 use branch::Branch;
+use foresight::Foresight;
 use last_three::Scratch;
 use report::Report;
 use split::Branches;
@@ -44,6 +46,33 @@ const BYTES_IN_FLIGHT: usize = 32 << 20;
 /// The output of an average task with many workers, with only one, or when it is compressed. Less
 /// stays in a nearer cache, and compresses worse.
 const SMALL_TASK_BYTES: usize = 384 << 10;
+
+/// A search of fewer nanoseconds is over before another way to make it is estimated.
+pub(super) const WORTH_A_LOOK: f64 = 1e7;
+
+impl Plan {
+    /// Cells in row order, with foresight where that pays.
+    pub fn for_listing(problem: &Problem, cancel: &Cancel) -> Result<Self> {
+        let plain = Self::in_rows(problem);
+        let cost = |plan| -> Result<_> {
+            let search = Search { plan, style: None, key: None };
+            let estimate = Estimate::rough(plan, cancel)?;
+            Ok((search.nanoseconds(&estimate), estimate.fillings() == 0.0))
+        };
+        if !(Search { plan: &plain, style: None, key: None }).uses_masks()
+            || !Foresight::suits(problem)
+        {
+            return Ok(plain);
+        }
+        let (nanoseconds, has_died_out) = cost(&plain)?;
+        if nanoseconds < WORTH_A_LOOK {
+            return Ok(plain);
+        }
+        let wary = Self::in_rows(problem).with_foresight();
+        // Where the whole sample has died out, nearly all the work is on dead ends.
+        Ok(if has_died_out || cost(&wary)?.0 < nanoseconds { wary } else { plain })
+    }
+}
 
 pub(super) struct Search<'a> {
     pub plan: &'a Plan,
@@ -105,7 +134,10 @@ impl Search<'_> {
         let Plan { problem, words, tail, .. } = self.plan;
         let (words, max) = (*words as f64, f64::from(problem.max));
         let (node, leaf) = match self.uses_masks() {
-            true => (NODE_COST * (1.0 + words) / 2.0, NODE_COST * words * (*tail - 1) as f64 / 8.0),
+            true => (
+                NODE_COST * (1.0 + words) / 2.0 * self.plan.slowness(),
+                NODE_COST * words * (*tail - 1) as f64 / 8.0,
+            ),
             false => (4.0 * max, 0.0),
         };
         let visited = estimate.branching[..self.visited_depth()].iter();
@@ -115,7 +147,11 @@ impl Search<'_> {
     /// The tasks' worth of work under one number of each visited level.
     fn costs(&self, estimate: &Estimate, task_bytes: usize) -> Vec<f64> {
         let Plan { problem, words, .. } = self.plan;
-        let node = if self.uses_masks() { *words as f64 } else { problem.max.into() } / TASK_NODES;
+        let node = if self.uses_masks() {
+            *words as f64 * self.plan.slowness()
+        } else {
+            problem.max.into()
+        } / TASK_NODES;
         let depth = self.visited_depth().max(1);
         let filling = self.style.map(|style| style.longest as f64 / task_bytes as f64);
         let mut costs = vec![filling.unwrap_or(node); depth];
@@ -152,7 +188,7 @@ impl Job for SearchJob<'_> {
     ) -> Result<()> {
         let Search { plan, style, key } = *self.search;
         let words = if self.search.uses_masks() { plan.words } else { 1 };
-        let patience = (PATIENCE * TASK_NODES) as u64 / words as u64;
+        let patience = (PATIENCE * TASK_NODES / plan.slowness()) as u64 / words as u64;
         let (block_bytes, gathered) = (self.block_bytes, Gathered::default());
         let mut report = Report { outlet, style, key, patience, block_bytes, gathered };
         match plan.problem.method {

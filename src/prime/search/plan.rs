@@ -1,7 +1,8 @@
 //! A problem made ready for search: the order of its cells, and what constrains each.
 
 use super::domains;
-use crate::prime::sums::Partners;
+use super::foresight::{Foresight, NoFilling};
+use crate::prime::partners::Partners;
 use crate::prime::{Problem, mask};
 
 /// The most cells whose choices are counted together, without visiting them.
@@ -32,38 +33,71 @@ pub(in crate::prime) struct Plan {
     pub(super) levels: Vec<Level>,
     /// How many of the last levels do not constrain each other, but for being different.
     pub(super) tail: usize,
+    /// What a walk starts with, if it is to look for numbers that have run out of partners.
+    pub(super) foresight: Option<Box<Foresight>>,
 }
 
 impl Plan {
     /// Cells in row order, which finds fillings in their order.
     pub fn in_rows(problem: &Problem) -> Self {
-        Self::new(problem, (0..problem.shape.cells()).collect(), 1)
+        Self::new(problem, (0..problem.cells()).collect(), 1)
     }
 
     /// Starts at `first` and the pins, grows from there, and leaves a few loose cells for last.
     /// On 3×3 a full tail is three corners, so the search visits little more than the four sides.
-    pub fn for_counting(problem: &Problem, first: Option<usize>) -> Self {
-        let shape = problem.shape;
+    ///
+    /// Of the cells with the most neighbours so far, it takes the first in row order. With a `seed`
+    /// it takes the one that has the most in all, and then the one nearest to that cell.
+    pub fn for_counting(problem: &Problem, first: Option<usize>, seed: Option<usize>) -> Self {
+        let board = &problem.board;
         let mut order = Vec::from_iter(first);
         order.extend(problem.pins.keys().filter(|&&cell| Some(cell) != first));
         let tail = loose_cells(problem, &order);
-        loop {
-            let open = (0..shape.cells()).filter(|c| !order.contains(c) && !tail.contains(c));
-            let placed =
-                |&cell: &usize| shape.neighbours(cell).filter(|c| order.contains(c)).count();
-            let Some(cell) = open.rev().max_by_key(placed) else { break };
-            order.push(cell);
+        let mut nearest = Vec::from_iter(seed);
+        for at in 0..board.cells() {
+            let beside = nearest.get(at).into_iter().flat_map(|&cell| board.neighbours(cell));
+            nearest.extend(Vec::from_iter(beside.filter(|cell| !nearest.contains(cell))));
+        }
+        let mut rank = vec![(0, 0, 0); board.cells()];
+        for (at, &cell) in nearest.iter().enumerate() {
+            rank[cell] = (0, board.neighbours(cell).count(), !at);
+        }
+        let mut is_open: Vec<_> = (0..board.cells()).map(|cell| !tail.contains(&cell)).collect();
+        for at in 0.. {
+            let open = (0..board.cells()).rev().filter(|&cell| is_open[cell]);
+            let Some(cell) = order.get(at).copied().or_else(|| open.max_by_key(|&it| rank[it]))
+            else {
+                break;
+            };
+            order.extend((at == order.len()).then_some(cell));
+            is_open[cell] = false;
+            board.neighbours(cell).for_each(|other| rank[other].0 += 1);
         }
         order.extend(&tail);
         Self::new(problem, order, tail.len().max(1))
     }
 
     fn new(problem: &Problem, order: Vec<usize>, tail: usize) -> Self {
-        let partners = Partners::new(&problem.sums, problem.max);
+        let partners = Partners::new(problem);
         let by_cell = domains::narrow(problem, &partners);
         let domains = order.iter().flat_map(|&cell| &by_cell[cell]).copied().collect();
         let (levels, words) = (levels(problem, &order, tail), mask::words(problem.max));
-        Self { problem: problem.clone(), partners, words, order, domains, levels, tail }
+        let (problem, foresight) = (problem.clone(), None);
+        Self { problem, partners, words, order, domains, levels, tail, foresight }
+    }
+
+    /// The same, with the reasoning of `find`. Its tree lacks only nodes that lead to no filling.
+    pub fn with_foresight(mut self) -> Self {
+        match Foresight::new(&self) {
+            Ok(foresight) => self.foresight = foresight.map(Box::new),
+            Err(NoFilling) => self.domains.fill(0),
+        }
+        self
+    }
+
+    /// How many times longer a node takes than without foresight.
+    pub(super) fn slowness(&self) -> f64 {
+        self.foresight.as_ref().map_or(1.0, |foresight| foresight.slowness)
     }
 
     /// The number of levels.
@@ -97,15 +131,20 @@ impl Plan {
 
 /// Corners and ends that can wait for last: not yet placed, and free of each other.
 fn loose_cells(problem: &Problem, placed: &[usize]) -> Vec<usize> {
-    let (shape, pairs) = (problem.shape, problem.rising_pairs());
-    let last = shape.cells() - 1;
+    let (board, pairs) = (&problem.board, problem.rising_pairs());
+    let (last, columns) = (board.cells() - 1, board.shape.columns);
+    let mut loosest = vec![last, last + 1 - columns, columns - 1, 0];
+    if board.is_drawn() {
+        loosest = (0..=last).rev().collect();
+        loosest.sort_by_key(|&cell| board.neighbours(cell).count());
+    }
     let mut tail: Vec<usize> = Vec::new();
     // Two cells out of a ring, or two opposite corners out of 2×2, would cut the rest apart.
-    let most = if shape.ring || shape.cells() <= 4 { 1 } else { MAX_TAIL };
-    for cell in [last, last + 1 - shape.columns, shape.columns - 1, 0] {
+    let most = if board.is_ring() || board.cells() <= 4 { 1 } else { MAX_TAIL };
+    for cell in loosest {
         let tied = |&other: &usize| {
             other == cell
-                || shape.neighbours(cell).any(|beside| beside == other)
+                || board.neighbours(cell).any(|beside| beside == other)
                 || pairs.contains(&(cell.min(other), cell.max(other)))
         };
         if tail.len() < most && !placed.contains(&cell) && !tail.iter().any(tied) {
@@ -116,18 +155,18 @@ fn loose_cells(problem: &Problem, placed: &[usize]) -> Vec<usize> {
 }
 
 fn levels(problem: &Problem, order: &[usize], tail: usize) -> Vec<Level> {
-    let (shape, pairs) = (problem.shape, problem.rising_pairs());
+    let (board, pairs) = (&problem.board, problem.rising_pairs());
     let mut levels = Vec::<Level>::new();
     for (level, &cell) in order.iter().enumerate() {
         let earlier = |related: &dyn Fn(usize) -> bool| -> Vec<usize> {
             (0..level).filter(|&other| related(order[other])).collect()
         };
         let rise = |pair| pairs.binary_search(&pair).is_ok();
-        let beside = earlier(&|other| shape.neighbours(cell).any(|beside| beside == other));
+        let beside = earlier(&|other| board.neighbours(cell).any(|beside| beside == other));
         let (above, below) = (earlier(&|c| rise((c, cell))), earlier(&|c| rise((cell, c))));
-        let by_pin = shape.neighbours(cell).any(|other| problem.pins.contains_key(&other));
-        let closes_ring = shape.ring && beside.len() == 2;
-        let ordered = !shape.ring && !above.is_empty();
+        let by_pin = board.neighbours(cell).any(|other| problem.pins.contains_key(&other));
+        let closes_ring = board.is_ring() && beside.len() == 2;
+        let ordered = !board.shape.rows_wrap && !above.is_empty();
         if !problem.pins.contains_key(&cell) && (by_pin || closes_ring || ordered) {
             // So close to the end, a look ahead costs as much as going there.
             let watchers = level.min(order.len().saturating_sub(tail + 3));

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::foresight::Foresight;
 use super::{Branch, Plan};
 use crate::prime::mask;
 
@@ -14,6 +15,7 @@ pub(in crate::prime) struct Walk<'a, const WORDS: usize> {
     unused: Vec<u64>,
     domains: Vec<u64>,
     untried: Vec<u64>,
+    foresight: Option<Box<Foresight>>,
 }
 
 impl<'a, const WORDS: usize> Walk<'a, WORDS> {
@@ -33,7 +35,8 @@ impl<'a, const WORDS: usize> Walk<'a, WORDS> {
 
     fn rooted(plan: &'a Plan, domains: Vec<u64>) -> Self {
         let (numbers, unused) = (vec![0; plan.depth()], mask::full(plan.problem.max));
-        Self { plan, numbers, depth: 0, unused, untried: domains.clone(), domains }
+        let (untried, foresight) = (domains.clone(), plan.foresight.clone());
+        Self { plan, numbers, depth: 0, unused, untried, domains, foresight }
     }
 
     #[inline(always)]
@@ -82,6 +85,9 @@ impl<'a, const WORDS: usize> Walk<'a, WORDS> {
             if watched.is_none() || mask::is_empty(untried) {
                 break;
             }
+        }
+        if let Some(foresight) = &mut self.foresight {
+            foresight.narrow(&plan.levels, &self.numbers[..level], untried);
         }
     }
 

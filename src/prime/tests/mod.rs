@@ -1,5 +1,6 @@
 //! Holds every way to list and count against brute force.
 
+mod graphs;
 mod parts;
 pub(super) mod reference;
 
@@ -52,7 +53,7 @@ impl Dice {
         };
         let mut problem = Problem::new(shape.unwrap(), max as u32).unwrap().with_sums(sums);
         for _ in 0..self.pick(&[0, 0, 1, 1, 2, 3]) {
-            let (cell, number) = (problem.shape.cell(self.below(cells)), 1 + self.below(max));
+            let (cell, number) = (problem.shape().cell(self.below(cells)), 1 + self.below(max));
             problem = problem.clone().with_pin(cell, number as u32).unwrap_or(problem);
         }
         problem.with_distinct(self.below(3) == 0)
@@ -88,9 +89,9 @@ fn check(problem: &Problem, all: &[Filling], dice: &mut Dice) {
         assert!(is_right, "{case} --skip {skip} --limit {limit}");
     }
     assert_eq!(problem.count(&runner).unwrap(), all.len() as u128, "{case}");
-    let (cell, mut by) = (dice.below(problem.shape.cells()), vec![0; problem.max as usize]);
-    all.iter().for_each(|filling| by[filling[cell] as usize - 1] += 1);
-    let cell = problem.shape.cell(cell);
+    let (cell, mut by) = (dice.below(problem.shape().cells()), vec![0; problem.max as usize]);
+    all.iter().for_each(|filling| by[problem.numbers.ranks(filling)[cell] as usize - 1] += 1);
+    let cell = problem.shape().cell(cell);
     assert_eq!(problem.count_by(&runner, cell).unwrap(), by, "{case} --by {cell}");
     let mut checker = problem.checker();
     for rank in [skip, skip + 1, limit].into_iter().filter(|&rank| rank < all.len()) {

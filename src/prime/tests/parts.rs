@@ -73,6 +73,7 @@ fn listings() -> Vec<(String, Job)> {
         list(grid.listing().with_skip(1 << 60)),
         list(board("3x3", 14, &[]).with_method(Method::Backtrack).listing()),
         list(board("ring:14", 14, &[]).with_distinct(true).listing()),
+        list(board("ring:38", 38, &[]).with_sums(Sums::Square).with_distinct(true).listing()),
         list(board("1x1", 3, &[]).listing()),
         list(board("3x3", 9, &[]).listing()),
     ]
@@ -94,6 +95,15 @@ fn counts() -> Vec<(String, Job)> {
         count(board("2x8", 16, &[]).with_method(Method::Bitmask), None, corner),
         count(board("3x3", 70, &[]).with_method(Method::Merged), Some(71), corner),
         count(board("3x4", 24, &[]).with_distinct(true).with_method(Method::Merged), None, None),
+        count(board("4x4", 16, &[]).with_distinct(true).with_method(Method::Halves), None, None),
+        count(board("4x5", 20, &[]).with_method(Method::Classes), None, None),
+        count(board("ring:12", 13, &[]).with_method(Method::Minors), None, None),
+        count(
+            board("1x25", 25, &[]).with_sums(Sums::Square).with_method(Method::Frontier),
+            None,
+            None,
+        ),
+        count(board("2x3", 12, &[]).with_distinct(true).with_method(Method::Merged), None, corner),
         table(
             board("ring:9", 30, &[(1, 5, 29)]).counting().with_lengths(2..=9).with_maxima(28..=30),
         ),

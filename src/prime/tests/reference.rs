@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::prime::{Format, Problem, Shape, Sums};
+use crate::prime::{Format, Problem, Set, Shape};
 
 pub(in crate::prime) type Filling = Vec<u32>;
 
@@ -11,11 +11,13 @@ pub(in crate::prime) fn fillings(problem: &Problem, mut steps: u64) -> Option<Ve
     let mut all = Vec::new();
     extend(problem, &mut Vec::new(), &mut all, &mut steps)?;
     if problem.distinct {
-        let obeying: HashSet<_> = all.iter().cloned().collect();
-        let is_beaten = |filling: &Filling| {
-            images(problem.shape, filling).iter().any(|it| it < filling && obeying.contains(it))
-        };
-        all.retain(|filling| !is_beaten(filling));
+        let mut beaten = HashSet::new();
+        // The first of a class that comes is its smallest.
+        all.retain(|filling| {
+            let is_first = !beaten.contains(filling);
+            beaten.extend(is_first.then(|| images(problem.shape(), filling)).into_iter().flatten());
+            is_first
+        });
     }
     Some(all)
 }
@@ -26,18 +28,27 @@ fn extend(
     all: &mut Vec<Filling>,
     steps: &mut u64,
 ) -> Option<()> {
-    let (Shape { rows, columns, ring }, at) = (problem.shape, part.len());
+    let (at, Shape { rows, columns, rows_wrap, columns_wrap }) = (part.len(), problem.shape());
     if at == rows * columns {
         all.push(part.clone());
         return Some(());
     }
-    for number in problem.pins.get(&at).map_or(1..=problem.max, |&pin| pin..=pin) {
+    let beside: Vec<usize> = if problem.board.is_drawn() {
+        problem.board.neighbours(at).filter(|&other| other < at).collect()
+    } else {
+        let (row, column) = (at / columns, at % columns);
+        let earlier = [
+            (column > 0).then(|| at - 1),
+            (row > 0).then(|| at - columns),
+            (rows_wrap && column + 1 == columns).then(|| at - column),
+            (columns_wrap && row + 1 == rows).then_some(column),
+        ];
+        earlier.into_iter().flatten().collect()
+    };
+    let numbers = problem.numbers.as_slice();
+    for &number in problem.pins.get(&at).map_or(numbers, |&pin| &numbers[pin as usize - 1..][..1]) {
         *steps = steps.checked_sub(1)?;
-        let suits = |other: usize| allows(&problem.sums, part[other] + number);
-        if (at % columns == 0 || suits(at - 1))
-            && (at < columns || suits(at - columns))
-            && (!ring || at + 1 < columns || suits(0))
-            && !part.contains(&number)
+        if !part.contains(&number) && beside.iter().all(|&other| suit(problem, part[other], number))
         {
             part.push(number);
             extend(problem, part, all, steps)?;
@@ -47,41 +58,62 @@ fn extend(
     Some(())
 }
 
-fn allows(sums: &Sums, sum: u32) -> bool {
-    match sums {
-        Sums::Prime => (2..=sum.isqrt()).all(|divisor| !sum.is_multiple_of(divisor)),
-        Sums::Square => (1..=sum).any(|root| root * root == sum),
-        Sums::Cube => (1..=sum.min(60)).any(|root| root * root * root == sum),
-        Sums::Triangular => (1..=sum.min(600)).any(|rows| rows * (rows + 1) == 2 * sum),
-        Sums::Fibonacci => [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377].contains(&sum),
-        Sums::Listed(sums) => sums.contains(&sum),
+fn suit(problem: &Problem, a: u32, b: u32) -> bool {
+    let rules = &problem.rules;
+    let has_none = rules.differences.is_none() && !rules.coprime && rules.pairs.is_none();
+    let is_listed = |pairs: &[(u32, u32)]| pairs.contains(&(a, b)) || pairs.contains(&(b, a));
+    let shares = |factor: u32| a.is_multiple_of(factor) && b.is_multiple_of(factor);
+    rules.sums.as_ref().map_or_else(|| !has_none || has(&Set::Prime, a + b), |set| has(set, a + b))
+        && rules.differences.as_ref().is_none_or(|set| has(set, a.abs_diff(b)))
+        && (!rules.coprime || !(2..=a.max(b)).any(shares))
+        && rules.pairs.as_ref().is_none_or(|pairs| is_listed(pairs.as_slice()))
+}
+
+fn has(set: &Set, n: u32) -> bool {
+    let divisors = || (2..=n.isqrt()).filter(|&divisor| n.is_multiple_of(divisor));
+    match set {
+        Set::Prime => n > 1 && divisors().next().is_none(),
+        Set::Composite => divisors().next().is_some(),
+        Set::Semiprime => divisors().any(|d| has(&Set::Prime, d) && has(&Set::Prime, n / d)),
+        Set::Square => (1..=n.min(400)).any(|root| root * root == n),
+        Set::Cube => (1..=n.min(60)).any(|root| root * root * root == n),
+        Set::Triangular => (1..=n.min(600)).any(|rows| rows * (rows + 1) == 2 * n),
+        Set::Fibonacci => [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987].contains(&n),
+        Set::Listed(all) => all.contains(&n),
+        Set::Range(range) => *range.start() <= n && n <= *range.end(),
+        Set::Union(sets) => sets.iter().any(|set| has(set, n)),
     }
 }
 
-/// The filling turned and mirrored in every way that leaves its shape.
+/// The filling turned, mirrored and shifted in every way that leaves its shape.
 fn images(shape: Shape, filling: &Filling) -> Vec<Filling> {
-    let mut grid: Vec<Vec<u32>> = filling.chunks(shape.columns).map(<[u32]>::to_vec).collect();
-    let mut all = Vec::new();
-    for _ in 0..if shape.ring { shape.columns } else { 4 } {
-        if shape.ring {
-            grid[0].rotate_left(1);
-        } else {
-            let column = |c| grid.iter().rev().map(|row: &Vec<u32>| row[c]).collect();
-            grid = (0..grid[0].len()).map(column).collect();
+    let mut grids = vec![Vec::from_iter(filling.chunks(shape.columns).map(<[u32]>::to_vec))];
+    let mut next = 0;
+    while let Some(grid) = grids.get(next).cloned() {
+        let mut moved = vec![grid.clone(); 5];
+        moved[0].reverse();
+        moved[1].iter_mut().for_each(|row| row.reverse());
+        moved[2].iter_mut().for_each(|row| row.rotate_left(shape.rows_wrap.into()));
+        moved[3].rotate_left(shape.columns_wrap.into());
+        if shape.rows == shape.columns && shape.rows_wrap == shape.columns_wrap {
+            moved[4] =
+                (0..shape.columns).map(|c| grid.iter().map(|row| row[c]).collect()).collect();
         }
-        if grid.len() == shape.rows {
-            all.push(grid.concat());
-            all.push(grid.iter().flat_map(|row| row.iter().rev().copied()).collect());
+        for image in moved {
+            if !grids.contains(&image) {
+                grids.push(image);
+            }
         }
+        next += 1;
     }
-    all
+    grids.iter().map(|grid| grid.concat()).collect()
 }
 
 /// The listing of `fillings`, header and all.
 pub(super) fn text(problem: &Problem, format: Format, fillings: &[Filling]) -> Vec<u8> {
-    let Shape { rows, columns, .. } = problem.shape;
+    let Shape { rows, columns, .. } = problem.shape();
     let join = |cells: &[u32], gap| cells.iter().map(u32::to_string).collect::<Vec<_>>().join(gap);
-    let width = (problem.max.to_string().len() + 1).max(3);
+    let width = (problem.max().to_string().len() + 1).max(3);
     let mut text = Vec::new();
     if format == Format::Csv {
         let names = (1..=rows).flat_map(|r| (1..=columns).map(move |c| format!("r{r}c{c}")));
@@ -97,7 +129,7 @@ pub(super) fn text(problem: &Problem, format: Format, fillings: &[Filling]) -> V
                 .map(|row| row.iter().map(|n| format!("{n:width$}")).collect::<String>() + "\n")
                 .collect(),
             Format::Packed => {
-                let bytes = if problem.max <= 255 { 1 } else { 2 };
+                let bytes = if problem.max() <= 255 { 1 } else { 2 };
                 text.extend(filling.iter().flat_map(|n| n.to_le_bytes().into_iter().take(bytes)));
                 continue;
             }

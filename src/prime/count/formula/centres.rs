@@ -5,10 +5,10 @@
 use std::ops::Range;
 
 use super::{Formula, Scratch};
+use crate::prime::Problem;
 use crate::prime::count::{Query, Tally, Watcher, impossible_place};
 use crate::prime::mask::{self, ANY};
-use crate::prime::sums::Partners;
-use crate::prime::{Problem, Sums};
+use crate::prime::partners::Partners;
 use crate::run::{Job, Outlet, Shard};
 use crate::{Isa, Result, Runner};
 
@@ -19,7 +19,7 @@ pub(in crate::prime::count) fn count(
     watcher: Watcher,
 ) -> Result<()> {
     let Problem { max, .. } = *query.problem;
-    let costs = Costs::new(max);
+    let costs = Costs::new(query.problem);
     let all = costs.part(1..max + 1, query.shard);
     let left = tally.centres.clone().unwrap_or_else(|| vec![all.clone()]);
     if !left.iter().all(|run| [all.start, run.start, run.end, all.end].is_sorted()) {
@@ -47,8 +47,8 @@ pub(in crate::prime::count) fn count(
 struct Costs(Vec<u128>);
 
 impl Costs {
-    fn new(max: u32) -> Self {
-        let (partners, numbers) = (Partners::new(&Sums::Prime, max), mask::full(max));
+    fn new(problem @ &Problem { max, .. }: &Problem) -> Self {
+        let (partners, numbers) = (Partners::new(problem), mask::full(max));
         let cost =
             |centre| u128::from(mask::common(partners.of::<ANY>(centre), &numbers) + 1).pow(2);
         let mut before = vec![0];

@@ -14,7 +14,7 @@ mod window;
 
 use super::Query;
 use super::offer::{Offer, Way};
-use crate::prime::{Method, Problem};
+use crate::prime::{Method, Problem, Shape};
 use crate::simd::{Kernel, Simd};
 use crate::{Cancel, Error, Isa, Result};
 use table::Table;
@@ -30,8 +30,9 @@ const CENTRE: usize = 4;
 
 /// Why the formula cannot make a count at any N.
 fn obstacle(Query { problem, by, .. }: Query) -> Option<&'static str> {
-    if !problem.is_prime_grid() || !problem.pins.is_empty() {
-        return Some("the formula counts only 3x3 with prime sums and no pins");
+    if problem.shape() != Shape::THREE_BY_THREE || !problem.is_classic() || !problem.pins.is_empty()
+    {
+        return Some("the formula counts only 3x3 with prime sums of 1 to N and no pins");
     }
     by.filter(|&cell| cell != CENTRE).map(|_| "the formula splits its count only by r2c2")
 }

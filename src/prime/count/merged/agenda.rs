@@ -11,7 +11,7 @@ use super::nodes::{Facts, Id, Nodes};
 use super::program::Program;
 use super::{cost, order};
 use crate::prime::mask;
-use crate::prime::sums::Partners;
+use crate::prime::partners::Partners;
 use crate::{Cancel, Result};
 
 /// The memory of all workers together, for their matrices.
@@ -31,8 +31,6 @@ const MOST_TASKS: f64 = 1e5;
 pub(super) struct Agenda {
     pub max: u32,
     pub partners: Partners,
-    /// By sum: 1 if it is allowed, else 0.
-    pub allowed: Vec<f64>,
     pub sets: Sets,
     pub nodes: Nodes,
     /// In the order of their loops, so that those which share a loop are together.
@@ -51,7 +49,7 @@ pub(super) struct Task {
 impl Agenda {
     /// `None` if it has too many terms.
     pub fn new(board: Board, cancel: &Cancel) -> Result<Option<Self>> {
-        let Board { max, partners, allowed, mut sets, cases, scale } = board;
+        let Board { max, partners, mut sets, cases, scale } = board;
         let (mut nodes, mut programs) = (Nodes::new(scale), Vec::new());
         let Some(terms) = derive(&cases, &mut sets, cancel)? else { return Ok(None) };
         for (graph, weight) in terms {
@@ -63,7 +61,7 @@ impl Agenda {
         });
         note_last_uses(&nodes, &mut programs);
         let tasks = tasks(&nodes, &programs);
-        Ok(Some(Self { max, partners, allowed, sets, nodes, programs, tasks }))
+        Ok(Some(Self { max, partners, sets, nodes, programs, tasks }))
     }
 
     /// Differs, all but surely, between plans whose tasks differ.

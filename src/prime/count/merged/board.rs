@@ -5,7 +5,8 @@ use super::derive::Sets;
 use super::graph::{Graph, MOST_VERTICES};
 use crate::prime::Problem;
 use crate::prime::mask::{self, ANY};
-use crate::prime::sums::Partners;
+use crate::prime::partners::Partners;
+use crate::{Cancel, Result};
 
 /// The most ways to merge the free cells. It lets in any 13, and 16 on two colours. Past it,
 /// deriving the terms takes minutes and gigabytes.
@@ -14,8 +15,6 @@ const MOST_PARTITIONS: f64 = 3e7;
 pub(super) struct Board {
     pub max: u32,
     pub partners: Partners,
-    /// By sum: 1 if it is allowed, else 0.
-    pub allowed: Vec<f64>,
     pub sets: Sets,
     /// Graphs whose fillings are together those of the problem: with odd sums, one for each colour
     /// that the odd numbers can take.
@@ -25,54 +24,59 @@ pub(super) struct Board {
 
 impl Board {
     /// The graphs of `problem`, which is within [`partitions`]' limit, with the free cell `open`.
-    pub fn new(problem: &Problem, partners: Partners, open: Option<usize>) -> Self {
-        let max = problem.max;
-        let mut allowed = vec![0.0; 2 * max as usize + 1];
-        problem.sums.within_reach(max).into_iter().for_each(|sum| allowed[sum as usize] = 1.0);
-        let (most, all) = partner_counts(&partners, max);
-        let colours = if partners.parity == Some(1) { 2.0 } else { 1.0 };
-        let scale = Scale::new((colours * all / f64::from(max) / f64::from(max)).min(1.0), most);
-        let mut board =
-            Self { max, partners, allowed, sets: Sets::default(), cases: Vec::new(), scale };
-        let odd_colours: &[_] = match board.partners.parity {
-            Some(1) if problem.shape.ring && problem.shape.cells() % 2 == 1 => &[],
-            Some(1) => &[Some(0), Some(1)],
-            _ => &[None],
+    /// `most` and `all` are its [`partner_counts`].
+    pub fn new(
+        problem: &Problem,
+        partners: Partners,
+        (most, all): (u64, f64),
+        open: Option<usize>,
+    ) -> Self {
+        let (max, class) = (problem.max, partners.alternating().map(<[u64]>::to_vec));
+        let sides = if class.is_some() { 2.0 } else { 1.0 };
+        let scale = Scale::new((sides * all / f64::from(max) / f64::from(max)).min(1.0), most);
+        let mut board = Self { max, partners, sets: Sets::default(), cases: Vec::new(), scale };
+        let (numbers, colours) = (mask::full(max), problem.board.painting().colours);
+        let by_cell = match (&class, colours) {
+            (None, _) => vec![vec![numbers; problem.cells()]],
+            (Some(_), None) => Vec::new(),
+            (Some(class), Some(colours)) => {
+                let sides =
+                    [class.clone(), numbers.iter().zip(class).map(|(a, b)| a & !b).collect()];
+                let case =
+                    |odd| colours.iter().map(|&it| sides[usize::from(it != odd)].clone()).collect();
+                vec![case(0), case(1)]
+            }
         };
-        for &odd_colour in odd_colours {
-            let case = board.case(problem, open, odd_colour);
+        for by_cell in by_cell {
+            let case = board.case(problem, open, by_cell);
             board.cases.extend(case);
         }
         board
     }
 
-    /// `None` if it plainly has no filling.
+    /// With these numbers for each cell. `None` if it plainly has no filling.
     fn case(
         &mut self,
         problem: &Problem,
         open: Option<usize>,
-        odd: Option<usize>,
+        by_cell: Vec<Vec<u64>>,
     ) -> Option<Graph> {
-        let Problem { shape, pins, .. } = problem;
+        let Problem { board, pins, .. } = problem;
         let free: Vec<_> = free_cells(problem).collect();
         let vertex_of = |cell: usize| free.binary_search(&cell).ok();
         let mut graph = Graph { len: free.len(), ..Graph::default() };
-        for cell in 0..shape.cells() {
-            let mut numbers = mask::full(self.max);
-            if let Some(odd) = odd {
-                let parity = 0x5555_5555_5555_5555 << usize::from(colour(problem, cell) != odd);
-                numbers.iter_mut().for_each(|word| *word &= parity);
-            }
-            for &pin in shape.neighbours(cell).filter_map(|other| pins.get(&other)) {
+        for (cell, mut numbers) in by_cell.into_iter().enumerate() {
+            mask::keep(&mut numbers, problem.bounds(cell));
+            for &pin in board.neighbours(cell).filter_map(|other| pins.get(&other)) {
                 mask::intersect(&mut numbers, self.partners.of::<ANY>(pin));
             }
             let Some(vertex) = vertex_of(cell) else {
-                has(&numbers, pins[&cell]).then_some(())?;
+                mask::has(&numbers, pins[&cell]).then_some(())?;
                 continue;
             };
             pins.values().for_each(|&pin| mask::remove(&mut numbers, pin));
             graph.set[vertex] = self.sets.add(numbers)?;
-            for other in shape.neighbours(cell).filter_map(vertex_of) {
+            for other in board.neighbours(cell).filter_map(vertex_of) {
                 graph.beside[vertex] |= 1 << other;
             }
             graph.apart |= 1 << vertex;
@@ -82,32 +86,28 @@ impl Board {
     }
 }
 
-fn has(mask: &[u64], number: u32) -> bool {
-    let (word, bit) = mask::place(number);
-    mask[word] & bit != 0
-}
-
 fn free_cells(problem: &Problem) -> impl Iterator<Item = usize> {
-    (0..problem.shape.cells()).filter(|cell| !problem.pins.contains_key(cell))
-}
-
-/// A cell's colour on a chessboard.
-fn colour(problem: &Problem, cell: usize) -> usize {
-    (cell / problem.shape.columns + cell % problem.shape.columns) % 2
+    (0..problem.cells()).filter(|cell| !problem.pins.contains_key(cell))
 }
 
 /// The most partners that a number has, counting itself, and those of all numbers together.
-fn partner_counts(partners: &Partners, max: u32) -> (u64, f64) {
+pub(super) fn partner_counts(partners: &Partners, max: u32, cancel: &Cancel) -> Result<(u64, f64)> {
     let numbers = mask::full(max);
-    let counts = (1..=max).map(|number| mask::common(partners.of::<ANY>(number), &numbers));
-    counts.fold((0, 0.0), |(most, all), count| (most.max(count), all + count as f64))
+    (1..=max).try_fold((0, 0.0), |(most, all), number| {
+        let count = mask::common(partners.of::<ANY>(number), &numbers);
+        cancel.check().map(|()| (count.max(most), all + count as f64))
+    })
 }
 
 /// At most how many ways there are to merge the free cells. `None` past [`MOST_PARTITIONS`].
 pub(super) fn partitions(problem: &Problem, partners: &Partners) -> Option<f64> {
-    let mut cells = [0; 2];
+    let (mut cells, colours) =
+        ([0; 2], partners.alternating().and(problem.board.painting().colours));
     for cell in free_cells(problem) {
-        cells[if partners.parity == Some(1) { colour(problem, cell) } else { 0 }] += 1;
+        cells[colours.as_ref().map_or(0, |colours| usize::from(colours[cell]))] += 1;
+    }
+    if partners.alternating().is_some() && colours.is_none() {
+        return Some(1.0);
     }
     let few = cells[0] + cells[1] <= MOST_VERTICES;
     few.then(|| bell(cells[0]) * bell(cells[1])).filter(|&ways| ways <= MOST_PARTITIONS)
@@ -130,9 +130,8 @@ fn bell(size: usize) -> f64 {
 /// Whether every sum stays below 2¹²⁷. With at most D partners a number and f free cells, the terms
 /// add up to at most N (D + 1) (D + 2) … (D + f − 1) without their signs; with a pin, the factor N
 /// becomes D + f.
-pub(super) fn is_exact(problem: &Problem, partners: &Partners) -> bool {
-    let (most, free) =
-        (partner_counts(partners, problem.max).0, free_cells(problem).count() as u64);
+pub(super) fn is_exact(problem: &Problem, most: u64) -> bool {
+    let free = free_cells(problem).count() as u64;
     let first = if problem.pins.is_empty() { problem.max.into() } else { most + free };
     (1..free)
         .try_fold(i128::from(first), |all, cell| all.checked_mul((most + cell).into()))

@@ -23,7 +23,7 @@ mod values;
 use super::Query;
 use super::offer::{Offer, Way};
 use super::terms::{Terms, Worker};
-use crate::prime::sums::Partners;
+use crate::prime::partners::Partners;
 use crate::{Cancel, Isa, Result};
 use agenda::{Agenda, MEMORY};
 use board::Board;
@@ -36,21 +36,27 @@ const PLANNING: f64 = 1e5;
 pub(super) fn offer(query: Query, to_beat: f64, cancel: &Cancel) -> Result<Offer> {
     let Query { problem, by, .. } = query;
     let unfit = |why: &str| Ok(Offer::Unfit(format!("merging cells {why}")));
-    let partners = Partners::new(&problem.sums, problem.max);
+    let partners = Partners::new(problem);
+    if !problem.board.painting().is_connected {
+        return unfit("takes only a board in one piece");
+    }
     let Some(partitions) = board::partitions(problem, &partners) else {
         return unfit("takes up to 13 free cells, or 16 if all sums are odd");
     };
     let Some(divisor) = problem.fillings_per_kept_by(by) else {
-        return unfit("counts `distinct` fillings only as a total");
+        return Ok(
+            query.decline("merging cells splits a `distinct` count only by a cell that it can pin")
+        );
     };
     if PLANNING * partitions.sqrt() > to_beat {
         return Ok(Offer::Slower);
     }
-    if !board::is_exact(problem, &partners) {
+    let counts = board::partner_counts(&partners, problem.max, cancel)?;
+    if !board::is_exact(problem, counts.0) {
         return unfit("is exact while its sums stay below 2^127, and at this N they may not");
     }
     let pin = by.and_then(|cell| problem.pins.get(&cell));
-    let board = Board::new(problem, partners, by.filter(|_| pin.is_none()));
+    let board = Board::new(problem, partners, counts, by.filter(|_| pin.is_none()));
     let Some(agenda) = Agenda::new(board, cancel)? else {
         return unfit("would need too many terms for these pins");
     };

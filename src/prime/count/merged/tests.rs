@@ -10,7 +10,9 @@ use crate::{Cancel, Isa};
 
 /// The counts by `cell` from an agenda that is made as if for another `scale` of N.
 fn count_at_scale(problem: &Problem, cell: usize, scale: Scale, isa: Isa) -> Vec<u128> {
-    let board = Board::new(problem, Partners::new(&problem.sums, problem.max), Some(cell));
+    let partners = Partners::new(problem);
+    let counts = super::board::partner_counts(&partners, problem.max, &Cancel::default()).unwrap();
+    let board = Board::new(problem, partners, counts, Some(cell));
     let agenda = Agenda::new(Board { scale, ..board }, &Cancel::default()).unwrap().unwrap();
     let merged = Merged { agenda, before: Vec::new(), divisor: 1, total_at: 0 };
     // With so many workers, none has room to keep a value from one task to the next.
@@ -24,21 +26,22 @@ fn random_boards_agree_with_brute_force_on_every_back_end() {
     let (mut dice, mut with_fillings) = (Dice::new(16), 0);
     for _ in 0..700 {
         let problem = dice.problem().with_method(Method::Merged);
-        if problem.shape.cells() - problem.pins.len() > 9 {
+        if problem.shape().cells() - problem.pins.len() > 9 {
             continue;
         }
         let Some(all) = reference::fillings(&problem, 300_000) else { continue };
         with_fillings += usize::from(!all.is_empty());
-        let (cell, mut by) = (dice.below(problem.shape.cells()), vec![0; problem.max as usize]);
+        let (cell, mut by) = (dice.below(problem.shape().cells()), vec![0; problem.max as usize]);
         all.iter().for_each(|filling| by[filling[cell] as usize - 1] += 1);
-        let name = problem.shape.cell(cell);
+        let name = problem.shape().cell(cell);
         for isa in Isa::available() {
             let runner = dice.runner().with_isa(isa).unwrap();
             assert_eq!(problem.count(&runner).unwrap(), all.len() as u128, "{problem}, {isa}");
-            match problem.count_by(&runner, name) {
-                Ok(counts) => assert_eq!(counts, by, "{problem} --by {name}, {isa}"),
-                Err(error) => assert!(problem.distinct, "{problem} --by {name}: {error}"),
-            }
+            assert_eq!(
+                problem.count_by(&runner, name).unwrap(),
+                by,
+                "{problem} --by {name}, {isa}"
+            );
         }
         // A large N brings out doubles, wide sums, and loops in place of products.
         if !problem.distinct && !problem.pins.contains_key(&cell) {
@@ -103,7 +106,7 @@ fn sums_past_64_bits_are_exact() {
     // With every sum allowed, a filling is any choice of different numbers.
     for (shape, max) in [("ring:11", 90), ("1x12", 70), ("2x5", 100)] {
         let problem = board(shape, max, &[]).with_sums(Sums::Listed((3..2 * max).collect()));
-        let choices: u128 = (1..=u128::from(max)).rev().take(problem.shape.cells()).product();
+        let choices: u128 = (1..=u128::from(max)).rev().take(problem.shape().cells()).product();
         assert!(choices > 1 << 64);
         let problem =
             if shape == "2x5" { problem.with_pin(Cell::new(1, 3), 7).unwrap() } else { problem };

@@ -204,12 +204,12 @@ impl<'a> Values<'a> {
 
     fn narrowed(&mut self, list: Id, by_loop: usize) -> Result<Vec<u32>> {
         let (held, mut numbers) = (self.held[by_loop], self.list(list)?.to_vec());
-        let (allowed, mut len) = (&self.agenda.allowed[held as usize..], 0);
+        let (partners, mut len) = (self.agenda.partners.of::<ANY>(held), 0);
         // Without a branch, which would be a guess for every number.
         for at in 0..numbers.len() {
             let number = numbers[at];
             numbers[len] = number;
-            len += usize::from((allowed[number as usize] != 0.0) & (number != held));
+            len += usize::from(mask::has(partners, number) & (number != held));
         }
         numbers.truncate(len);
         Ok(numbers)
@@ -219,11 +219,11 @@ impl<'a> Values<'a> {
         let (rows, columns) = (self.list(rows)?, self.list(columns)?);
         matrix.reshape(rows.len(), columns.len());
         for (row, &number) in rows.iter().enumerate() {
-            let (entries, allowed) = (matrix.row_mut(row), &self.agenda.allowed[number as usize..]);
+            let (entries, partners) = (matrix.row_mut(row), self.agenda.partners.of::<ANY>(number));
             for (entry, &other) in entries.iter_mut().zip(columns.iter()) {
-                *entry = allowed[other as usize];
+                *entry = [0.0, 1.0][usize::from(mask::has(partners, other))];
             }
-            if allowed[number as usize] != 0.0
+            if mask::has(partners, number)
                 && let Ok(itself) = columns.binary_search(&number)
             {
                 entries[itself] = 0.0;
@@ -294,7 +294,7 @@ impl<'a> Values<'a> {
 
 /// For each of `rows`, the sum of the weights of its partners among `columns`.
 struct PartnerSums<'a> {
-    partners: &'a crate::prime::sums::Partners,
+    partners: &'a crate::prime::partners::Partners,
     rows: &'a [u32],
     columns: &'a [u32],
     weights: Option<&'a Vec<u128>>,

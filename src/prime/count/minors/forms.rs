@@ -7,14 +7,13 @@
 
 use super::Obstacle;
 
-/// Numbers are bits, 1 the lowest. These are the odd ones.
-const ODD: u64 = 0x5555_5555_5555_5555;
-
-/// A ring or path of all the numbers.
+/// A ring or path of all the numbers, which are bits.
 #[derive(Clone, Debug)]
 pub(super) struct Line {
     /// For each number, those that may stand beside it.
     pub neighbours: Vec<u64>,
+    /// The class that takes turns with the rest, as odd numbers do with even ones.
+    pub odd: u64,
     /// For each cell, the numbers that it may hold.
     pub allowed: Vec<u64>,
     pub ring: bool,
@@ -41,10 +40,6 @@ pub(super) const SCALE: i128 = 4;
 impl Line {
     /// The cases whose fillings add up to the line's. For each, the forms that count it.
     pub fn cases(&self) -> Result<Vec<Vec<Form>>, Obstacle> {
-        let class = |number: usize| if number.is_multiple_of(2) { ODD } else { !ODD };
-        if self.neighbours.iter().enumerate().any(|(number, next)| next & class(number) != 0) {
-            return Err(Obstacle::EvenSum);
-        }
         let (mut cells, all) = (self.allowed.clone(), u64::MAX >> (64 - self.allowed.len()));
         if cells.iter().fold(0, |held, cell| held | cell) != all || cells.contains(&0) {
             return Ok(Vec::new());
@@ -54,7 +49,7 @@ impl Line {
         let pin = cells.iter().position(|cell| cell.is_power_of_two());
         match (self.ring, pin, &self.rising[..]) {
             (false, _, []) => self.path(&mut cells, all),
-            (true, ..) if length % 2 == 1 => Ok(Vec::new()),
+            (true, ..) if length != 2 * self.odd.count_ones() as usize => Ok(Vec::new()),
             (true, None, []) if cells.iter().all(|&cell| cell == all) => {
                 Ok(vec![self.rings(all, 2 * length as i128 * SCALE)])
             }
@@ -101,7 +96,7 @@ impl Line {
         if inner.iter().any(|cell| cell & free != free) {
             return Err(Obstacle::InnerPin);
         }
-        let (odd, even) = (free & ODD, free & !ODD);
+        let (odd, even) = (free & self.odd, free & !self.odd);
         let (more, fewer) =
             if odd.count_ones() < even.count_ones() { (even, odd) } else { (odd, even) };
         let mut cases = Vec::new();
@@ -125,7 +120,7 @@ impl Line {
 
     /// Each ring counts once, however it is turned or mirrored.
     fn rings(&self, all: u64, times: i128) -> Vec<Form> {
-        let rows = self.matrix(all & ODD, all & !ODD);
+        let rows = self.matrix(all & self.odd, all & !self.odd);
         let (columns, mut others) = (rows.len(), rows.clone());
         // The seed is in no permanent, so the fullest row keeps the minors small.
         let fullest = (0..columns).max_by_key(|&row| rows[row].count_ones()).unwrap_or(0);

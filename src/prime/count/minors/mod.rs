@@ -22,7 +22,8 @@ use std::ops::Range;
 use super::Query;
 use super::offer::{Offer, Way};
 use super::terms::{self, Terms};
-use crate::prime::{Method, Problem};
+use crate::prime::Problem;
+use crate::prime::partners::Partners;
 use crate::run::memory;
 use crate::{Cancel, Error, Isa, Result};
 use forms::Line;
@@ -41,15 +42,15 @@ enum Obstacle {
 }
 
 pub(super) fn offer(query: Query, _: f64, cancel: &Cancel) -> Result<Offer> {
-    let Problem { shape, max, method, .. } = *query.problem;
-    if (shape.rows > 1 && shape.columns > 1) || shape.cells() != max as usize {
-        let why = "minors count only a ring or a path with as many numbers as cells";
-        return Ok(if method == Method::Minors { Offer::Unfit(why.into()) } else { Offer::Slower });
+    if !query.problem.board.is_line() || !query.problem.uses_every_number() {
+        return Ok(query.decline("minors count only a ring or a path of all its numbers"));
     }
     cancel.check()?;
     let why = match Counts::new(query) {
         Ok(counts) => return Ok(Offer::Made(counts.nanoseconds(), Way::Terms(Box::new(counts)))),
-        Err(Obstacle::EvenSum) => "minors need sums that are all odd",
+        Err(Obstacle::EvenSum) => {
+            "minors need sums that are all odd, or other classes of numbers that take turns, and here sums may be even"
+        }
         Err(Obstacle::InnerPin) => {
             "minors take pins, and a cell to split by, only in a run at each end of a path or in \
              one run on a ring, with at most one cell left out"
@@ -70,6 +71,9 @@ struct Counts {
 
 impl Counts {
     fn new(Query { problem, by, .. }: Query) -> Result<Self, Obstacle> {
+        if Partners::new(problem).alternating().is_none() {
+            return Err(Obstacle::EvenSum);
+        }
         if problem.max > u64::BITS {
             return Err(Obstacle::TooLarge);
         }
@@ -80,7 +84,7 @@ impl Counts {
         };
         let numbers = problem.max as usize;
         let is_plain_ring =
-            problem.shape.ring && problem.pins.is_empty() && problem.rising_pairs().is_empty();
+            problem.board.is_ring() && problem.pins.is_empty() && problem.rising_pairs().is_empty();
         let mut counts = Vec::new();
         match by {
             None => counts.extend(cases(problem, per_kept)?.into_iter().map(|count| (0..1, count))),
@@ -138,11 +142,12 @@ fn cases(problem: &Problem, per_kept: u128) -> Result<Vec<Minors>, Obstacle> {
     lines.iter().map(|line| Minors::of_line(line, per_kept)).collect()
 }
 
-/// The problem as masks. It has at most 64 numbers.
+/// The problem as masks. It has at most 64 numbers, of two classes that take turns.
 fn line(problem: &Problem) -> Line {
     let (max, all) = (problem.max, u64::MAX >> (u64::BITS - problem.max));
-    let meets = |a: u32, b: u32| u64::from(a != b && problem.sums.allow(a + b)) << (b - 1);
-    let neighbours = (1..=max).map(|a| (1..=max).map(|b| meets(a, b)).sum()).collect();
+    let partners = Partners::new(problem);
+    let (neighbours, odd) =
+        (partners.in_words(), partners.alternating().map_or(0, |class| class[0]));
     let pin = |cell| problem.pins.get(&cell).map_or(all, |number| 1 << (number - 1));
     let mut allowed: Vec<u64> = (0..max as usize).map(pin).collect();
     let mut rising = problem.rising_pairs();
@@ -159,7 +164,7 @@ fn line(problem: &Problem) -> Line {
         }
         !low.is_power_of_two() && !high.is_power_of_two()
     });
-    Line { neighbours, allowed, ring: problem.shape.ring, rising }
+    Line { neighbours, odd, allowed, ring: problem.board.is_ring(), rising }
 }
 
 impl Terms for Counts {

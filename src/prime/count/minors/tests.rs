@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::Runner;
 use crate::dice::Dice;
-use crate::prime::{Cell, Shape, Sums};
+use crate::prime::{Cell, Method, Shape, Sums};
 
 fn ring(cells: usize) -> Problem {
     Problem::new(Shape::ring(cells).unwrap(), cells as u32).unwrap().with_distinct(true)
@@ -167,7 +167,10 @@ fn refuses_what_it_cannot_count_exactly() {
         refusal(ring(8).with_sums(Sums::Listed(BTreeSet::from([3, 4, 5])))).contains("all odd")
     );
     assert!(refusal(path(12).with_pin(Cell::new(1, 6), 2).unwrap()).contains("in a run"));
-    assert!(refusal(Problem::new(Shape::ring(8).unwrap(), 9).unwrap()).contains("as many numbers"));
+    assert!(
+        refusal(Problem::new(Shape::ring(8).unwrap(), 900).unwrap()).contains("all its numbers")
+    );
+    assert!(refusal(path(58).with_sums(Sums::Square)).contains("may be even"));
     assert!(Counts::new(Query::whole(&ring(50))).is_ok());
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::sets::{choose, lowest};
 use crate::bits::bits;
+use crate::prime::count::sets::{choose, lowest};
 
 /// The free cells of a path, in order. Their numbers fall into two classes, each numbered from 0.
 pub(super) struct Chain {

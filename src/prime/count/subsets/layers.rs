@@ -7,8 +7,8 @@
 use std::ops::{Add, BitAnd, BitOr, Not};
 
 use super::chain::{Cell, Chain};
-use super::sets::{self, choose, lowest};
 use crate::bits::bits;
+use crate::prime::count::sets::{self, choose, lowest};
 use crate::run::{Flow, Job, Outlet};
 use crate::simd::{Kernel, Simd};
 use crate::{Isa, Result, Runner};

@@ -2,10 +2,9 @@
 
 mod chain;
 mod layers;
-mod sets;
 
 use crate::run::memory;
-use crate::{Notice, Result, Runner};
+use crate::{Result, Runner};
 use chain::Chain;
 use layers::Outcome;
 
@@ -16,7 +15,7 @@ const FEW_SETS: u128 = 1 << 13;
 ///
 /// Numbers are bits: `neighbours[i]` has those that may stand next to number `i`, and `allowed[c]`
 /// those that cell `c` may hold. Both have the same length, at most 64. `None` means that the count
-/// would not fit in memory, or that search is quicker.
+/// would not fit in memory.
 pub(crate) fn count(
     runner: &Runner,
     neighbours: &[u64],
@@ -25,22 +24,11 @@ pub(crate) fn count(
 ) -> Result<Option<u128>> {
     runner.cancel.check()?;
     let chains = chain::split(neighbours, allowed, ring);
-    let sets: u128 = chains.iter().map(Chain::sets).sum();
-    if sets > FEW_SETS && chains.iter().map(Chain::search_steps).sum::<f64>() < sets as f64 {
-        return Ok(None);
-    }
     // Under a limit on address space, workers give way to the layers.
     let halved = std::iter::successors(Some(runner.threads()), |&all| (all > 1).then_some(all / 2));
     let mut threads = halved.filter(|&threads| memory::available(threads) as f64 >= bytes(&chains));
     let runner = &runner.clone().with_threads(threads.next().unwrap_or(1))?;
-    let count = count_chains(runner, &chains, memory::available(runner.threads()))?;
-    if count.is_none() {
-        runner.notify(Notice::Warning(
-            "the count over subsets does not fit in memory, so it is made by search, which is far \
-             slower; what helps is more memory, or a pin",
-        ));
-    }
-    Ok(count)
+    count_chains(runner, &chains, memory::available(runner.threads()))
 }
 
 /// What a [`count`] takes.
@@ -48,11 +36,15 @@ pub(super) struct Needs {
     pub sets: f64,
     /// With entries of 64 bits.
     pub bytes: f64,
+    pub is_search_quicker: bool,
 }
 
 pub(super) fn needs(neighbours: &[u64], allowed: &[u64], ring: bool) -> Needs {
     let chains = chain::split(neighbours, allowed, ring);
-    Needs { sets: chains.iter().map(Chain::sets).sum::<u128>() as f64, bytes: bytes(&chains) }
+    let sets: u128 = chains.iter().map(Chain::sets).sum();
+    let is_search_quicker =
+        sets > FEW_SETS && chains.iter().map(Chain::search_steps).sum::<f64>() < sets as f64;
+    Needs { sets: sets as f64, bytes: bytes(&chains), is_search_quicker }
 }
 
 fn bytes(chains: &[Chain]) -> f64 {

@@ -3,9 +3,9 @@ use std::ops::RangeInclusive;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use super::sets::lowest;
 use super::*;
 use crate::bits::bits;
+use crate::prime::count::sets::lowest;
 use crate::{Error, Isa};
 
 fn graph(length: usize, adjacent: impl Fn(usize, usize) -> bool) -> Vec<u64> {
@@ -151,7 +151,7 @@ fn pinned_numbers_cost_nothing() {
 fn sparse_graphs_and_sizes_past_memory_are_declined() {
     let runner = Runner::new();
     let squares = graph(25, |a, b| (a + b).isqrt().pow(2) == a + b);
-    assert_eq!(unpinned(&runner, &squares, false), None);
+    assert!(needs(&squares, &[lowest(25); 25], false).is_search_quicker);
     assert_eq!(unpinned(&runner, &primes(64), true), None);
     assert_eq!(unpinned(&runner, &graph(64, |_, _| true), false), None);
     let chains = chain::split(&primes(16), &[u64::MAX; 16], true);
