@@ -63,9 +63,10 @@ impl<'a> Means<'a> {
         let next = AtomicUsize::new(0);
         let share = || -> Result<Vec<T>> {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            indices.take_while(|&index| index < count).map(work).collect()
+            let report = |_: &usize| self.progress.iter().for_each(|shown| shown.add_nodes(1));
+            indices.take_while(|&index| index < count).inspect(report).map(work).collect()
         };
-        let all = thread::scope(|scope| {
+        thread::scope(|scope| {
             let help = |_| {
                 let core = self.cores?.borrow()?;
                 // If the system refuses a thread, the others do its share.
@@ -77,8 +78,6 @@ impl<'a> Means<'a> {
                 all.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
             }
             Ok(all)
-        });
-        self.progress.inspect(|progress| progress.add_nodes(count as u64));
-        all
+        })
     }
 }

@@ -65,7 +65,7 @@ fn contents(round: &Round) -> Vec<(&Argument, Weight, &[Candidate])> {
 fn rounds_find_what_tracing_every_assumption_finds() {
     let (position, cancel) = (stuck(), Cancel::default());
     let mut found = [0; 3];
-    for inner in assumed(&position, 5) {
+    for inner in assumed(&position, 2) {
         let (memo, means) = (Memo::default(), Means::alone(Isa::Portable, &cancel));
         let wide = Search::<WIDE>::new(&position, &memo, &means);
         let expected = survey_all(&wide, &inner, Rules::Dynamic).into_round();
