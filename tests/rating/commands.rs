@@ -218,6 +218,26 @@ fn other_sizes_and_no_steps_are_refused() {
 }
 
 #[test]
+fn a_record_with_its_own_size_or_rules_is_a_fault() {
+    let wing = rated("4.2");
+    let records = [
+        json!({"puzzle": wing}),
+        json!({"puzzle": wing, "variant": "anti-knight"}),
+        json!({"puzzle": wing, "cages": [{"sum": 12, "cells": ["r1c1", "r1c2"]}]}),
+        json!({"puzzle": [[0, 2, 0, 0], [0, 0, 0, 1], [0, 0, 4, 0], [3, 0, 0, 0]]}),
+        json!({"puzzle": wing}),
+    ];
+    let input = records.map(|record| format!("{record}\n")).concat();
+    for job in ["rate", "explain"] {
+        let ran = pipe(&format!("sudoku {job} --format jsonl"), &input);
+        let ratings =
+            Vec::from_iter(json_lines(&ran.stdout).iter().map(|row| row["rating"].as_f64()));
+        assert_eq!((ran.code, ratings), (1, vec![Some(4.2), None, None, None, Some(4.2)]), "{job}");
+        assert_eq!(ran.stderr.matches("only on classic 9×9").count(), 3, "{}", ran.stderr);
+    }
+}
+
+#[test]
 fn shards_and_threads_give_the_same_bytes() {
     let folder = tempfile::tempdir().unwrap();
     let puzzles = run("sudoku generate --count 450 --seed 3").stdout;

@@ -4,7 +4,9 @@
 //! the solution: the chains are also read back from their words, and checked on the marks alone.
 
 use gridmill::Runner;
-use gridmill::sudoku::{Explainer, Explanation, Generator, Grid, Needs, Puzzle, Solver, Step};
+use gridmill::sudoku::{
+    Explainer, Explanation, Generator, Grid, Needs, Puzzle, Solver, Step, Technique,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -19,6 +21,9 @@ fn explain(puzzle: Puzzle) -> Explanation {
 
 /// Returns the number of chains that were read back.
 fn check(mut marks: Marks, explanation: &Explanation, solution: &Grid) -> usize {
+    // A cell with one mark counts as filled.
+    let singles = marks.0.iter().filter(|mark| in_cell(&marks, &mark[..2]).len() == 1);
+    singles.copied().collect::<Vec<_>>().into_iter().for_each(|single| marks.place(single));
     let (truth, mut chains) = (Marks(filled(solution).collect()), 0);
     for step in explanation.steps() {
         assert!(step.remove().iter().all(|mark| !truth.0.contains(mark)), "{step}");
@@ -66,6 +71,20 @@ fn the_steps_of_every_level_of_nested_chains_hold() {
     }
 }
 
+/// Such a grid has twice the candidates of one with clues.
+#[test]
+fn nested_steps_hold_in_a_puzzle_of_pencil_marks() {
+    let Some(shared) = crate::common::shared() else { return };
+    let list = std::fs::read_to_string(shared.join("sizes/sukaku-51.txt")).unwrap();
+    let line = list.lines().filter(|line| !line.starts_with('#')).nth(1).unwrap();
+    let all = Marks::of(&Grid::EMPTY).0.into_iter().zip(line.chars());
+    let marks = Marks(all.filter(|&(_, sign)| sign != '.').map(|(mark, _)| mark).collect());
+    let solution = crate::common::pipe("sudoku solve", line).stdout.trim().parse().unwrap();
+    let explanation = explain(marks.to_puzzle());
+    assert_eq!(explanation.rating().unwrap().technique(), Technique::NestedChains);
+    check(marks, &explanation, &solution);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 150,
@@ -88,9 +107,6 @@ proptest! {
             marks.0.retain(|&other| other != mark || filled(&new.solution).any(|right| right == mark));
         }
         let explanation = explain(marks.to_puzzle());
-        // A cell with one mark counts as filled.
-        let singles = marks.0.iter().filter(|mark| in_cell(&marks, &mark[..2]).len() == 1);
-        singles.copied().collect::<Vec<_>>().into_iter().for_each(|single| marks.place(single));
         check(marks, &explanation, &new.solution);
     }
 }
