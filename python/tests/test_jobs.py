@@ -58,6 +58,18 @@ def test_ratings_and_steps_are_those_of_the_command() -> None:
     assert sudoku.explain("." * 81) == ("several", [])
 
 
+def test_nested_chains_are_followed_as_far_as_asked() -> None:
+    escargot = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3.."
+    for up_to, rating, is_bound in [(None, 10.5, False), (9.5, 9.5, True)]:
+        rated = sudoku.rate([escargot], up_to=up_to)
+        assert (rated.ratings[0], rated.is_lower_bound[0]) == (rating, is_bound)
+        assert (rated.to_first_digit[0], rated.first_step[0]) == (1.2, 1.2)
+        steps = sudoku.explain(escargot, up_to=up_to).steps
+        assert (sum(len(step.place) for step in steps) < escargot.count(".")) == is_bound
+    with pytest.raises(ValueError, match="up_to"):
+        sudoku.rate([escargot], up_to=-1)
+
+
 def test_minimize_leaves_no_clue_to_spare() -> None:
     minimal = sudoku.minimize([*SOLVED[:5], "." * 81])
     assert minimal.verdicts.tolist() == ["unique"] * 5 + ["several"]
