@@ -102,7 +102,9 @@ def through_both(name: str, output: str) -> tuple[str, str]:
 def test_every_type_of_pyarrow(name: str) -> None:
     columns = {"puzzle": FOUR, **COLUMNS, **({} if name == "a.parquet" else ARROW_ONLY)}
     noted = pa.field("noted", pa.int8(), nullable=False, metadata={"unit": "m"})
-    table = pa.table(columns, metadata={"licence": "CC0"}).append_column(noted, pa.array(range(4), "i1"))
+    table = pa.table(columns, metadata={"licence": "CC0"}).append_column(
+        noted, pa.array(range(4), "i1")
+    )
     save(table, name)
     source = load(name)
     solved, distinct = map(load, through_both(name, name))
@@ -140,7 +142,9 @@ def test_every_type_of_pandas(ending: str) -> None:
         index=pd.Index([7, 5, 3, 1], name="key"),
     )
     getattr(frame, f"to_{ending}")(f"a.{ending}")
-    solved, distinct = map(getattr(pd, f"read_{ending}"), through_both(f"a.{ending}", f"a.{ending}"))
+    solved, distinct = map(
+        getattr(pd, f"read_{ending}"), through_both(f"a.{ending}", f"a.{ending}")
+    )
     pd.testing.assert_frame_equal(distinct, frame.iloc[:3])
     kept = frame.drop(columns="question").rename(columns={"verdict": "input_verdict"})
     pd.testing.assert_frame_equal(solved[list(kept)], kept)

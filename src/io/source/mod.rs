@@ -62,6 +62,7 @@ impl Origin {
     }
 
     /// A handle on it, if it is a regular file.
+    #[cfg(feature = "tables")]
     pub fn regular_file(&self) -> Option<File> {
         match self {
             Self::Stdin => redirected_stdin().map(|(file, _)| file),

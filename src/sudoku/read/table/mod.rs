@@ -6,4 +6,5 @@ mod schema;
 mod split;
 
 pub(super) use dialect::reading;
+#[cfg(feature = "tables")]
 pub(super) use schema::{Sample, Schema};
