@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, SamplingMode, Throughput};
 use gridmill::Isa;
-use gridmill::sudoku::{self, Explainer, Generator, Puzzle};
+use gridmill::sudoku::{Explainer, Generator, Puzzle, Rater};
 
 use crate::{HARD, puzzles, runner};
 
@@ -21,8 +21,9 @@ pub fn ladder(criterion: &mut Criterion) {
         [("rate-minimal", &minimal[..]), ("rate-hard", &hard[..20]), ("rate-nested", &nested)];
     for (name, puzzles) in sets {
         group.throughput(Throughput::Elements(puzzles.len() as u64));
+        let puzzles = Vec::from_iter(puzzles.iter().map(|&grid| Puzzle::from(grid)));
         group.bench_function(name, |bencher| {
-            bencher.iter(|| sudoku::rate(&runner, puzzles).unwrap())
+            bencher.iter(|| Rater::new().rate(&runner, &puzzles).unwrap())
         });
     }
     let minimal: Vec<_> = minimal.into_iter().map(Puzzle::from).collect();

@@ -6,7 +6,7 @@
 //! | Solve | [`Solver`], [`euler`] |
 //! | Count or list solutions | [`Counter`]; for one puzzle [`count`], [`list`], [`list_puzzle`], [`write_list`] |
 //! | The digits that each cell can have | [`candidates`], [`write_candidates`] |
-//! | Rate, explain | [`rate`], [`Rater`], [`Explainer`]; for one puzzle [`Rating::of`] |
+//! | Rate, explain | [`Rater`], [`Explainer`]; for one puzzle [`Rating::of`] |
 //! | Audit, score | [`Checker`] |
 //! | Canonical forms, duplicates, splits | [`canon`], [`write_canon`], [`Deduper`], [`Splitter`] |
 //! | Write a table, or keep the input's columns | [`Format`], [`Table`] |
@@ -49,7 +49,7 @@ pub use jobs::explain::{Explainer, Explanation};
 pub use jobs::generate::{Effort, Generated, Generator, Needs, Symmetry};
 pub use jobs::list::{Listed, list_puzzle, write_list};
 pub use jobs::minimize::{minimize, minimize_puzzles, write_minimal};
-pub use jobs::rate::{Rated, Rater, rate};
+pub use jobs::rate::{Rated, Rater};
 pub use jobs::read::{Record, for_each_puzzle, for_each_record};
 pub use jobs::show::Printer;
 pub use jobs::shuffle::Shuffler;

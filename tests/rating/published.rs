@@ -1,7 +1,7 @@
 //! Ratings against those of Sudoku Explainer.
 
 use gridmill::Runner;
-use gridmill::sudoku::{self, Explainer, Grid, Puzzle, Rater, Rating, Technique};
+use gridmill::sudoku::{Explainer, Grid, Puzzle, Rater, Rating, Technique};
 
 use crate::common::shared;
 use crate::samples;
@@ -27,12 +27,12 @@ fn check_controlled_bias(every: usize) {
     let Some(shared) = shared() else { return };
     let table = std::fs::read_to_string(shared.join("rated/controlled-bias.tsv")).unwrap();
     let rows = table.lines().skip(1).step_by(every).map(|row| row.split_once('\t').unwrap());
-    let (puzzles, published): (Vec<Grid>, Vec<&str>) =
-        rows.map(|(puzzle, rating)| (puzzle.parse::<Grid>().unwrap(), rating)).unzip();
-    let ratings = sudoku::rate(&Runner::new(), &puzzles).unwrap();
+    let (puzzles, published): (Vec<Puzzle>, Vec<&str>) =
+        rows.map(|(puzzle, rating)| (puzzle.parse::<Grid>().unwrap().into(), rating)).unzip();
+    let ratings = Rater::new().rate(&Runner::new(), &puzzles).unwrap();
     assert_eq!(ratings.len(), 21_375_usize.div_ceil(every));
     for ((puzzle, published), rating) in puzzles.iter().zip(published).zip(ratings) {
-        assert_eq!(rating.unwrap().to_string(), published, "{puzzle}");
+        assert_eq!(rating.unwrap().hardest.to_string(), published, "{puzzle}");
     }
 }
 

@@ -6,8 +6,8 @@ use super::play::{self, GRADE, Game, LOWER_BOUND, PUZZLE, RATING, TECHNIQUE, UpT
 use crate::run::{Outcome, Part};
 use crate::sudoku::logic::{Means, Player, Reach};
 use crate::sudoku::pipeline::{
-    AnyBench, Columns, Page, RecordJob, Reply, RowWriter, Speller, Table, Takes, Value, collect,
-    long, over_puzzles, push_all, stream,
+    AnyBench, Columns, Page, RecordJob, Reply, RowWriter, Speller, Table, Takes, Value, long,
+    over_puzzles, push_all, stream,
 };
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::search::Workbench;
@@ -88,12 +88,6 @@ impl Rating {
             other => Err(other),
         }
     }
-}
-
-/// The rating of each puzzle, or its verdict if it has no unique solution.
-pub fn rate(runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Result<Rating, VerdictKind>>> {
-    let all = collect(runner, puzzles, &Ratings::unwritten(runner, Reach::ALL_THE_WAY))?;
-    Ok(all.into_iter().map(|answer| answer.map(|profile| profile.hardest)).collect())
 }
 
 /// Rates classic 9×9 puzzles, from their clues or their pencil marks.
