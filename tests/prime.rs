@@ -105,7 +105,7 @@ fn the_first_terms_of_every_sequence_are_reproduced() {
 }
 
 #[test]
-#[ignore = "slow, and the longest rings take 35 GB; run it with --release"]
+#[ignore = "slow, and the longest rings take about 40 GB; run it with --release"]
 fn all_terms_of_every_sequence_are_reproduced() {
     assert_sequences(usize::MAX);
 }
@@ -145,6 +145,7 @@ fn a_board_and_pairs_are_read_however_they_were_saved() {
         ("1 2 3\n", pairs, "board: line 1: it has 3 numbers"),
         ("x 2\n1 2\n", pairs, "board: line 1: \"x\" is no number"),
         ("1 2\n1 99999\n", pairs, "board: line 2: there is no cell 99999"),
+        ("1 2 the first\n2 3\n", pairs, "board: line 1: \"the\" is no number"),
         ("a title\n", pairs, "board: it holds no pair"),
         (board, "0 1\n7\n", "pairs: line 2: it has one number"),
         (board, "0 1\n-1 2\n", "pairs: line 2: \"-1\" is no number"),

@@ -46,6 +46,7 @@ fn main() {
     prime::formula(&mut criterion);
     prime::merged(&mut criterion);
     prime::rings(&mut criterion);
+    prime::full_boards(&mut criterion);
     prime::find(&mut criterion);
     criterion.final_summary();
 }

@@ -100,6 +100,22 @@ pub fn rings(criterion: &mut Criterion) {
     count(&mut group, "subsets/1x20", &inner_pin, &runner(Isa::auto()));
 }
 
+/// Sparse rules, spare numbers and full boards, on one core. The targets are a second for each ring,
+/// and 10 s for 5×6.
+pub fn full_boards(criterion: &mut Criterion) {
+    let (mut group, runner) = (criterion.benchmark_group("prime/full"), runner(Isa::auto()));
+    group.sampling_mode(SamplingMode::Flat);
+    let squares = full("ring:50").with_sums(Sums::Square).with_distinct(true);
+    count(&mut group, "frontier/ring:50", &squares, &runner);
+    count(&mut group, "spare/ring:24", &full("ring:24").with_max(25).unwrap(), &runner);
+    count(&mut group, "classes/5x6", &full("5x6"), &runner);
+    count(&mut group, "halves/4x6", &full("4x6").with_method(Method::Halves), &runner);
+    let first = squares.listing().with_limit(1);
+    group.bench_function("first/ring:50", |bencher| {
+        bencher.iter(|| first.for_each(&runner, |_| ()).unwrap())
+    });
+}
+
 pub fn find(criterion: &mut Criterion) {
     let (mut group, runner) = (criterion.benchmark_group("prime/find"), runner(Isa::auto()));
     let boards = ["100x100", "255x255", "2x500", "ring:60000"].map(|shape| (shape, Sums::Prime));

@@ -42,6 +42,7 @@ pub(super) fn is_title(line: &[u8], lengths: &[usize]) -> bool {
     let is_repeated = words.len() > 1 && words.iter().all(|word| *word == words[0]);
     let has_letters = words.iter().any(|word| decode(word).contains(char::is_alphabetic));
     has_letters
+        && !is_numeric(words[0])
         && !is_repeated
         && 2 * numbers + usize::from(lengths.contains(&words.len())) <= words.len()
 }

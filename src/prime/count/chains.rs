@@ -1,7 +1,7 @@
 //! Hands paths and rings that use every number to the count over subsets.
 
 use super::offer::{Offer, Way};
-use super::search::Tactics;
+use super::tactics::Tactics;
 use super::{Query, Tally, Watcher, search, subsets};
 use crate::io::figures::in_units;
 use crate::prime::search::Plan;

@@ -4,7 +4,7 @@
 //! nanoseconds on one core, worked out from the problem alone, so that the shards of a job agree.
 
 use super::offer::{Offer, Way};
-use super::search::Tactics;
+use super::tactics::Tactics;
 use super::{Query, Tally, Watcher};
 use super::{chains, classes, formula, frontier, halves, merged, minors, parts, search, terms};
 use crate::io::figures::span;
@@ -113,7 +113,7 @@ impl<'a> Query<'a> {
             }
             match bid(self, to_beat, cancel)? {
                 Offer::Made(nanoseconds, way) if nanoseconds < to_beat => {
-                    let name = if let Way::Parts(parts) = &way { parts.method } else { name };
+                    let name = if let Way::Own(own) = &way { own.name() } else { name };
                     best = Some(Choice { name, way, nanoseconds, ..self.by_search() });
                     to_beat = nanoseconds;
                 }
@@ -165,9 +165,7 @@ impl Choice<'_> {
     pub(super) fn split(&self) -> Option<String> {
         match &self.way {
             Way::Terms(terms) => Some(format!("{} {:08x}", self.name, terms.fingerprint())),
-            Way::Parts(parts) => {
-                Some(format!("{} in parts {:08x}", self.name, parts.fingerprint()))
-            }
+            Way::Own(own) => Some(own.split()),
             Way::Search(tactics) if *tactics != Tactics::PLAIN => Some(format!("search {tactics}")),
             _ => (self.name != self.query.released_choice().name).then(|| self.name.to_owned()),
         }
@@ -207,10 +205,7 @@ impl Choice<'_> {
             Way::Formula => formula::centres::count(query, runner, tally, watcher),
             Way::Subsets => chains::count(query, runner, tally, watcher),
             Way::Search(tactics) => search::count(query, *tactics, runner, tally, watcher),
-            Way::Frontier(frontier) => frontier.count(query, runner, tally),
-            Way::Parts(parts) => {
-                terms::count(&parts::Sum(parts, runner), query, runner, tally, watcher)
-            }
+            Way::Own(own) => own.run(query, runner, tally, watcher),
             Way::Terms(all) => terms::count(&**all, query, runner, tally, watcher),
         }?;
         if flow == Flow::More {

@@ -18,6 +18,7 @@ mod sets;
 mod small;
 mod subsets;
 mod survey;
+mod tactics;
 mod terms;
 mod turn;
 

@@ -1,14 +1,13 @@
 //! What a method answers when it is asked for a count, and what several of them ask first.
 
-use super::Query;
-use super::frontier::Frontier;
-use super::parts::Parts;
-use super::search::Tactics;
 use super::small::Small;
+use super::tactics::Tactics;
 use super::terms::Terms;
+use super::{Query, Tally, Watcher};
 use crate::prime::partners::Partners;
 use crate::prime::{Method, mask};
 use crate::run::memory;
+use crate::{Result, Runner};
 
 pub(super) enum Offer {
     /// About so many nanoseconds.
@@ -25,8 +24,18 @@ pub(super) enum Way {
     Subsets,
     Search(Tactics),
     Terms(Box<dyn Terms>),
-    Frontier(Box<Frontier>),
-    Parts(Box<Parts>),
+    Own(Box<dyn Procedure>),
+}
+
+/// A count that runs itself.
+pub(super) trait Procedure {
+    /// The method that it goes by.
+    fn name(&self) -> &'static str;
+    /// Names the way in which it is cut into tasks and shards.
+    fn split(&self) -> String;
+    /// Goes on from `tally`.
+    fn run(&self, query: Query, runner: &Runner, tally: &mut Tally, watcher: Watcher)
+    -> Result<()>;
 }
 
 impl Query<'_> {

@@ -4,9 +4,9 @@
 //! count for each pin there. So is a distinct one, whose first cell must be below its images: with
 //! that cell pinned, this only narrows those cells.
 
-use super::offer::{Offer, Way};
-use super::terms::{Terms, Worker};
-use super::{Query, Tally, survey};
+use super::offer::{Offer, Procedure, Way};
+use super::terms::{self, Terms, Worker};
+use super::{Query, Tally, Watcher, survey};
 use crate::prime::{Method, Numbers, Problem};
 use crate::run::Flow;
 use crate::{Cancel, Error, Isa, Result, Runner};
@@ -19,14 +19,14 @@ const OVERHEAD: f64 = 2e6;
 /// Parts of more nanoseconds get all workers in turn, so that only one needs memory at a time.
 const LARGE: f64 = 2e8;
 
-pub(super) struct Parts {
+struct Parts {
     problem: Problem,
     by: Option<usize>,
     cut: Cut,
     len: u64,
     /// About how long a part takes, and the method of the costliest that was judged.
     each: f64,
-    pub method: &'static str,
+    method: &'static str,
 }
 
 #[derive(Debug)]
@@ -101,7 +101,7 @@ impl Parts {
         if left <= 0.0 || costliest < 0.0 {
             return Ok(Offer::Slower);
         }
-        Ok(Offer::Made(len as f64 * (parts.each + OVERHEAD), Way::Parts(Box::new(parts))))
+        Ok(Offer::Made(len as f64 * (parts.each + OVERHEAD), Way::Own(Box::new(parts))))
     }
 
     /// A part, and the cell that its own count is split by. `None` if it is against a pin.
@@ -132,7 +132,7 @@ impl Parts {
     }
 
     /// Changes with the way in which the count is cut.
-    pub fn fingerprint(&self) -> u32 {
+    fn fingerprint(&self) -> u32 {
         crc32fast::hash(format!("{:?}", self.cut).as_bytes())
     }
 
@@ -162,8 +162,28 @@ impl Parts {
     }
 }
 
+impl Procedure for Parts {
+    fn name(&self) -> &'static str {
+        self.method
+    }
+
+    fn split(&self) -> String {
+        format!("{} in parts {:08x}", self.method, self.fingerprint())
+    }
+
+    fn run(
+        &self,
+        query: Query,
+        runner: &Runner,
+        tally: &mut Tally,
+        watcher: Watcher,
+    ) -> Result<()> {
+        terms::count(&Sum(self, runner), query, runner, tally, watcher)
+    }
+}
+
 /// Parts, and the runner that counts each.
-pub(super) struct Sum<'a>(pub &'a Parts, pub &'a Runner);
+struct Sum<'a>(&'a Parts, &'a Runner);
 
 impl Terms for Sum<'_> {
     fn tasks(&self) -> usize {

@@ -3,10 +3,10 @@
 //! On a ring or path of all the numbers, that is the reasoning of [`Links`]. On any other board with
 //! few numbers to spare, it counts the numbers that have too few partners left for most cells.
 
-use super::Plan;
-use super::plan::Level;
+use super::level::Level;
 use crate::prime::links::{Links, State};
 use crate::prime::mask::{self, ANY};
+use crate::prime::partners::Partners;
 use crate::prime::{Problem, Shape, find};
 
 /// With more numbers to spare, hardly a branch runs out of good ones.
@@ -36,8 +36,13 @@ impl Foresight {
         problem.max as usize <= problem.cells() + MOST_SPARE
     }
 
-    pub fn new(plan: &Plan) -> Result<Option<Self>, NoFilling> {
-        let problem = &plan.problem;
+    /// For a search of the cells in this `order`.
+    pub fn new(
+        problem: &Problem,
+        masks: &Partners,
+        order: &[usize],
+        levels: &[Level],
+    ) -> Result<Option<Self>, NoFilling> {
         if find::obstacle(problem).is_some() {
             return Err(NoFilling);
         }
@@ -46,7 +51,7 @@ impl Foresight {
         }
         let partners = (1..=problem.max).map(|number| {
             let mut partners = Mask::default();
-            partners[..plan.words].copy_from_slice(plan.partners.of::<ANY>(number));
+            partners[..mask::words(problem.max)].copy_from_slice(masks.of::<ANY>(number));
             mask::keep(&mut partners, 1..=problem.max);
             mask::remove(&mut partners, number);
             partners
@@ -55,12 +60,14 @@ impl Foresight {
         let degree = mask::len(partners.as_flattened()) as f64 / f64::from(problem.max);
         let is_ring = problem.board.is_line() && problem.uses_every_number() && problem.max > 2;
         Ok(Some(match is_ring {
-            true => {
-                Self { way: Way::Ring(Ring::new(plan, &partners)?), slowness: 6.0 + 2.0 * degree }
-            }
-            false => {
-                Self { way: Way::Supply(Supply::new(plan, partners)), slowness: 5.0 + degree / 2.0 }
-            }
+            true => Self {
+                way: Way::Ring(Ring::new(problem, order, &partners)?),
+                slowness: 6.0 + 2.0 * degree,
+            },
+            false => Self {
+                way: Way::Supply(Supply::new(problem, order, levels, partners)),
+                slowness: 5.0 + degree / 2.0,
+            },
         }))
     }
 
@@ -89,7 +96,7 @@ struct Ring {
 }
 
 impl Ring {
-    fn new(Plan { problem, order, .. }: &Plan, partners: &[Mask]) -> Result<Self, NoFilling> {
+    fn new(problem: &Problem, order: &[usize], partners: &[Mask]) -> Result<Self, NoFilling> {
         let Problem { board, pins, .. } = problem;
         let (last, is_end) = (partners.len(), |cell| board.neighbours(cell).count() == 1);
         let pairs = (1..).zip(partners).flat_map(|(a, partners)| {
@@ -155,7 +162,7 @@ impl Stock {
 }
 
 impl Supply {
-    fn new(Plan { problem, order, levels, .. }: &Plan, partners: Vec<Mask>) -> Self {
+    fn new(problem: &Problem, order: &[usize], levels: &[Level], partners: Vec<Mask>) -> Self {
         let (mut closes, mut stock) = (vec![Vec::new(); order.len()], Stock::default());
         for level in 0..order.len() {
             let last = levels.iter().rposition(|later| later.beside.contains(&level));

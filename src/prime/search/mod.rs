@@ -9,6 +9,7 @@ mod estimate;
 mod finish;
 mod foresight;
 mod last_three;
+mod level;
 mod plan;
 mod report;
 mod split;

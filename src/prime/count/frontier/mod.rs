@@ -15,8 +15,8 @@ mod layers;
 mod order;
 mod ring;
 
-use super::offer::{Offer, Way};
-use super::{Query, Tally};
+use super::offer::{Offer, Procedure, Way};
+use super::{Query, Tally, Watcher};
 use crate::io::figures::in_units;
 use crate::prime::Shape;
 use crate::prime::partners::Partners;
@@ -42,7 +42,7 @@ const ORDER_SHARE: f64 = 0.1;
 const MOST_MOVES: [usize; 2] = [1 << 14, 1 << 18];
 
 /// A count that is ready to run.
-pub(super) struct Frontier {
+struct Frontier {
     /// `None` if there is no filling.
     order: Option<Order>,
     /// Whether two classes of numbers take turns, which leaves far fewer states than the model has.
@@ -83,7 +83,7 @@ pub(super) fn offer(query: Query, to_beat: f64, cancel: &Cancel) -> Result<Offer
         return Ok(Offer::Unfit(why));
     }
     let cost = (frontier.states() * STATE_COST + spent) * f64::from(shard.count);
-    Ok(Offer::Made(cost, Way::Frontier(Box::new(frontier))))
+    Ok(Offer::Made(cost, Way::Own(Box::new(frontier))))
 }
 
 impl Frontier {
@@ -109,9 +109,19 @@ impl Frontier {
             (moves, spent) = (2 * moves, spent + round);
         }
     }
+}
+
+impl Procedure for Frontier {
+    fn name(&self) -> &'static str {
+        "frontier"
+    }
+
+    fn split(&self) -> String {
+        self.name().to_owned()
+    }
 
     /// The first shard takes all, since the layers cannot be shared out.
-    pub fn count(&self, query: Query, runner: &Runner, tally: &mut Tally) -> Result<()> {
+    fn run(&self, query: Query, runner: &Runner, tally: &mut Tally, _: Watcher) -> Result<()> {
         if query.shard.index > 1 {
             return Ok(());
         }

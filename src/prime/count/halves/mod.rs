@@ -54,6 +54,7 @@ pub(super) fn offer(query: Query, to_beat: f64, cancel: &Cancel) -> Result<Offer
         Ok(halves) => {
             Ok(Offer::Made(halves.nanoseconds_before(halves.tasks()), Way::Terms(Box::new(halves))))
         }
+        Err(why) if problem.board.is_line() => Ok(query.decline(&format!("halves {why}"))),
         Err(why) => Ok(Offer::Unfit(format!("halves {why}"))),
     }
 }
