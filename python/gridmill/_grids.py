@@ -63,17 +63,19 @@ class Settings(NamedTuple):
         size, variant, regions = kind.get("size"), kind.get("variant", ""), kind.get("regions")
         if not isinstance(regions, str | None):
             regions = " ".join(map(str, np.ravel(regions)))
+        offset = whole("offset", kind.get("offset", 0), least=-1, bits=6)
         native = _native.Settings(
             None if size is None else whole("size", size),
             kind.get("box"),
             variant if isinstance(variant, str) else ",".join(variant),
             regions,
             kind.get("symbols"),
+            offset,
         )
-        return cls(native, whole("offset", kind.get("offset", 0), least=-1, bits=6))
+        return cls(native, offset)
 
 
-_USUAL = Settings(_native.Settings(None, None, "", None, None), 0)
+_USUAL = Settings(_native.Settings(None, None, "", None, None, 0), 0)
 
 
 class Batch(NamedTuple):
@@ -281,7 +283,9 @@ def _item(item: Any, layout: Layout, side: int | None) -> Item:
     if layout.are_answers and (reply := _last_turn(item)) is not None:
         return reply
     if isinstance(item, Mapping):
-        return json.dumps(dict(item), default=_for_json).replace("NaN", "null")
+        return json.dumps(
+            {key: item[key] for key in item if not is_null(item[key])}, default=_for_json
+        )
     array = stacked(item)
     if array is None or not array.ndim:
         return (f"{item!r:.40} is no grid",)

@@ -57,6 +57,7 @@ class Settings:
         variant: str,
         regions: str | None,
         symbols: str | None,
+        offset: int,
     ) -> Self: ...
     @property
     def side(self) -> int | None: ...

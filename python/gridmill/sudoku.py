@@ -485,7 +485,6 @@ def read(
         "solution_column": None if solution_column is None else str(solution_column),
         "input_format": input_format,
         "ignore": [ignore] if isinstance(ignore, str) else list(ignore),
-        "offset": settings.offset,
         "strict": strict,
     }
     found = _native.read(files, settings.native, call(threads, progress))

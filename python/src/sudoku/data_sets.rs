@@ -191,7 +191,6 @@ pub struct Files {
     column: Option<String>,
     solution_column: Option<String>,
     ignore: Vec<String>,
-    offset: i8,
     /// Whether the first fault ends the reading.
     strict: bool,
 }
@@ -231,8 +230,7 @@ pub fn read<'py>(
         files.column.iter().fold(kind.for_input(input), |input, column| input.with_column(column));
     let answers = files.solution_column.iter();
     let input = answers.fold(input, |input, column| input.with_solution_column(column));
-    let input =
-        files.ignore.iter().fold(input.with_offset(files.offset), |input, key| input.ignoring(key));
+    let input = files.ignore.iter().fold(input, |input, key| input.ignoring(key));
     let (mut made, mut solutions, mut predictions) =
         (Made::Grids(Vec::new()), Beside::default(), Beside::default());
     let (mut names, mut faults, mut seen, mut width) = (Vec::new(), Vec::new(), 0, None);

@@ -18,6 +18,7 @@ pub struct Settings {
     pub symbols: Option<Symbols>,
     pub rules: Rules,
     has_boxes: bool,
+    offset: i8,
 }
 
 #[pymethods]
@@ -29,6 +30,7 @@ impl Settings {
         variant: &str,
         regions: Option<&str>,
         symbols: Option<&str>,
+        offset: i8,
     ) -> PyResult<Self> {
         let names = variant.split(',').filter(|name| !name.trim().is_empty());
         let variants = names.map(setting).collect::<PyResult<Vec<Variant>>>()?;
@@ -52,7 +54,13 @@ impl Settings {
                 return Err(PyValueError::new_err(why));
             }
         }
-        Ok(Self { size: first.map(|(_, size)| size), symbols, rules, has_boxes: boxes.is_some() })
+        Ok(Self {
+            size: first.map(|(_, size)| size),
+            symbols,
+            rules,
+            has_boxes: boxes.is_some(),
+            offset,
+        })
     }
 
     #[getter]
@@ -116,7 +124,7 @@ impl Settings {
     }
 
     pub fn for_input(&self, input: Input) -> Input {
-        let input = self.size.into_iter().fold(input, Input::with_size);
+        let input = self.size.into_iter().fold(input.with_offset(self.offset), Input::with_size);
         self.symbols.into_iter().fold(input, Input::with_symbols).with_rules(self.rules.clone())
     }
 
