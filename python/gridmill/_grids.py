@@ -25,6 +25,9 @@ Grids: TypeAlias = str | bytes | int | HasArray | Iterable[Any]
 Item: TypeAlias = str | bytes | Cells | tuple[str]
 
 _TEXT = (str, bytes)
+_VALUES = bytes(range(10))
+#: Up to so many cells are checked sooner as bytes than by NumPy.
+_FEW_CELLS = 4096
 #: A float holds every whole number up to this.
 _EXACT_FLOAT = 2**53
 _LOST_DIGITS = ("it is a float, which has lost digits; read the column with `dtype=str`",)
@@ -111,11 +114,10 @@ class Batch(NamedTuple):
     def grids(self, rows: Cells) -> NDArray[Any]:
         """From a grid for each readable item, make one for each item, written as the input is."""
         lengths = self.lengths()
+        rows = with_offset(self.spread(rows) if self.unreadable else rows, self.offset)
         if lengths is None:
-            return with_offset(self.spread(rows), self.offset).reshape(
-                self.outer + (self.square or rows.shape[1:])
-            )
-        return ragged(with_offset(self.spread(rows), self.offset), self.spread(lengths))
+            return rows.reshape(self.outer + (self.square or rows.shape[-1:]))
+        return ragged(rows, self.spread(lengths))
 
     def rows(self) -> Cells:
         """Give the cells of the readable items."""
@@ -175,6 +177,8 @@ def read_puzzles(
 
     A string of another size than its neighbours is damage, unless its solution is as long.
     """
+    if settings is _USUAL and isinstance(grids, np.ndarray) and (batch := _as_it_lies(grids)):
+        return batch
     layout = Layout(name, settings.native.side, settings.offset, are_answers=False)
     found = _numbers_or_items(grids, layout)
     if isinstance(found, Numbers):
@@ -191,6 +195,19 @@ def read_puzzles(
         puzzles, unreadable = settings.native.parse(plain, _indexable(solutions))
         batch = Batch(puzzles, outer, _square(items, layout), unreadable, settings.offset)
     return batch if batch.outer else batch.whole(name)
+
+
+def _as_it_lies(array: NDArray[Any]) -> Batch | None:
+    """Take the usual array at once, since one puzzle is solved in some microseconds."""
+    shape = array.shape
+    is_flat = shape[-1:] == (81,) and len(shape) <= 2
+    if array.dtype != np.uint8 or not array.flags.c_contiguous or not (is_flat or shape == (9, 9)):
+        return None
+    is_few = array.size <= _FEW_CELLS
+    if array.tobytes().translate(None, _VALUES) if is_few else array.max() > 9:
+        return None
+    outer, square = (shape[:-1], ()) if is_flat else ((), shape)
+    return Batch(array.reshape(-1, 81), outer, square, {}, 0)
 
 
 def read_answers(grids: Grids, name: str, given: Batch, offset: int) -> Cells | list[Item]:
@@ -273,13 +290,7 @@ def _item(item: Any, layout: Layout, side: int | None) -> Item:
     if is_null(item):
         return ("it is null",)
     if _is_number(item):
-        if isinstance(item, float | np.floating) and not abs(item) < _EXACT_FLOAT:
-            return _LOST_DIGITS
-        return (
-            str(int(item)).zfill((side or 0) ** 2)
-            if int(item) > 0
-            else (f"it is the number {item}",)
-        )
+        return _digits(item, side)
     if layout.are_answers and (reply := _last_turn(item)) is not None:
         return reply
     if isinstance(item, Mapping):
@@ -296,6 +307,14 @@ def _item(item: Any, layout: Layout, side: int | None) -> Item:
     if found.outer:
         return (f"it has the shape {array.shape}, which is not one grid",)
     return (found.unreadable[0],) if found.unreadable else found.cells[0]
+
+
+def _digits(number: Any, side: int | None) -> Item:
+    if isinstance(number, float | np.floating) and not math.fabs(number) < _EXACT_FLOAT:
+        return _LOST_DIGITS
+    if int(number) <= 0:
+        return (f"it is the number {number}",)
+    return str(int(number)).zfill((side or 0) ** 2)
 
 
 def _last_turn(item: Any) -> str | None:

@@ -91,9 +91,9 @@ impl Reduction {
             Self::First => (in_steps(1), 1),
             Self::Whole => {
                 let meets_every_cell =
-                    |stride: &usize| (1..cells).all(|nth| nth * stride % cells != 0);
-                let stride = ((cells as f64 * STRIDE_SHARE) as usize..).find(meets_every_cell);
-                (in_steps(stride.unwrap_or(1)), cells)
+                    |stride: &usize| (1..cells).all(|nth| !(nth * stride).is_multiple_of(cells));
+                let least = (cells as f64 * STRIDE_SHARE) as usize;
+                (in_steps((least..cells).find(meets_every_cell).unwrap_or(1)), cells)
             }
         }
     }
