@@ -18,6 +18,7 @@ Try next
   gridmill sudoku generate --count 100000 -o puzzles.txt
   gridmill sudoku solve puzzles.txt -o solutions.txt
   gridmill sudoku generate --rating 4.2 | gridmill sudoku explain
+  gridmill sudoku generate --variant killer | gridmill sudoku show -o killer.svg
   gridmill compare sudoku
   gridmill --help
 ";
@@ -36,7 +37,8 @@ impl Args {
             output.write(prime_grids(&session.runner)?.as_bytes())?;
             output.write(other_boards(&session.runner)?.as_bytes())?;
             let (text, summary) = sudoku(&session.runner)?;
-            output.write(format!("\n{text}{}\n{NEXT}", one_puzzle(&session.runner)?).as_bytes())?;
+            let (one, killers) = (one_puzzle(&session.runner)?, killers(&session.runner)?);
+            output.write(format!("\n{text}{one}{killers}\n{NEXT}").as_bytes())?;
             Ok(Summary { headline: Some(format!("{} puzzles", grouped(summary.items))), ..summary })
         })
     }
@@ -105,6 +107,17 @@ fn one_puzzle(runner: &Runner) -> Result<String> {
         + &format!(
             "  Without its first {DROPPED} clues it has {count} solutions: counted in {time}\n"
         ))
+}
+
+fn killers(runner: &Runner) -> Result<String> {
+    let input = Input::bytes("built-in", samples::KILLERS.as_bytes());
+    let (tally, time) =
+        timed(|| Solver::new().write(runner, input, Format::Line, std::io::sink()))?;
+    Ok(format!(
+        "  {} killer sudoku of our own, without a given digit: solved in {}\n",
+        tally.unique,
+        span(time)
+    ))
 }
 
 fn sudoku(runner: &Runner) -> Result<(String, Summary)> {

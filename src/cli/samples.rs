@@ -4,3 +4,5 @@
 pub(crate) const FIFTY: &str = include_str!("../../data/fifty.txt");
 /// Hard puzzles, a line each.
 pub(crate) const HARD: &str = include_str!("../../data/hard.txt");
+/// Killer sudoku, an ISS string each.
+pub(crate) const KILLERS: &str = include_str!("../../data/killer.txt");

@@ -54,7 +54,11 @@ pub(crate) fn random(kind: usize, side: usize, dice: &mut Dice) -> Option<Constr
         18 => (Rule::Renban, any),
         19 => (Rule::Nabner, any),
         20 => (
-            if side % 3 == 0 && total % 2 == 0 { Rule::Entropic } else { Rule::Modular(digit) },
+            if side.is_multiple_of(3) && total % 2 == 0 {
+                Rule::Entropic
+            } else {
+                Rule::Modular(digit)
+            },
             any,
         ),
         21 => (Rule::Whisper(digit.div_ceil(2)), any),

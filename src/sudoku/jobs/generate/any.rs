@@ -16,10 +16,12 @@ use crate::{Cancel, Error, Result, Runner};
 const MAX_MINIMAL_SIDE: usize = 16;
 /// The same under rules that are more than units, and for merging cages.
 const MAX_MINIMAL_SIDE_BEYOND_UNITS: usize = 9;
-/// The maps that a jigsaw may start from before the rules count as impossible, and the solutions
-/// that it goes through after the first.
+/// The maps that a jigsaw may start from before the rules count as impossible.
 const FIRST_MAPS: usize = 100;
-const FURTHER_SOLUTIONS: usize = 3;
+/// The solutions that a map goes through, and the digits that may move from one to the next. With
+/// more digits, a large grid takes long to fill.
+const SOLUTIONS_PER_MAP: usize = 40;
+const DIGITS_ANEW: usize = 6;
 /// A task has about as many tries as make up this much of the sixth power of the side, which is
 /// roughly how their cost grows: 64 tries at 4×4, and one from 8×8 on.
 const TASK_COST: u64 = 1 << 18;
@@ -100,20 +102,32 @@ impl Tries<'_> {
 
     /// New regions, and a full grid that suits them.
     fn jigsaw(&self, dice: &mut Dice, cancel: &Cancel) -> Result<(Rules, Vec<u8>)> {
+        let size = self.kind.size;
         let rules = |map: &[usize]| {
             Regions::from_labels(map).map(|regions| Rules::new().with_regions(regions))
         };
-        let fill = |map: &[usize], dice: &mut Dice| {
-            self.full_grid(&mut self.solver(&self.kind.rules.and(&rules(map)?)?), dice, cancel)
-        };
+        let solver =
+            |map: &[usize]| self.kind.rules.and(&rules(map)?).map(|rules| self.solver(&rules));
         for _ in 0..FIRST_MAPS {
-            let mut map = regions::first_map(self.kind.size, dice);
-            let Some(mut solution) = fill(&map, dice)? else { continue };
-            regions::trade(&mut map, &solution, dice);
-            // Another solution allows other trades. In a large grid it would take long to find.
-            for _ in (0..FURTHER_SOLUTIONS).filter(|_| self.kind.size.side() <= 9) {
-                solution = fill(&map, dice)?.unwrap_or(solution);
+            let mut map = regions::first_map(size, dice);
+            let Some(mut solution) = self.full_grid(&mut solver(&map)?, dice, cancel)? else {
+                continue;
+            };
+            // Each solution allows only a few trades, so some of its digits are placed anew in between.
+            for _ in 0..SOLUTIONS_PER_MAP {
                 regions::trade(&mut map, &solution, dice);
+                let mut digits = Vec::from_iter(1..=size.side() as u8);
+                dice.shuffle(&mut digits);
+                let kept = |digit: &u8| {
+                    if digits.iter().take(DIGITS_ANEW).any(|own| own == digit) { 0 } else { *digit }
+                };
+                let (start, mut solver) = (
+                    Vec::from_iter(solution.iter().map(|digit| marks_of(size, kept(digit)))),
+                    solver(&map)?,
+                );
+                if solver.solve_at_random(&start, (dice.below(1 << 31) as u32) << 1, cancel)? {
+                    solution.copy_from_slice(solver.solution());
+                }
             }
             return Ok((rules(&map)?, solution));
         }

@@ -6,8 +6,8 @@
 use crate::dice::Dice;
 use crate::sudoku::Size;
 
-/// The trades that are tried for each cell. About one in five keeps both regions whole.
-const TRADES_PER_CELL: usize = 40;
+/// The trades that are tried for each cell. Most would cut a region in two.
+const TRADES_PER_CELL: usize = 4;
 
 /// Each cell's region in a map to start from: the boxes, or else stretches of a path that winds up
 /// and down through bands of a random height.

@@ -28,6 +28,8 @@ pub(super) struct Marks {
     pub outside: Vec<Point>,
     /// For each cell, how many outlines run around it.
     outlines: Vec<i32>,
+    /// The steps of the lines so far, each by the sum of its two points.
+    steps: Vec<Point>,
 }
 
 impl Marks {
@@ -86,8 +88,10 @@ impl Marks {
             Rule::Between | Rule::DoubleArrow | Rule::Lockout(_) => {
                 let (colour, name) = look(rule)?;
                 self.key(colour, name);
-                self.stroke(&points, colour, 4);
-                let style = format!(r##"fill="#fff" stroke="{colour}" stroke-width="3""##);
+                self.line(&points, colour, 4);
+                let style = format!(
+                    r##"fill="#fff" fill-opacity=".7" stroke="{colour}" stroke-width="3""##
+                );
                 ends.iter().try_for_each(|(x, y)| match rule {
                     Rule::Lockout(_) => write!(
                         self.lines,
@@ -124,7 +128,7 @@ impl Marks {
             _ => {
                 let (colour, name) = look(rule)?;
                 self.key(colour, name);
-                self.stroke(&points, colour, 13)
+                self.line(&points, colour, 13)
             }
         }
     }
@@ -155,6 +159,21 @@ impl Marks {
         .ok()
     }
 
+    /// A stroke that is moved aside where it would hide an earlier line.
+    fn line(&mut self, points: &[Point], colour: &str, width: i32) -> Option<()> {
+        let own: Vec<_> =
+            points.windows(2).map(|two| (two[0].0 + two[1].0, two[0].1 + two[1].1)).collect();
+        let earlier =
+            own.iter().map(|step| self.steps.iter().filter(|other| *other == step).count()).max();
+        let shift = [0, 8, -8][earlier.unwrap_or(0) % 3];
+        self.steps.extend(own);
+        self.stroke(
+            &Vec::from_iter(points.iter().map(|(x, y)| (x + shift, y + shift))),
+            colour,
+            width,
+        )
+    }
+
     /// Writes `text` with its middle at a point.
     fn text(&mut self, (x, y): Point, size: i32, colour: &str, text: &str) -> Option<()> {
         let y = y + size * 35 / 100;
@@ -167,7 +186,7 @@ impl Marks {
 
     fn thermometer(&mut self, points: &[Point], colour: &str) -> Option<()> {
         self.stroke(&points[..1], colour, 46);
-        self.stroke(points, colour, 18)
+        self.line(points, colour, 18)
     }
 
     fn arrow(&mut self, bulb: &[Point], shaft: &[Point]) -> Option<()> {

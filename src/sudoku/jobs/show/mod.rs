@@ -221,7 +221,10 @@ impl Showing<'_> {
         let speller = Speller::new(page.kind());
         let speller = if ruling.is_some() { speller.for_csv() } else { speller };
         let unwritten = speller.record(page, slot, reply.out()).err();
-        reply.note.faults.extend(unwritten.map(|cause| page.fault(slot, cause)));
+        if let Some(cause) = unwritten {
+            reply.out().push(b"unwritable");
+            reply.note.faults.push(page.fault(slot, cause));
+        }
         let out = reply.out();
         if let Some(ruling) = ruling {
             if ruling.kind != VerdictKind::Unreadable {

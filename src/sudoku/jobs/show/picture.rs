@@ -136,7 +136,7 @@ fn legend(marks: &Marks, width: usize) -> (String, usize) {
     let (mut svg, mut x, mut y) = (String::new(), width, 0);
     for (index, (colour, text)) in keys.chain(undrawn).enumerate() {
         let swatch = colour.map_or(0, |_| 22);
-        let length = swatch + text.len() * LEGEND_CHARACTER;
+        let length = swatch * 3 / 2 + text.len() * LEGEND_CHARACTER;
         if x + length > width || index == marks.legend.len() {
             (x, y) = (0, y + LEGEND_LINE);
         }

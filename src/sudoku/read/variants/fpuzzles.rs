@@ -133,7 +133,8 @@ fn grid(draft: &mut Draft, rows: &[Value]) -> Result<Vec<String>, String> {
                 draft.restrict(index as u8, marks);
             }
             match cell.get("region") {
-                None => Ok(size.boxes().map(|_| size.box_of(index) as i32)),
+                // Where the side is prime, a cell that names no region is in that of its row.
+                None => Ok(Some(size.box_of(index) as i32)),
                 Some(Value::Null) => Ok(None),
                 Some(region) => whole(region).map(Some),
             }
@@ -156,9 +157,12 @@ fn grid(draft: &mut Draft, rows: &[Value]) -> Result<Vec<String>, String> {
 fn place_regions(draft: &mut Draft, labels: &[Option<i32>]) -> Result<(), String> {
     let (size, rules) = (draft.size, std::mem::take(&mut draft.rules));
     if let Some(map) = Regions::from_labels(labels).ok().filter(|_| !labels.contains(&None)) {
-        let are_boxes = size.boxes().is_some()
-            && (0..labels.len()).all(|cell| map.of(cell) == size.box_of(cell));
-        draft.rules = if are_boxes { rules } else { rules.with_regions(map) };
+        let is_usual = (0..labels.len()).all(|cell| map.of(cell) == size.box_of(cell));
+        draft.rules = match (is_usual, size.boxes()) {
+            (false, _) => rules.with_regions(map),
+            (true, None) => rules.without_boxes(),
+            (true, Some(_)) => rules,
+        };
         return Ok(());
     }
     draft.rules = rules.without_boxes();

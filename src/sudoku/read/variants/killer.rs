@@ -25,8 +25,8 @@ pub(super) fn announces(text: &str) -> bool {
     let count = |wanted: &[u8]| word.bytes().filter(|byte| wanted.contains(byte)).count();
     // One that lost or gained a few characters is still known, so that its fault can be named.
     let is_shorthand = (72..=90).contains(&word.len())
-        && count(b"<>^v") >= 9
-        && (count(b"<>").min(count(b"^")) > 0 || count(b"<>^") > 0 && count(&SUMS[10..]) > 0)
+        && count(b"<>^v`'") >= 9
+        && (count(b"<>").min(count(b"^")) > 0 || count(b"<>^`") > 0 && count(&SUMS[10..]) > 0)
         && word.bytes().filter(|byte| SUMS.contains(byte) || b"<>^v`',.".contains(byte)).count()
             + 3
             > word.len();

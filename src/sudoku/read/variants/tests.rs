@@ -75,6 +75,13 @@ fn iss_strings_are_read_as_they_are_saved() {
 }
 
 #[test]
+fn the_shorthand_may_have_diagonal_arrows_alone() {
+    let text = format!("{}{} # slopes", "j".repeat(9), "1````````".repeat(8));
+    assert!(iss(&text).starts_with(".Cage~45~R1C1~R2C2~R3C3"), "{}", iss(&text));
+    assert_eq!(read(&text, &[]).unwrap().name.as_deref(), Some("slopes"));
+}
+
+#[test]
 fn a_fault_is_named() {
     let shorthand = |start: &str| format!("{start}{}", &"j<<<<<<<<^".repeat(9)[start.len()..81]);
     let cases = [

@@ -11,7 +11,7 @@
 //! | 256 nodes at once, with restarts, on every idle worker | `lanes/` |
 //!
 //! A puzzle is given as each cell's candidates, a bit per digit. Every answer depends on the puzzle
-//! alone, and not on the CPU or on what the solver did before.
+//! alone, but for which solutions come first when several workers look for them.
 
 mod board;
 mod cells;
@@ -61,16 +61,6 @@ pub(crate) struct DiagramSolver {
     progress: Progress,
 }
 
-/// How a search goes about it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Way {
-    /// With all idle workers. Which solutions come first is then left to chance.
-    Shared,
-    Alone,
-    /// One node at a time, with guesses by this seed.
-    Random(u32),
-}
-
 impl DiagramSolver {
     /// `rules` must fit `size`. A long search shows its nodes in `progress`.
     pub fn new(size: Size, rules: &Rules, isa: Isa, progress: &Progress) -> Self {
@@ -101,12 +91,12 @@ impl DiagramSolver {
 
     /// The number of solutions, up to `limit`, which is at least 1.
     pub fn count(&mut self, puzzle: &[u32], limit: u64, cancel: &Cancel) -> Result<u64> {
-        self.search(puzzle, limit, 1, if limit == 1 { Way::Alone } else { Way::Shared }, cancel)
+        self.search(puzzle, limit, 1, None, cancel)
     }
 
     /// Up to `most` solutions, one after another and in no order.
     pub fn collect(&mut self, puzzle: &[u32], most: u64, cancel: &Cancel) -> Result<&[u8]> {
-        let count = self.search(puzzle, most, most, Way::Shared, cancel)?;
+        let count = self.search(puzzle, most, most, None, cancel)?;
         Ok(&self.found.solutions[..count as usize * puzzle.len()])
     }
 
@@ -129,7 +119,7 @@ impl DiagramSolver {
     /// Whether there is a solution. The search starts near the `guide`, unless that is empty.
     pub fn has_solution(&mut self, puzzle: &[u32], guide: &[u8], cancel: &Cancel) -> Result<bool> {
         self.guide.extend_from_slice(guide);
-        let count = self.search(puzzle, 1, 1, Way::Shared, cancel);
+        let count = self.search(puzzle, 1, 1, None, cancel);
         self.guide.clear();
         Ok(count? > 0)
     }
@@ -156,7 +146,7 @@ impl DiagramSolver {
 
     /// Whether there is a solution. `seed` decides which one is found.
     pub fn solve_at_random(&mut self, puzzle: &[u32], seed: u32, cancel: &Cancel) -> Result<bool> {
-        Ok(self.search(puzzle, 1, 1, Way::Random(seed), cancel)? > 0)
+        Ok(self.search(puzzle, 1, 1, Some(seed), cancel)? > 0)
     }
 
     /// Whether the checks solve it without a guess.
@@ -223,13 +213,14 @@ impl DiagramSolver {
         }
     }
 
-    /// Counts up to `limit`, and `keeps` so many solutions.
+    /// Counts up to `limit`, and `keeps` so many solutions. With a `seed`, it guesses at random, one
+    /// node at a time.
     fn search(
         &mut self,
         puzzle: &[u32],
         limit: u64,
         keeps: u64,
-        way: Way,
+        seed: Option<u32>,
         cancel: &Cancel,
     ) -> Result<u64> {
         cancel.check()?;
@@ -241,7 +232,7 @@ impl DiagramSolver {
             self.found.add(&self.board.masks[..puzzle.len()]);
         } else {
             self.reset_blame();
-            self.branch(way, cancel)?;
+            self.branch(seed, cancel)?;
         }
         if let Some(first) = self.found.solutions.get(..puzzle.len()) {
             self.solution.copy_from_slice(first);
@@ -250,10 +241,10 @@ impl DiagramSolver {
     }
 
     /// Searches below the board's node.
-    fn branch(&mut self, way: Way, cancel: &Cancel) -> Result<()> {
+    fn branch(&mut self, seed: Option<u32>, cancel: &Cancel) -> Result<()> {
         let (cells, mut ends) = (self.blame.len(), ENDS_ALONE);
-        let mut has_lanes = !matches!(way, Way::Random(_));
-        self.spin = if let Way::Random(seed) = way { seed | 1 } else { 0 };
+        let mut has_lanes = seed.is_none();
+        self.spin = seed.map_or(0, |seed| seed | 1);
         loop {
             let mut left = self.guess(ends, cancel)?;
             // What is left lies within the candidates that any of its nodes has.
@@ -266,7 +257,7 @@ impl DiagramSolver {
                 self.found.restart();
                 left = self.masks().to_vec();
             }
-            if has_lanes && self.use_lanes(&mut left, way == Way::Shared, cancel)? {
+            if has_lanes && self.use_lanes(&mut left, cancel)? {
                 return Ok(());
             }
             self.progress.add_nodes(ends);
@@ -283,16 +274,10 @@ impl DiagramSolver {
 
     /// Searches the nodes that are `left`, which lie within the board's. Returns false if the lanes
     /// would not pay for what is then left.
-    fn use_lanes(&mut self, left: &mut Vec<u16>, is_shared: bool, cancel: &Cancel) -> Result<bool> {
+    fn use_lanes(&mut self, left: &mut Vec<u16>, cancel: &Cancel) -> Result<bool> {
         let mut history = History::new(&self.blame, self.model.share_of_sums);
         while let Some(program) = Program::new(&self.model, &mut self.board) {
-            let hunt = Hunt {
-                program: &program,
-                isa: self.isa,
-                is_shared,
-                cancel,
-                progress: &self.progress,
-            };
+            let hunt = Hunt { program: &program, isa: self.isa, cancel, progress: &self.progress };
             let root = hunt.run(left, &mut history, &mut self.found)?;
             self.nodes += std::mem::take(&mut history.nodes);
             let Some(root) = root else { return Ok(true) };

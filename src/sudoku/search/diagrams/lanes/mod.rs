@@ -6,6 +6,9 @@
 //!
 //! A long run offers half of its stack to the workers that have nothing to do, and they do likewise.
 
+// Loops over digits index several arrays at once, and must stay plain enough to be unrolled.
+#![allow(clippy::needless_range_loop)]
+
 mod blame;
 mod program;
 mod stack;
@@ -37,8 +40,6 @@ const ROUNDS_ALONE: u64 = 64;
 pub(super) struct Hunt<'a> {
     pub program: &'a Program,
     pub isa: Isa,
-    /// Whether idle workers may help.
-    pub is_shared: bool,
     pub cancel: &'a Cancel,
     pub progress: &'a Progress,
 }
@@ -127,7 +128,7 @@ impl Hunt<'_> {
             stack
                 .push(&node, Origin { guess: None, share: root.len() as f32 / nodes.len() as f32 });
         }
-        if self.is_shared && is_on_a_pool() {
+        if is_on_a_pool() {
             rayon::in_place_scope(|scope| shared.work(stack, blame, Some(scope)));
         } else {
             shared.work(stack, blame, None);
