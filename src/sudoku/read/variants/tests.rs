@@ -157,6 +157,15 @@ fn prose_and_drawings_are_told_apart() {
 }
 
 #[test]
+fn without_boxes_a_cell_is_in_the_region_of_its_row_unless_it_says_otherwise() {
+    let mut grid = vec![vec![json!({}); 5]; 5];
+    assert_eq!(iss(&fpuzzle(json!({ "size": 5, "grid": grid }))), ".Shape~5x5.NoBoxes");
+    (grid[0][4], grid[1][0]) = (json!({ "region": 1 }), json!({ "region": 0 }));
+    let written = iss(&fpuzzle(json!({ "size": 5, "grid": grid })));
+    assert_eq!(written, ".Shape~5x5.NoBoxes.Jigsaw~0000101111222223333344444");
+}
+
+#[test]
 fn a_dot_lifts_the_negative_constraint() {
     let text = fpuzzle(json!({ "nonconsecutive": true, "ratio": [{ "cells": ["R1C1", "R1C2"] }] }));
     let (puzzle, mut cells) = (read(&text, &[]).unwrap().puzzle, [0; 16]);
@@ -177,13 +186,13 @@ fn a_payload_is_unpacked_up_to_a_limit() {
         assert_eq!(lz::unpack(pack(text).as_bytes()).as_deref(), Ok(text));
     }
     assert_eq!(lz::unpack(pack(&"a".repeat(1_100_000)).as_bytes()), Err(lz::Fault::TooLong));
-    let packed = |title: usize| {
-        pack(&fpuzzle(
-            json!({ "title": format!("{title}{}", "ÿ".repeat(title % 7)), "antiking": true }),
-        ))
+    // Sixteen set bits make two slashes, if they start at the right place.
+    let packed = |letters: usize| {
+        let title = format!("{}\u{ffff}", &"bdfhjmopquvw"[..letters]);
+        pack(&fpuzzle(json!({ "title": title, "antiking": true })))
     };
-    let doubled =
-        (0..20_000).map(packed).find(|payload| payload.matches("//").count() == 1).unwrap();
+    let has_two = |payload: &String| payload.contains("//") && !payload.contains("///");
+    let doubled = (0..12).map(packed).find(has_two).unwrap();
     for payload in
         [doubled.replace('+', "%2B"), doubled.replace('+', " "), doubled.replace("//", "/")]
     {
