@@ -261,7 +261,7 @@ fn a_race_checks_a_peer_by_each_puzzles_own_rules() {
             "compare",
             "sudoku",
             "data/killer.txt",
-            "--runs",
+            "--repeats",
             "1",
             "--peer",
             &format!("peer=sh {}", script.display()),

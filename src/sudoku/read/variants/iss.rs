@@ -17,7 +17,13 @@ const VARIANTS: [(&str, Variant); 5] = [
 const CONTAINERS: [&str; 4] = ["Or", "And", "Replicate", "End"];
 
 pub(super) fn announces(text: &str) -> bool {
-    let first = lines(text).next().and_then(|line| line.strip_prefix('.')).unwrap_or_default();
+    let line = lines(text).next().filter(|line| line.starts_with('.')).unwrap_or(".");
+    // Empty items may come first.
+    let first = if line.starts_with("..") && line.contains('~') {
+        line.trim_start_matches('.')
+    } else {
+        &line[1..]
+    };
     let (name, rest) =
         first.split_at(first.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(first.len()));
     // A row of a grid in letters has them in one case.

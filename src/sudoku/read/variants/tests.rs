@@ -65,6 +65,7 @@ fn iss_strings_are_read_as_they_are_saved() {
         (".XSum~C2~~20.LittleKiller~9~R9C7", ".XSum~C2~~20.LittleKiller~9~R9C7"),
         (".PillArrow~2~R1C2~R1C1~R2C1~R3C1", ".PillArrow~2~R1C1~R1C2~R2C1~R3C1"),
         (".AntiKnight", ".AntiKnight"),
+        ("..V~R1C1~R1C2..", ".V~R1C1~R1C2"),
         (
             "https://sigh.github.io/Interactive-Sudoku-Solver/?q=.V%7ER1C1%7ER1C2&debug",
             ".V~R1C1~R1C2",
