@@ -41,6 +41,16 @@ impl Source<'_> {
         self.rows(0..self.len())
     }
 
+    /// The bytes of each row's value, if every piece has the column as one of this `kind`.
+    pub fn bytes_of(&self, kind: ColumnKind) -> Option<Vec<Option<&[u8]>>> {
+        let mut all = Vec::with_capacity(self.len());
+        for Part { piece, rows } in &self.group.parts {
+            let cells = piece.column(self.field.name(), self.at).filter(|it| it.kind == kind)?;
+            all.extend(rows.clone().map(|row| cells.get(row)));
+        }
+        Some(all)
+    }
+
     /// Some rows as one array of the field's type, whichever pieces they were in.
     pub fn rows(&self, wanted: Range<usize>) -> Result<ArrayRef, String> {
         let data_type = self.field.data_type();

@@ -167,26 +167,43 @@ impl<'a> PageRows<'a> {
         block: &mut Block,
     ) -> Shortfall {
         let Some(sheet) = self.text else { return self.close_other(&values, caveat, block) };
-        let (first, out, mut shortfall) =
-            (PLACE.len() * usize::from(self.writer.has_place), &mut block.text, None);
-        for (at, value) in values.into_iter().enumerate() {
-            sheet.key(first + at, out);
-            match (value.plain(), value) {
-                (Some(plain), _) => sheet.value(plain, out),
-                (_, Value::Grid(cells)) => self.speller.line(cells, out),
-                (_, Value::Puzzle(cells, None)) if self.speller.has_no_rules() => {
-                    self.speller.line(cells, out)
-                }
-                _ => {
-                    if let Err(cause) = self.spell(value, out) {
-                        sheet.value(table::Value::Null, out);
-                        shortfall = Some(cause);
-                    }
-                }
-            }
+        let (out, mut shortfall) = (&mut block.text, None);
+        // The compiler will not unroll a loop, and only so is each value's kind known beforehand.
+        self.field(sheet, &values, 0, out, &mut shortfall);
+        self.field(sheet, &values, 1, out, &mut shortfall);
+        self.field(sheet, &values, 2, out, &mut shortfall);
+        for at in 3..N.max(3) {
+            self.field(sheet, &values, at, out, &mut shortfall);
         }
         sheet.end_row(out);
         shortfall
+    }
+
+    /// In text: adds the value that is `at` that place, if there is one.
+    #[inline(always)]
+    fn field(
+        &self,
+        sheet: &Sheet,
+        values: &[Value],
+        at: usize,
+        out: &mut Buffer,
+        shortfall: &mut Shortfall,
+    ) {
+        let Some(&value) = values.get(at) else { return };
+        sheet.key(PLACE.len() * usize::from(self.writer.has_place) + at, out);
+        match (value.plain(), value) {
+            (Some(plain), _) => sheet.value(plain, out),
+            (_, Value::Grid(cells)) => self.speller.line(cells, out),
+            (_, Value::Puzzle(cells, None)) if self.speller.has_no_rules() => {
+                self.speller.line(cells, out)
+            }
+            _ => {
+                if let Err(cause) = self.spell(value, out) {
+                    sheet.value(table::Value::Null, out);
+                    *shortfall = Some(cause);
+                }
+            }
+        }
     }
 
     /// Writes the row of `records` that is at this `index` again, with other values of the job's own.

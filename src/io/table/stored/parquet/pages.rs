@@ -1,4 +1,4 @@
-//! Compresses the pages of a column, and lays out those of a column of categories.
+//! Compresses the pages of a column, and lays out those of a column of grids or of categories.
 //!
 //! The library would do both, but not well enough. Its zstd looks for repeats, of which grids have
 //! next to none, and that search takes longer than solving them. And it numbers categories as it
@@ -19,6 +19,8 @@ use parquet::schema::types::ColumnDescPtr;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::CParameter;
 
+/// Larger pages compress no better, and fall out of the L2 cache.
+pub(super) const PAGE_BYTES: usize = 256 << 10;
 /// So much of a column's first page shows whether repeats are worth looking for.
 const TRIAL_BYTES: usize = 16 << 10;
 /// The most values in a run of packed ones whose header is one byte.
@@ -38,9 +40,18 @@ pub(super) fn compress(
     rows: usize,
 ) -> Result<Chunk> {
     let longest = pages.iter().map(Page::buffer).max_by_key(|page| page.len());
-    let mut compressor =
-        compressor_for(longest.map_or(&[], |page| &page[..page.len().min(TRIAL_BYTES)]))?;
+    let compressor = compressor_for(longest.map_or(&[], |page| page))?;
     let room = pages.iter().map(|page| page.buffer().len()).sum::<usize>() / 2;
+    compress_each(pages.into_iter(), compressor, room, about, rows)
+}
+
+fn compress_each(
+    pages: impl Iterator<Item = Page>,
+    mut compressor: Compressor,
+    room: usize,
+    about: ColumnChunkMetaDataBuilder,
+    rows: usize,
+) -> Result<Chunk> {
     let mut out = TrackedWrite::new(Vec::with_capacity(room));
     let (mut writer, mut unpacked) = (SerializedPageWriter::new(&mut out), 0);
     let (mut dictionary, mut data) = (None, None);
@@ -76,14 +87,38 @@ pub(super) fn compress(
     Ok(Chunk { bytes, about })
 }
 
-/// One that hardly looks for repeats, unless looking makes the `sample` smaller by a tenth.
-fn compressor_for(sample: &[u8]) -> Result<Compressor<'static>> {
+/// One that hardly looks for repeats, unless looking makes the start of a `page` smaller by a tenth.
+fn compressor_for(page: &[u8]) -> Result<Compressor<'static>> {
+    let sample = &page[..page.len().min(TRIAL_BYTES)];
     let (mut thorough, mut quick) = (Compressor::new(1)?, Compressor::new(1)?);
     for parameter in [CParameter::HashLog(6), CParameter::MinMatch(7)] {
         quick.set_parameter(parameter)?;
     }
     let gains = thorough.compress(sample)?.len() * 10 < quick.compress(sample)?.len() * 9;
     Ok(if gains { thorough } else { quick })
+}
+
+/// The chunk of a column of strings that may be null. Each page is compressed while it is in the
+/// cache, and the library would copy it four more times.
+pub(super) fn of_grids(grids: &[Option<&[u8]>], column: ColumnDescPtr) -> Result<Chunk> {
+    let bytes = |grid: &Option<&[u8]>| grid.map_or(0, |grid| 4 + grid.len());
+    let longest = grids.iter().map(bytes).max().unwrap_or(0);
+    let pages = grids.chunks(PAGE_BYTES.div_ceil(longest.max(16))).map(|grids| {
+        let mut data = levels(grids.iter().map(Option::is_some));
+        data.reserve(grids.len() * longest);
+        for grid in grids.iter().flatten() {
+            data.extend_from_slice(&(grid.len() as u32).to_le_bytes());
+            data.extend_from_slice(grid);
+        }
+        data_page(data, grids.len(), Encoding::PLAIN)
+    });
+    let mut pages = pages.peekable();
+    let compressor = compressor_for(pages.peek().map_or(&[], |page| page.buffer()))?;
+    let about = ColumnChunkMetaData::builder(column)
+        .set_encodings(vec![Encoding::PLAIN, Encoding::RLE])
+        .set_num_values(grids.len() as i64);
+    let room = grids.iter().map(bytes).sum::<usize>() / 2;
+    compress_each(pages, compressor, room, about, grids.len())
 }
 
 /// The chunk of a column of strings or bytes with 32-bit keys, with its dictionary as it is.
@@ -95,11 +130,10 @@ pub(super) fn of_categories(array: &ArrayRef, column: ColumnDescPtr) -> Result<C
         dictionary.extend((value.len() as u32).to_le_bytes().iter().chain(value));
     }
     let is_there = |&row: &usize| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row));
-    let mut data = Vec::new();
-    if column.max_def_level() > 0 {
-        let levels = packed(&Vec::from_iter((0..array.len()).map(|row| is_there(&row).into())), 1);
-        data.extend((levels.len() as u32).to_le_bytes().iter().chain(&levels));
-    }
+    let mut data = match column.max_def_level() {
+        0 => Vec::new(),
+        _ => levels((0..array.len()).map(|row| is_there(&row))),
+    };
     let keys = (0..array.len()).filter(is_there).map(|row| array.keys().value(row) as u32);
     let width = values.len().max(2).next_power_of_two().ilog2();
     data.push(width as u8);
@@ -111,19 +145,29 @@ pub(super) fn of_categories(array: &ArrayRef, column: ColumnDescPtr) -> Result<C
             encoding: Encoding::PLAIN,
             is_sorted: false,
         },
-        Page::DataPage {
-            buf: data.into(),
-            num_values: array.len() as u32,
-            encoding: Encoding::RLE_DICTIONARY,
-            def_level_encoding: Encoding::RLE,
-            rep_level_encoding: Encoding::RLE,
-            statistics: None,
-        },
+        data_page(data, array.len(), Encoding::RLE_DICTIONARY),
     ];
     let about = ColumnChunkMetaData::builder(column)
         .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, Encoding::RLE_DICTIONARY])
         .set_num_values(array.len() as i64);
     compress(pages, about, array.len())
+}
+
+fn data_page(data: Vec<u8>, values: usize, encoding: Encoding) -> Page {
+    Page::DataPage {
+        buf: data.into(),
+        num_values: values as u32,
+        encoding,
+        def_level_encoding: Encoding::RLE,
+        rep_level_encoding: Encoding::RLE,
+        statistics: None,
+    }
+}
+
+/// The start of a page, which says of each row whether it has a value.
+fn levels(are_there: impl Iterator<Item = bool>) -> Vec<u8> {
+    let levels = packed(&Vec::from_iter(are_there.map(u32::from)), 1);
+    [&(levels.len() as u32).to_le_bytes(), &levels[..]].concat()
 }
 
 /// `numbers` of so many bits each, as the packed runs of Parquet's hybrid encoding.

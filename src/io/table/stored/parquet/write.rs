@@ -13,7 +13,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::file::writer::SerializedFileWriter;
 
-use super::pages::{self, Chunk};
+use super::pages::{self, Chunk, PAGE_BYTES};
 use crate::io::table::stored::categories::is_ordered;
 use crate::io::table::stored::source::Source;
 use crate::io::table::typed::types::{any_within, children, conform, plain, with_children};
@@ -23,8 +23,6 @@ use crate::io::table::value::ColumnKind;
 /// Rows that go to the library at once. Where pages end follows from it, so it is the same
 /// however the rows were cut into pieces. With more, they would fall out of the L2 cache.
 const ROWS_AT_ONCE: usize = 1024;
-/// Larger pages compress no better, and fall out of that cache too.
-const PAGE_BYTES: usize = 256 << 10;
 /// A column with more different values than fit this is written plainly from there on.
 const DICTIONARY_BYTES: usize = 128 << 10;
 
@@ -75,11 +73,19 @@ pub(in crate::io::table::stored) fn encode(
     let is_text =
         values.is_string() || values.is_binary() && !matches!(values, DataType::FixedSizeBinary(_));
     let categories = source.group.categories[source.at].as_ref();
+    let column = || Ok(ArrowSchemaConverter::new().convert(&schema)?.column(0));
+    let alone = |chunk: Result<Chunk>| chunk.map(|chunk| vec![chunk]).map_err(unfit);
     if let Some(array) = categories.filter(|_| is_text) {
-        let column = ArrowSchemaConverter::new().convert(&schema).map_err(unfit)?.column(0);
-        return pages::of_categories(array, column).map(|chunk| vec![chunk]).map_err(unfit);
+        return alone(column().and_then(|column| pages::of_categories(array, column)));
     }
     let is_grid = matches!(kind, ColumnKind::Grid | ColumnKind::Marks);
+    if is_grid
+        && values.is_string()
+        && field.is_nullable()
+        && let Some(grids) = source.bytes_of(kind)
+    {
+        return alone(column().and_then(|column| pages::of_grids(&grids, column)));
+    }
     let properties = WriterProperties::builder()
         .set_dictionary_enabled(!is_grid && field.name() != "line")
         .set_dictionary_page_size_limit(DICTIONARY_BYTES)
