@@ -53,6 +53,7 @@ mod damage;
 mod find;
 mod jigsaw;
 mod line_kind;
+mod plain_reply;
 mod prompt;
 mod prose;
 mod variants;
