@@ -139,7 +139,7 @@ def test_large_numbers_arrive_whole_and_their_sums_do_not_wrap(n: int) -> None:
 
 
 def test_prime_takes_any_board_numbers_and_rule(tmp_path: Path) -> None:
-    cells, numbers = [(1, 2), (2, 3), (2, 4), (3, 4)], [0, 1, 2, 3, 5, 300]
+    cells, numbers = [(1, 2), (2, 3), (2, 4), (3, 4)], [0, 1, 2, 3, 5, 7, 300]
     pairs = [(a, b) for a in numbers for b in numbers if a < b and (a, b) != (2, 3)]
     expected = [
         list(filling)
