@@ -29,9 +29,9 @@ impl Disguise {
     /// Fills `copy`, which is as long as `cells`.
     #[inline]
     pub fn write(&self, cells: &[u8], copy: &mut [u8]) {
-        match cells.try_into() {
-            Ok(cells) => copy.copy_from_slice(&self.of(&Grid(cells)).0),
-            Err(_) => self.write_at(self.side, cells, copy),
+        match cells.len() {
+            81 => self.write_at(9, &cells[..81], &mut copy[..81]),
+            _ => self.write_at(self.side, cells, copy),
         }
     }
 
@@ -55,12 +55,9 @@ pub(super) struct Disguises {
 impl Disguises {
     /// The row from its disguise number `first`. `size` must have boxes.
     pub fn new(seed: u64, size: Size, first: u64) -> Self {
-        // Two 32-bit words for each swap of rows, columns or digits, and one for transposing. The
-        // number is fixed, so a worker can start at any disguise.
-        let words_per_disguise = 6 * (size.side() as u128 - 1) + 1;
         let mut stream = ChaCha8Rng::seed_from_u64(seed);
-        stream.set_word_pos(u128::from(first) * words_per_disguise);
-        Self { stream, boxes: size.boxes().unwrap_or((1, size.side())) }
+        stream.set_word_pos(u128::from(first) * words_per_disguise(size.side()) as u128);
+        Self { stream, boxes: size.boxes().expect("a classic size has boxes") }
     }
 
     #[inline]
@@ -75,33 +72,57 @@ impl Disguises {
     #[inline(always)]
     fn draw_at(&mut self, high: usize, wide: usize) -> Disguise {
         let side = high * wide;
-        let (mut rows, mut columns) = (self.line_order(wide, high), self.line_order(high, wide));
-        let is_transposed = self.stream.next_u32() & 1 == 1 && high == wide;
-        let down = if is_transposed { &mut columns } else { &mut rows };
-        down[..side].iter_mut().for_each(|line| *line *= side as u16);
+        let mut words = [0; 4 * words_per_disguise(Size::MAX_SIDE)];
+        let words = &mut words[..4 * words_per_disguise(side)];
+        self.stream.fill_bytes(words);
+        let (for_lines, rest) = words.split_at(16 * (side - 1));
+        let (for_rows, for_columns) = for_lines.as_chunks().0.split_at(side - 1);
+        let (down, across) = if rest[0] & 1 == 1 && high == wide { (1, side) } else { (side, 1) };
         let mut digits = std::array::from_fn(|digit| digit as u8);
-        self.permute(&mut digits[1..=side]);
-        Disguise { side, rows, columns, digits }
-    }
-
-    /// Rows or columns, in an order that keeps each of the `bands` together.
-    #[inline(always)]
-    fn line_order(&mut self, bands: usize, lines_each: usize) -> Lines {
-        let (mut order, mut lines): (Lines, Lines) =
-            (std::array::from_fn(|band| band as u16), [0; _]);
-        self.permute(&mut order[..bands]);
-        for (lines, band) in lines.chunks_exact_mut(lines_each).zip(&order[..bands]) {
-            (band * lines_each as u16..).zip(&mut *lines).for_each(|(line, place)| *place = line);
-            self.permute(lines);
+        permute(&mut digits[1..=side], rest[4..].as_chunks().0);
+        Disguise {
+            side,
+            rows: line_order(wide, high, down, for_rows),
+            columns: line_order(high, wide, across, for_columns),
+            digits,
         }
-        lines
     }
 
-    /// Fisher and Yates's shuffle. Inlined at 9×9, its divisors are constants.
-    #[inline(always)]
+    /// Puts `items` in a random order.
     pub fn permute<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, (self.stream.next_u64() % (last as u64 + 1)) as usize);
+        let mut draws = vec![[0; 8]; items.len().saturating_sub(1)];
+        self.stream.fill_bytes(draws.as_flattened_mut());
+        permute(items, &draws);
+    }
+}
+
+/// The 32-bit words that a disguise takes from the stream: two for each swap of rows, columns or
+/// digits, and one for transposing. The number is fixed, so a worker can start at any disguise.
+const fn words_per_disguise(side: usize) -> usize {
+    6 * (side - 1) + 1
+}
+
+/// Rows or columns that are `step` cells apart, in an order that keeps each of the `bands` together.
+#[inline(always)]
+fn line_order(bands: usize, lines_each: usize, step: usize, draws: &[[u8; 8]]) -> Lines {
+    let in_order: [u8; 12] = std::array::from_fn(|at| at as u8);
+    let (mut of_bands, mut lines) = (in_order, [0; Size::MAX_SIDE]);
+    permute(&mut of_bands[..bands], draws);
+    for band in 0..bands {
+        let mut of_lines = in_order;
+        permute(&mut of_lines[..lines_each], &draws[bands - 1 + band * (lines_each - 1)..]);
+        for at in 0..lines_each {
+            let line = usize::from(of_bands[band]) * lines_each + usize::from(of_lines[at]);
+            lines[band * lines_each + at] = (line * step) as u16;
         }
+    }
+    lines
+}
+
+/// Fisher and Yates's shuffle. Inlined at 9×9, its divisors are constants.
+#[inline(always)]
+fn permute<T>(items: &mut [T], draws: &[[u8; 8]]) {
+    for (nth, last) in (1..items.len()).rev().enumerate() {
+        items.swap(last, (u64::from_le_bytes(draws[nth]) % (last as u64 + 1)) as usize);
     }
 }
