@@ -16,8 +16,7 @@ use gridmill::text::printable;
     mut_arg("paths", |paths| paths.default_value(None)
         .help("Puzzle files; - is standard input [default: built-in hard puzzles]")),
     after_help = "\
-A peer reads a line for each puzzle, and prints the solutions in order. Puzzles with rules of their own
-are ISS strings.
+A peer reads a line for each puzzle, an ISS string for a variant, and prints the solutions in order.
 
 Examples:
   gridmill compare sudoku

@@ -22,7 +22,6 @@ Examples:
   gridmill sudoku generate --count 10
   gridmill sudoku generate --count 100 --symmetry rotate180 --clues 28..32 --needs singles
   gridmill sudoku generate --count 20 --rating hard
-  gridmill sudoku generate --size 6 --variant diagonal
   gridmill sudoku generate --variant killer | gridmill sudoku show -o killer.svg
   gridmill sudoku generate --count 1000000 --seed 7 --format csv -o train.csv.zst")]
 pub(in crate::cli) struct Args {

@@ -26,7 +26,7 @@ struct Typed {
     /// The symbols in order, as in 0-9A-F, A-P or WXYZ; or numbers, as in 1-16
     #[arg(long, value_name = "LIST")]
     symbols: Option<Symbols>,
-    /// Further rules for the whole grid; give a list, or repeat it. Killer and jigsaw are for generate
+    /// Further rules, as a list
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Variants)]
     variant: Vec<Variant>,
     /// Jigsaw regions in place of the boxes: a string or a file, with a symbol for each cell's region
