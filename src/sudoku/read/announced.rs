@@ -12,11 +12,21 @@ const MAX_LEADING_WORDS: usize = 4;
 
 /// Whether all of `text` is a variant sudoku, readable or not.
 pub(super) fn is_variant(text: &[u8]) -> bool {
-    str::from_utf8(text).is_ok_and(variants::announces)
+    has_signs(text) && str::from_utf8(text).is_ok_and(variants::announces)
+}
+
+/// Whether `text` has what some variant format cannot do without. Most text is turned away here.
+fn has_signs(text: &[u8]) -> bool {
+    let is_sign = |(&byte, &next): (&u8, &u8)| {
+        matches!(next, b'~' | b'<' | b'>' | b'^' | b'`' | b'/' | b'}')
+            | matches!((byte, next), (b':', b'k') | (b'N', b'4') | (b'.', b'A'..=b'Z'))
+    };
+    text.iter().zip(text.get(1..).unwrap_or_default()).fold(false, |any, pair| any | is_sign(pair))
 }
 
 /// The part of `text` that is a variant sudoku. After a grid, it would be a mere note.
 pub(super) fn variant_in<'a>(text: &'a [u8], notation: &Notation) -> Option<&'a [u8]> {
+    has_signs(text).then_some(())?;
     let is_break = |byte: &u8| b" \t\n,;".contains(byte);
     let words = text.split(is_break).filter(|word| !word.is_empty());
     words.take_while(|word| notation.packed(word).is_none()).enumerate().find_map(|(nth, word)| {

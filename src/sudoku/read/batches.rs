@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::batch::{Batch, Batcher};
 use super::file::TextFile;
 use super::records::Records;
-use super::settings::{FIRST_BATCH_RECORDS, Request, Settings};
+use super::settings::{FIRST_BATCH_RECORDS, Request, Settings, TRIAL_RECORDS};
 use crate::io::source::Origin;
 use crate::io::text::printable;
 use crate::sudoku::grid::LINE_BYTES;
@@ -21,9 +21,7 @@ const BUSY_WORKERS: usize = 32;
 const MAX_BOOST: usize = 4;
 /// Some two hundred puzzles, which one thread solves in about the time that others take to start.
 const TINY_BYTES: u64 = 16 << 10;
-/// A file is refused if none of this many first records is readable.
-const TRIAL_RECORDS: usize = 1000;
-/// Or none in this much text, which is held until one is found.
+/// A file is also refused if no record is readable in this much text, which is held until one is found.
 const TRIAL_BYTES: usize = 16 << 20;
 
 /// The tasks of a run. It ends after its first error.

@@ -8,7 +8,7 @@ use super::learnt::Learnt;
 use super::notation::Notation;
 use super::records::{Records, Solution};
 use super::scanner::Ahead;
-use super::settings::{InputFormat, Settings};
+use super::settings::{InputFormat, Settings, TRIAL_RECORDS};
 use super::sizes::{self, Attempt};
 use super::text::{self, Census, triples};
 use super::value::{self, json_lines};
@@ -68,7 +68,7 @@ pub(super) fn detect(
         (None, ..) if text.contains(&0) => {
             Err("this is a binary file, or UTF-32; save the puzzles as UTF-8 text".into())
         }
-        (None, ..) if !is_final && !has_failed => Ok(None),
+        (None, ..) if !is_final && !has_failed && records.len() < TRIAL_RECORDS => Ok(None),
         (None, Some(key), _)
             if is_whole && !matches!(reading.layout, LayoutKind::Table { .. }) && !has_failed =>
         {

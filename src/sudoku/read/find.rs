@@ -10,7 +10,7 @@ use super::damage::{LOST_PUZZLE, diagnose};
 use super::notation::{Cells, Notation};
 use super::prose::{self, has_scientific_number};
 
-pub(super) const TWO_PUZZLES: &str =
+const TWO_PUZZLES: &str =
     "holds more than one puzzle; give each its own line, or choose one with --column";
 
 /// Whether the lines of a file carry solutions, and on which side.

@@ -19,6 +19,7 @@ fn doubt(what: &str, notation: &Notation) -> Option<Doubt> {
 
 /// The doubt that a text raises whose rows have their walls in different places.
 pub(super) fn drawn_walls(text: &[u8], notation: &Notation) -> Option<Doubt> {
+    (text.contains(&b'|') || !text.is_ascii()).then_some(())?;
     let (mut patterns, mut scratch) = (Vec::new(), Vec::new());
     for (line, _) in lines(text).take(GRIDS_LOOKED_AT * notation.side) {
         let line = plain(line, &mut scratch);
@@ -34,7 +35,7 @@ pub(super) fn drawn_walls(text: &[u8], notation: &Notation) -> Option<Doubt> {
             patterns.push(walls);
         }
     }
-    doubt("the drawn regions", notation).filter(|_| patterns.len() >= MIN_WALL_PATTERNS)
+    (patterns.len() >= MIN_WALL_PATTERNS).then(|| doubt("the drawn regions", notation))?
 }
 
 /// The doubt that a text raises which has a map of regions, as a word or as rows.

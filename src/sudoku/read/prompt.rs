@@ -2,9 +2,10 @@
 
 use memchr::memmem;
 
+use super::announced::variant_in;
 use super::characters::{lines, plain, words};
 use super::damage::{diagnose, of_row, wrong_count, wrong_height};
-use super::find::{Pairing, TWO_PUZZLES, candidates, find};
+use super::find::{Pairing, candidates, find};
 use super::jigsaw;
 use super::line_kind::{Line, RowLayout};
 use super::notation::{Cells, Notation, Row};
@@ -36,20 +37,34 @@ impl Sketch {
 /// The puzzle in plain `text`. Of several grids in a prompt, it is the last with clues and blanks.
 pub(super) fn puzzle(text: &[u8], notation: &Notation) -> Result<Cells, String> {
     let is_prompt = words(text).any(|word| word.len() > 2 && notation.is_wordy(word));
-    let found = find(text, Pairing::Alone, notation).map(|found| found.puzzle);
-    let is_settled = found.as_ref().is_ok_and(|grid| !is_prompt || grid.own.is_some());
-    let all = if is_settled { Vec::new() } else { sketches(text, notation) };
-    let mut puzzles = all.iter().filter(|sketch| sketch.is_puzzle(notation));
-    let mut grid = match (puzzles.next_back().map(|last| &last.grid), &all[..]) {
-        (_, []) | (Some(Err(_)), [_]) => found?,
-        (_, [_]) if found.is_ok() => found?,
-        (Some(last), _) if is_prompt || puzzles.all(|own| own.grid == *last) => last.clone()?,
-        (Some(_), _) => return Err(found.err().unwrap_or_else(|| TWO_PUZZLES.into())),
-        (None, [.., last]) if is_prompt && !has_scientific_number(text) => last.grid.clone()?,
-        (None, [Sketch { grid: Ok(only), .. }]) if !has_scientific_number(text) => only.clone(),
-        (None, _) => found?,
+    let as_line = || find(text, Pairing::Alone, notation).map(|found| found.puzzle);
+    let has_rows = text.contains(&b'\n') && variant_in(text, notation).is_none();
+    let mut all = if has_rows { sketches(text, notation) } else { Vec::new() };
+    let is_only = |all: &[Sketch]| {
+        matches!(all, [Sketch { grid: Ok(_), .. }]) && !has_scientific_number(text)
     };
-    if let Some(doubt) = jigsaw::drawn_walls(text, notation) {
+    let mut grid = match has_rows && is_only(&all) {
+        true => all.remove(0).grid?,
+        false => match as_line() {
+            Ok(grid) if !is_prompt || grid.own.is_some() => grid,
+            found => {
+                all = if has_rows { all } else { sketches(text, notation) };
+                let mut puzzles = all.iter().filter(|sketch| sketch.is_puzzle(notation));
+                match (puzzles.next_back().map(|last| &last.grid), &all[..]) {
+                    (_, [only]) if found.is_err() && is_only(&all) => only.grid.clone()?,
+                    (_, [] | [_]) => found?,
+                    (Some(last), _) if is_prompt || puzzles.all(|own| own.grid == *last) => {
+                        last.clone()?
+                    }
+                    (None, [.., last]) if is_prompt && !has_scientific_number(text) => {
+                        last.grid.clone()?
+                    }
+                    _ => found?,
+                }
+            }
+        },
+    };
+    if has_rows && let Some(doubt) = jigsaw::drawn_walls(text, notation) {
         grid.amend(notation).doubts.push(doubt);
     }
     Ok(grid)
@@ -206,11 +221,22 @@ struct StackedLine {
 impl StackedLine {
     /// It is `Some(None)` for a ruler or an empty line, and `None` for prose.
     fn of(line: &[u8], notation: &Notation) -> Option<Option<Self>> {
+        if let Some(row) = RowLayout::default().tidy_row(line, notation) {
+            let blank = line.iter().copied().find(|&byte| notation.cell(byte) == Some(0));
+            return Some(Some(Self {
+                cells: Ok(row),
+                blank,
+                is_blank: false,
+                has_lead: false,
+                has_length: true,
+            }));
+        }
         let lead = line.iter().rposition(|byte| b":=>".contains(byte)).map_or(0, |at| at + 1);
         let has_lead = line[..lead].iter().any(u8::is_ascii_alphabetic);
         let text = if has_lead { &line[lead..] } else { line };
         let letters = text.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
-        if letters > notation.side * "None".len() {
+        if letters > 0 && notation.count_cells(text) == 0 || letters > notation.side * "None".len()
+        {
             return None;
         }
         let classify = |text| RowLayout::default().classify(text, notation);

@@ -28,7 +28,7 @@ impl Solution {
         grid.map_or_else(|cause| Self::damaged(&cause), |grid| Self::of_cells(&grid.values))
     }
 
-    fn of_cells(cells: &[u8]) -> Self {
+    pub fn of_cells(cells: &[u8]) -> Self {
         cells.try_into().map_or_else(|_| Self::Cells(cells.into()), |nine| Self::Grid(Grid(nine)))
     }
 
@@ -74,7 +74,7 @@ pub(crate) struct Records {
     /// The cells of one of the file's usual grids, and the memory that they take.
     width: usize,
     grid_bytes: usize,
-    /// One for each record. It is empty unless the record is a readable 9×9.
+    /// One for each record. A smaller grid of the file's size takes up its start.
     grids: Vec<Grid>,
     lines: Vec<u64>,
     unreadable: Vec<(usize, String)>,
@@ -101,7 +101,7 @@ impl Records {
         self.lines.is_empty()
     }
 
-    /// One for each record. One that is unreadable or of another size has [`Grid::EMPTY`].
+    /// One for each record. It means nothing unless that is a readable 9×9.
     pub fn grids(&self) -> &[Grid] {
         &self.grids
     }
@@ -109,7 +109,7 @@ impl Records {
     /// The cells of a readable record, in any size.
     #[inline]
     pub fn cells(&self, index: usize) -> &[u8] {
-        self.other(index).map_or(&self.grids[index].0, |other| &other.values)
+        self.other(index).map_or(&self.grids[index].0[..self.width.min(81)], |other| &other.values)
     }
 
     /// The candidates of each cell, if the record has pencil marks.
@@ -128,7 +128,7 @@ impl Records {
         self.other(index)?.own.as_deref()
     }
 
-    /// The records from this one on are readable 9×9 grids like the file's, or unreadable.
+    /// The records from this one on have the file's kind and no pencil marks, or are unreadable.
     pub fn plain_from(&self) -> usize {
         self.others.len()
     }
@@ -152,8 +152,9 @@ impl Records {
 
     /// Changes what a readable record says of itself.
     pub(super) fn amend(&mut self, index: usize, change: impl FnOnce(&mut Cells)) {
+        let plain = Cells::of(self.cells(index));
         self.others.resize(self.others.len().max(index + 1), None);
-        change(self.others[index].get_or_insert_with(|| Cells::of(&self.grids[index].0)));
+        change(self.others[index].get_or_insert(plain));
     }
 
     /// Makes the records unreadable that must not be answered.
@@ -242,7 +243,7 @@ impl Records {
         if let Ok(at) = self.unreadable.binary_search_by_key(&index, |(index, _)| *index) {
             return Err(&self.unreadable[at].1);
         }
-        Ok(self.other(index).cloned().unwrap_or_else(|| Cells::of(&self.grids[index].0)))
+        Ok(self.other(index).cloned().unwrap_or_else(|| Cells::of(self.cells(index))))
     }
 
     /// Whether any record has a grid for its answer.
@@ -263,11 +264,21 @@ impl Records {
     /// Adds a record, or why it is unreadable. [`describe`](Self::describe) must follow.
     #[inline(always)]
     pub(super) fn push(&mut self, line: u64, record: Result<&Cells, &str>) {
-        let grid = self.push_empty(line);
+        let (width, grid) = (self.width, self.push_empty(line));
         match record {
             Ok(cells) => {
-                let is_nine = cells.values[..].try_into().map(|nine| *grid = Grid(nine)).is_ok();
-                if !is_nine || cells.own.is_some() || !cells.marks.is_empty() {
+                match cells.values[..].try_into() {
+                    Ok(nine) => *grid = Grid(nine),
+                    Err(_) if cells.len() < 81 => {
+                        grid.0[..cells.len()].copy_from_slice(&cells.values)
+                    }
+                    Err(_) => {}
+                }
+                if cells.len() != width
+                    || width > 81
+                    || cells.own.is_some()
+                    || !cells.marks.is_empty()
+                {
                     set_last(&mut self.others, self.lines.len(), Some(cells.clone()));
                 }
             }
@@ -289,7 +300,14 @@ impl Records {
     pub(super) fn describe<'a>(&mut self, details: impl FnOnce() -> (&'a [u8], Solution)) {
         if self.request.details {
             match details() {
-                (name, solution @ Solution::Grid(_)) if self.others.is_empty() => {
+                (name, Solution::Absent)
+                    if self.others.is_empty() && !self.request.requires_answers =>
+                {
+                    self.set_name(name)
+                }
+                (name, solution @ Solution::Grid(_))
+                    if self.others.is_empty() && self.width == 81 =>
+                {
                     self.set_name(name);
                     set_last(&mut self.solutions, self.lines.len(), solution);
                 }
@@ -341,7 +359,7 @@ impl Records {
         let start = self.name_text.len();
         match name.len() {
             0 => return,
-            ..=MAX_NAME_CHARS => self.name_text.push_str(&decode(name)),
+            1..=MAX_NAME_CHARS => self.name_text.push_str(&decode(name)),
             _ => self.name_text.extend(decode(name).chars().take(MAX_NAME_CHARS)),
         }
         set_last(&mut self.names, self.lines.len(), start..self.name_text.len());

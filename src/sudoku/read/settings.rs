@@ -12,6 +12,9 @@ use crate::sudoku::symbols::Symbols;
 /// on a short file of hard puzzles.
 pub(super) const FIRST_BATCH_RECORDS: usize = 16;
 
+/// A file is refused if none of this many first records is readable.
+pub(super) const TRIAL_RECORDS: usize = 1000;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub format: InputFormat,

@@ -142,7 +142,8 @@ impl Statement {
     /// The keys in free text or XML that could state a rule, unless the text is of one puzzle.
     pub fn in_text(text: &[u8], is_one_puzzle: bool, settings: &Settings) -> Self {
         let mut found = Self::default();
-        for (line, end) in lines(text) {
+        let has_keys = memchr::memchr3(b':', b'=', b'>', text).is_some();
+        for (line, end) in lines(text).take_while(|_| has_keys) {
             let is_tagged = line.trim_ascii_start().starts_with(b"<");
             let is_lead = |byte: &&u8| b" \t-#/%".contains(byte);
             let line = &line[line.iter().take_while(is_lead).count()..];

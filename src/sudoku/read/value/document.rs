@@ -3,7 +3,8 @@
 //! A value within the limit of a line is parsed whole. A larger container is entered, and its
 //! items are read one by one in the same way.
 
-use super::extract::{Context, Extractor, is_list_of_grids, is_map_of_records, is_numbered};
+use super::context::Context;
+use super::extract::{Extractor, is_list_of_grids, is_map_of_records, is_numbered};
 use super::gaps;
 use super::parse::{Parsed, closes, parse, stray_bracket};
 use super::record::{has_puzzle_key, is_counted, state, statement_of};

@@ -1,5 +1,6 @@
 //! Takes the puzzles and the answers out of a parsed value.
 
+use super::context::Context;
 use super::record::{
     Member, Members, content_of, has_puzzle_key, is_chat, is_counted, statement_of,
 };
@@ -14,9 +15,7 @@ use crate::sudoku::read::labels::{Role, Topic, in_one_series};
 use crate::sudoku::read::notation::{Cells, Notation};
 use crate::sudoku::read::pairs::Found;
 use crate::sudoku::read::records::{Prediction, Solution};
-use crate::sudoku::read::settings::Settings;
 use crate::sudoku::read::shares::Share;
-use crate::sudoku::read::statement::Statement;
 
 /// The most grids in an object or a tuple that is taken for one record, unless a key says so.
 const MAX_MEMBERS: usize = 6;
@@ -24,33 +23,6 @@ const MAX_MEMBERS: usize = 6;
 /// that one value can make.
 const MAX_DOUBTFUL_ITEMS: usize = 1000;
 const GRIDS_IN_LONG_LIST: Share = Share(1, 10);
-
-/// What is known of a value from the values around it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Context<'a> {
-    /// It stands where a grid belongs, so it is accounted for whatever it holds.
-    pub is_record: bool,
-    /// It is one of several under its label.
-    pub is_listed: bool,
-    pub role: Role,
-    pub name: &'a [u8],
-    /// What the keys around it state.
-    pub statement: Option<&'a Statement>,
-}
-
-impl<'a> Context<'a> {
-    /// The context of a value under `key`. A collection's role holds for all that is in it.
-    pub fn under(self, key: &'a [u8], settings: &Settings) -> Self {
-        if key.is_empty() {
-            return self;
-        }
-        let own = Role::of(key, settings);
-        let is_inherited = self.role == Role::Asked && !own.is_answer()
-            || self.role.is_answer() && own < Role::Puzzle && own != Role::AskedSolution;
-        let name = if own >= Role::Board || !self.name.is_empty() { self.name } else { key };
-        Self { is_record: false, role: if is_inherited { self.role } else { own }, name, ..self }
-    }
-}
 
 pub(super) struct Extractor<'a> {
     pub notation: &'a Notation,
@@ -244,7 +216,17 @@ impl Extractor<'_> {
         self.add(value, shape, Context { statement: Some(&statement), ..context });
         let Some(found) = self.found.last_mut() else { return };
         let own = found.grid.as_ref().map_or(notation, |grid| grid.notation(notation));
-        let read = |at: usize| answer(members[at].value, fields[at].role, own);
+        let read = |at: usize| match &members[at] {
+            // It has been read already, and its text has no other grid and no markup.
+            Member { shape: Shape::Grid(grid @ Cells { own: None, .. }), value, .. }
+                if grid.len() == own.len
+                    && own.kind.symbols == notation.kind.symbols
+                    && is_just_a_grid(*value, own) =>
+            {
+                Solution::of_cells(&grid.values)
+            }
+            member => answer(member.value, fields[at].role, own),
+        };
         let label = |at: usize| decode(members[at].label).into_owned();
         let prediction =
             choice.prediction.map(|at| Prediction { label: label(at), answer: read(at) });
@@ -300,6 +282,12 @@ impl Extractor<'_> {
         (seen.role, seen.is_listed, seen.name) = (role, is_listed, unescape(name).into());
         self.found.push(seen);
     }
+}
+
+fn is_just_a_grid(value: Value, notation: &Notation) -> bool {
+    let text = value.text();
+    value.kind() != Kind::Scalar
+        || memchr::memchr2(b'<', b'{', text).is_none() && notation.count_cells(text) == notation.len
 }
 
 /// The answer that `value` gives to a puzzle in this `notation`.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::extract::{Context, Extractor};
+use super::context::Context;
+use super::extract::Extractor;
 use super::gaps;
 use super::parse::{Parsed, is_json, parse};
 use super::shape::holds_grid;

@@ -1,5 +1,6 @@
 //! Values in brackets: JSON, JSON Lines, and the lists, calls and facts of any other notation.
 
+mod context;
 mod document;
 mod extract;
 mod gaps;

@@ -126,7 +126,7 @@ struct Lexer<'a> {
 
 impl Lexer<'_> {
     /// The next token, unless the text ends before that is known.
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         let mut key = 0..0;
         loop {
@@ -142,7 +142,7 @@ impl Lexer<'_> {
                     });
                 }
                 // Most values of all are the cells of a list.
-                [b'0'..=b'9', b',', ..] => {
+                [b'0'..=b'9', b',' | b']', ..] => {
                     self.at += 1;
                     return Some(Token::Scalar(key, self.at - 1..self.at));
                 }
@@ -152,6 +152,9 @@ impl Lexer<'_> {
                 _ => (self.word()?, true),
             };
             let rest = &self.text[self.at..];
+            if let [b',' | b']' | b'}', ..] = rest {
+                return Some(Token::Scalar(key, scalar));
+            }
             let spaces = match rest.trim_ascii_start() {
                 colon @ [b':', ..] if !is_word => rest.len() - colon.len(),
                 _ => rest.iter().take_while(|byte| b" \t".contains(byte)).count(),

@@ -1,6 +1,6 @@
 //! The labelled fields of an object, a tuple or a chat.
 
-use super::extract::Context;
+use super::context::Context;
 use super::shape::{Shape, has_grid_key, holds_grid};
 use super::tree::{Kind, Value, unescape};
 use crate::sudoku::read::choice::Field;
