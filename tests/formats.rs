@@ -340,3 +340,15 @@ fn a_players_moves_count_for_hints_but_not_for_ratings() {
     let rated = on_record("rate --format csv hodoku-moves.txt").stdout;
     assert!(rated.contains(",...7...........1..."), "{rated}");
 }
+
+#[test]
+fn a_prompt_is_kept_beside_its_puzzle() {
+    let grid = &text(fixtures().join("ok.expected"))[..81];
+    for file in [
+        format!("question,n\nSolve .{},7", &grid[1..]),
+        format!("{{\"question\":\"Solve .{}\"}}", &grid[1..]),
+    ] {
+        let ran = pipe(&format!("{SOLVE} --keep-columns"), file);
+        assert!(ran.stdout.contains(",question") && ran.stdout.contains(",Solve ."), "{ran:?}");
+    }
+}

@@ -105,6 +105,7 @@ pub(super) fn only_record(
 impl Puzzle {
     /// Reads the puzzle in one field of a table, such as a line, rows, a prompt or an ISS string. It
     /// has the `size` that is given, or else its own, and these `rules` beside any that it states.
+    /// Text that may hide a rule, such as a drawn jigsaw, is refused.
     pub fn read(text: &[u8], size: Option<Size>, rules: &Rules) -> Result<Self> {
         read::field(text, size, rules).map_err(|why| Error::refused(format!("it {why}")))
     }

@@ -134,5 +134,7 @@ pub(crate) struct Columns {
     /// Empty where the header has none.
     pub names: Vec<String>,
     pub puzzle: Range<usize>,
+    /// The puzzles stand amid words, so their column says more than they do.
+    pub has_prose: bool,
     pub solution: Option<Range<usize>>,
 }

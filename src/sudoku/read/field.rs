@@ -190,6 +190,8 @@ pub(crate) fn field(text: &[u8], size: Option<Size>, flags: &Rules) -> Result<Pu
     };
     if let Some(cause) = grid.refusal(&nine) {
         return Err(cause);
+    } else if let Some(doubt) = grid.own.as_ref().and_then(|own| own.doubts.first()) {
+        return Err(format!("has {}, which is not read; {}", doubt.what, doubt.fix));
     }
     let (kind, marks) =
         (grid.notation(&nine).kind.clone(), Some(grid.marks).filter(|all| !all.is_empty()));

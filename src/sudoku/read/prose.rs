@@ -115,6 +115,16 @@ pub(super) fn is_skipped(line: &[u8], notation: &Notation) -> bool {
         || is_remark(line, notation)
 }
 
+/// Whether a field has words beside its grid. A string of ISS's constraints has none.
+pub(super) fn has_words(text: &[u8], notation: &Notation) -> bool {
+    let is_word = |word: &[u8]| {
+        matches!(word, [_, b'a'..=b'z', _, ..])
+            && notation.is_wordy(word)
+            && notation.field_cell(word).is_none()
+    };
+    !(text.starts_with(b".") && text.contains(&b'~')) && words(text).any(is_word)
+}
+
 /// Whether `line` stands in the place of a solution.
 pub(super) fn is_verdict(line: &[u8]) -> bool {
     let text = trim(line);

@@ -45,7 +45,8 @@ impl<'a> Kept<'a> {
         let is_grid = |at: usize, with_solution: bool| {
             batch.columns().is_some_and(|columns| {
                 let solution = columns.solution.as_ref().filter(|_| with_solution);
-                columns.puzzle.contains(&at) || solution.is_some_and(|place| place.contains(&at))
+                columns.puzzle.contains(&at) && !columns.has_prose
+                    || solution.is_some_and(|place| place.contains(&at))
             })
         };
         let is_whole = writer.is_copy && names.iter().any(|name| !name.is_empty());

@@ -11,6 +11,7 @@ use crate::sudoku::read::family::Columns;
 use crate::sudoku::read::field;
 use crate::sudoku::read::labels::{self, Role, Topic, in_one_series};
 use crate::sudoku::read::notation::{CellCode, Cells, Notation};
+use crate::sudoku::read::prose::has_words;
 use crate::sudoku::read::records::{Records, Solution};
 use crate::sudoku::read::settings::Settings;
 use crate::sudoku::read::shares::{Share, is_half, is_most};
@@ -223,6 +224,9 @@ impl Sample<'_> {
         let puzzle = places[chosen].clone();
         let is_taken = |at: &usize| puzzle.contains(at) || answers == Some(*at);
         let topic = |at| Some((at, Topic::of(self.name(at))?)).filter(|_| !is_taken(&at));
+        let is_prompt = |text: &&[u8]| {
+            has_words(text, self.notation) && field::grid_in(text, self.notation).is_ok()
+        };
         Ok(Some(Schema {
             topics: (0..width).filter_map(topic).collect(),
             prediction: prediction.map(|at| places[at].clone()),
@@ -242,6 +246,8 @@ impl Sample<'_> {
             columns: Columns {
                 names: (0..width).map(|at| decode(self.name(at)).into()).collect(),
                 solution: solution.map(|at| places[at].clone()),
+                has_prose: puzzle.len() == 1
+                    && self.rows.iter().filter_map(|row| row.get(puzzle.start)).any(is_prompt),
                 puzzle,
             },
         }))

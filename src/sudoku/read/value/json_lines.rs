@@ -91,7 +91,8 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
 fn columns_of(record: Value, notation: &Notation) -> Option<Columns> {
     let ((puzzle, solution), one) = (gaps::by_labels(record, notation)?, |at: usize| at..at + 1);
     let names = record.children().map(|item| decode(&unescape(item.key())).into_owned()).collect();
-    Some(Columns { names, puzzle: one(puzzle), solution: solution.map(one) })
+    let has_prose = prose::has_words(&unescape(record.children().nth(puzzle)?.text()), notation);
+    Some(Columns { names, has_prose, puzzle: one(puzzle), solution: solution.map(one) })
 }
 
 impl Rows for JsonLines {
