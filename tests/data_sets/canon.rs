@@ -65,5 +65,5 @@ fn small_sizes_have_forms_and_classes_and_other_sizes_are_faults() {
         assert!((2..=classes).contains(&kept("solution")) && kept("puzzle") > classes);
     }
     let ran = pipe("sudoku canon", ".".repeat(256));
-    assert!(ran.code == 1 && ran.stdout.starts_with("unreadable: line 1 is 16×16"), "{ran:?}");
+    assert!(ran.code == 2 && ran.stderr.contains("each of its puzzles is 16×16"), "{ran:?}");
 }

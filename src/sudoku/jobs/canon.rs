@@ -66,7 +66,7 @@ impl<G: Send> RecordJob for Canon<G> {
     }
 
     fn work(&self, minlex: &mut Minlex, page: &Page, reply: &mut Reply<Vec<G>>) -> Result<()> {
-        let obstacle = Need::Form.obstacle(page);
+        let obstacle = Need::Form.obstacle(page)?;
         let rows = if let Self::Rows(writer) = self { Some(writer.rows(page)?) } else { None };
         for slot in page.slots() {
             reply.cancel().check()?;

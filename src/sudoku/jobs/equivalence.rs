@@ -52,9 +52,14 @@ impl Need {
         })
     }
 
-    /// Why the puzzles of a page do not meet it.
-    pub fn obstacle(self, page: &Page) -> Option<String> {
-        self.unmet_by(page.kind(), page.has_marks())
+    /// Why the puzzles of a page do not meet it. It refuses a file whose usual puzzles do not.
+    pub fn obstacle(self, page: &Page) -> Result<Option<String>> {
+        if let Some(batch) = page.batch()
+            && let Some(why) = self.unmet_by(batch.kind(), batch.has_marks())
+        {
+            return Err(Error::input(batch.file(), format!("each of its puzzles {why}")));
+        }
+        Ok(self.unmet_by(page.kind(), page.has_marks()))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::answers::AnswerFile;
 use super::audit::{Audit, Score};
-use super::marking::{Attempt, Peers, Question, first_difference};
+use super::marking::{Attempt, Peers, Question, Wrong, first_difference};
 use crate::io::Buffer;
 use crate::io::table::{Column, ColumnKind};
 use crate::io::text::printable;
@@ -151,6 +151,23 @@ fn attempt<'a>(read: Result<&'a [u8], &'a str>) -> Attempt<'a> {
     read.map_or_else(Attempt::Missing, Attempt::Cells)
 }
 
+/// Adds the marking of a solution or of a prediction to its record's score, and to the audit.
+#[inline(always)]
+fn count(marked: Result<(), Wrong>, is_prediction: bool, score: &mut Score, audit: &mut Audit) {
+    score.correct = Some(marked.is_ok());
+    score.blanks_right = marked.as_ref().map_or_else(|wrong| wrong.blanks_right, |()| score.blanks);
+    audit.count_blanks(score.blanks, score.blanks_right, is_prediction);
+    let (name, given, wrong) = match is_prediction {
+        true => ("prediction", &mut audit.predictions, &mut audit.wrong_predictions),
+        false => ("solution", &mut audit.solutions, &mut audit.wrong_solutions),
+    };
+    *given += 1;
+    if let Err(mistake) = marked {
+        *wrong += 1;
+        score.faults.push(format!("wrong {name}: {}", mistake.cause));
+    }
+}
+
 pub(super) fn push_fault(out: &mut Buffer, file: &str, line: u64, fault: &str) {
     _ = writeln!(out, "{file}:{line}: {fault}");
 }
@@ -188,21 +205,12 @@ impl Record<'_> {
         let question = Question { kind: page.kind(), clues, marks: page.marks(slot), solution };
         score.blanks = question.blanks();
         audit.count_clues(clues.len() - score.blanks as usize, 1);
-        for (answer, is_prediction) in answers.into_iter().zip([false, true]) {
-            let Some(marked) = answer.map(|answer| question.mark(answer, peers)) else { continue };
-            score.correct = Some(marked.is_ok());
-            score.blanks_right =
-                marked.as_ref().map_or_else(|wrong| wrong.blanks_right, |()| score.blanks);
-            audit.count_blanks(score.blanks, score.blanks_right, is_prediction);
-            let (name, given, wrong) = match is_prediction {
-                true => ("prediction", &mut audit.predictions, &mut audit.wrong_predictions),
-                false => ("solution", &mut audit.solutions, &mut audit.wrong_solutions),
-            };
-            *given += 1;
-            if let Err(mistake) = marked {
-                *wrong += 1;
-                score.faults.push(format!("wrong {name}: {}", mistake.cause));
-            }
+        let [given, predicted] = answers;
+        if let Some(answer) = given {
+            count(question.mark(answer, peers), false, &mut score, audit);
+        }
+        if let Some(answer) = predicted {
+            count(question.mark(answer, peers), true, &mut score, audit);
         }
         if let Some(cell) = reduced.and_then(|left| first_difference(clues, left.cells)) {
             let (symbol, cell) =

@@ -71,11 +71,15 @@ impl Question<'_> {
         (self.clues.len() - count_clues(self.clues)) as u64
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mark(&self, attempt: Attempt, peers: &mut Peers) -> Result<(), Wrong> {
-        if matches!(attempt, Attempt::Cells(cells) if Some(cells) == self.solution) {
-            return Ok(());
+        match attempt {
+            Attempt::Cells(cells) if Some(cells) == self.solution => Ok(()),
+            _ => self.examine(attempt, peers),
         }
+    }
+
+    fn examine(&self, attempt: Attempt, peers: &mut Peers) -> Result<(), Wrong> {
         let given = attempt.cells(self.kind).map_err(|cause| Wrong { cause, blanks_right: 0 })?;
         let Some(right) = self.solution else {
             let cause = self.broken_rule(&given, peers.of(self.kind));

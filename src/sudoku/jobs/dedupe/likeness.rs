@@ -52,7 +52,7 @@ impl Classifier {
         reply: &mut Reply<X>,
         mut take: impl FnMut(Slot, Class, &mut Reply<X>),
     ) -> Result<()> {
-        let (obstacle, size) = (Need::Form.obstacle(page), page.kind().size);
+        let (obstacle, size) = (Need::Form.obstacle(page)?, page.kind().size);
         let mut classify = |slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<X>| {
             reply.cancel().check()?;
             let mut form = |cells| self.minlex.form(size, cells);

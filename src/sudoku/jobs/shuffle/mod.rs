@@ -228,7 +228,7 @@ impl RecordJob for Reading<'_> {
     fn worker(&self, _: Isa) {}
 
     fn work(&self, (): &mut (), page: &Page, reply: &mut Reply<Self::Extra>) -> Result<()> {
-        let obstacle = Need::Equivalents.obstacle(page);
+        let obstacle = Need::Equivalents.obstacle(page)?;
         let mut cells = Vec::with_capacity(81 * page.puzzles.len());
         let records = page.slots().map(|slot| {
             let start = cells.len();
