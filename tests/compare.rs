@@ -303,8 +303,11 @@ mod peers {
     fn a_peer_may_print_any_form_that_gridmill_reads() {
         let peers = ["grid", "csv", "jsonl", "golf"]
             .map(|format| format!(r#"{format}="$GRIDMILL" sudoku solve --format {format}"#));
-        let race = race(&folder(&[EASY, SEVERAL]), &peers.each_ref().map(String::as_str));
-        race.assert_finished(&["grid", "csv", "jsonl", "golf"]);
+        let [grid, csv, jsonl, golf] = peers.each_ref().map(String::as_str);
+        race(&folder(&[EASY, SEVERAL]), &[grid, csv, jsonl])
+            .assert_finished(&["grid", "csv", "jsonl"]);
+        // It has no room to say that a solution is one of several.
+        race(&folder(&[EASY]), &[golf]).assert_finished(&["golf"]);
     }
 
     #[test]

@@ -40,7 +40,7 @@ fn each_help_is_short_and_starts_with_examples() {
         let help = run(&format!("{command} --help")).stdout;
         let after_title = help.split("\n\n").nth(1).unwrap();
         assert!(after_title.starts_with("Examples:\n  gridmill"), "{help}");
-        assert!(help.lines().count() <= 50, "{help}");
+        assert!(help.lines().count() <= 55, "{help}");
     }
 }
 

@@ -20,7 +20,7 @@ fn reproduce_samples(hard: usize) {
     for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("data").read_dir().unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
-        if name != "README.md" {
+        if !["README.md", "replies.jsonl"].contains(&name) {
             let kept = std::fs::read_to_string(&path).unwrap();
             let made = std::fs::read_to_string(folder.0.path().join("data").join(name)).unwrap();
             assert_eq!(made, if name == "hard.txt" { &kept[..82 * hard] } else { &kept }, "{name}");

@@ -219,7 +219,9 @@ fn a_name_that_promises_another_format_needs_a_format_or_a_past() {
     shard(&folder, job, 2, &[""]);
     for args in [&format!("{job} --resume"), &format!("{job} --shard 1/2"), "merge part1 part2"] {
         for name in ["all.xz", "all.npy", "all.parquet"] {
-            folder.refuses(&format!("{args} -o {name}"), &["would hold plain text"]);
+            let can_write = name != "all.xz" && args.starts_with(job);
+            let cause = if can_write { "is written whole" } else { "would hold plain text" };
+            folder.refuses(&format!("{args} -o {name}"), &[cause]);
         }
     }
     folder.run_out_of_room(&format!("{job} --format line --resume -o begun.xz"));
