@@ -106,7 +106,10 @@ def test_solve_writes_tables_and_arrays() -> None:
         run(f"sudoku solve -o {output}", text, code=1)
     table, expected = pd.read_parquet("a.parquet"), pd.read_csv("a.csv", dtype=str)
     assert table.astype(str).fillna("").equals(expected.fillna(""))
-    assert np.array_equal(np.load("a.npy"), sudoku.solve(text.split()).solutions)
+    # The array has no room to say that a solution is one of several, so that record is a fault.
+    solutions = sudoku.solve(text.split()).solutions.copy()
+    solutions[-3] = 0
+    assert np.array_equal(np.load("a.npy"), solutions)
 
 
 @pytest.mark.parametrize(
@@ -229,7 +232,7 @@ def test_an_empty_result_is_a_valid_file() -> None:
         ("solve a.txt -o b.csv --format csv --keep-columns --resume", "--resume"),
         ("solve a.txt -o b.npy --keep-columns", "--keep-columns"),
         ("solve a.txt --format grid --keep-columns", "--keep-columns"),
-        ("check a.txt -o b.parquet", "parquet"),
+        ("euler a.txt -o b.parquet", "parquet"),
     ],
 )
 def test_what_cannot_be_written_is_refused_by_name(arguments: str, words: str) -> None:
