@@ -60,7 +60,9 @@ fn json_lines_come_out_whole_unless_they_are_mixed_with_other_files() {
     assert_eq!(pipe("sudoku dedupe", whole.repeat(2)).stdout, whole);
     let with_stream = run_in(folder.0.path(), "sudoku dedupe one.jsonl -", lines([&c]));
     assert_eq!(with_stream.stdout, lines([&a, &b, &c]));
-    assert_eq!(folder.run("sudoku dedupe one.jsonl lines.txt").stdout, lines([a, b, c]));
+    let mixed = folder.run("sudoku dedupe one.jsonl lines.txt");
+    assert!(mixed.code == 1 && mixed.stderr.contains("only its puzzles come out"), "{mixed:?}");
+    assert_eq!(mixed.stdout, lines([a, b, c]));
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub(super) struct Copies {
 pub(super) struct Pattern {
     pub file: Arc<str>,
     pub layout: Layout,
+    /// They are JSON Lines that may say more than a line with their puzzle would.
+    pub has_other_keys: bool,
 }
 
 impl Pattern {
@@ -29,7 +31,9 @@ impl Pattern {
         if layout.kind == LayoutKind::Other {
             (layout.kind, layout.line_end) = (LayoutKind::Lines, "\n");
         }
-        Self { file: batch.file().clone(), layout }
+        let is_bare = batch.columns().is_some_and(|own| own.names.len() == 1 && !own.has_prose);
+        let has_other_keys = layout.kind == LayoutKind::JsonLines && !is_bare;
+        Self { file: batch.file().clone(), layout, has_other_keys }
     }
 
     pub fn description(&self) -> String {

@@ -4,6 +4,7 @@
 //! out every record. The calling thread, which sees them in order, alone decides which stay.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::copies::{Copies, Pattern};
 use super::job::{RecordJob, Reply};
@@ -18,7 +19,7 @@ use crate::io::text::{json_string, printable};
 use crate::io::{Block, Buffer};
 use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Request};
 use crate::sudoku::verdict::{Ruling, Tally};
-use crate::{Error, Flow, Format, Isa, Output, Result, Runner};
+use crate::{Error, Fault, Flow, Format, Isa, Output, Result, Runner};
 
 /// The records as they were read.
 pub(crate) const RECORDS: Columns = Columns {
@@ -64,6 +65,8 @@ pub(crate) struct Sieve {
     pattern: Option<Pattern>,
     /// Some file is not JSON Lines, so those that are come out as plain lines.
     is_mixed: bool,
+    /// The last of those whose other keys were reported as lost.
+    stripped: Option<Arc<str>>,
     has_begun: bool,
     out: Buffer,
 }
@@ -115,7 +118,14 @@ impl Sieve {
         if self.converts {
             return Err(misfit(&pattern.file));
         }
+        let (file, has_other_keys) = (pattern.file.clone(), pattern.has_other_keys);
         let Layout { kind, line_end } = self.admit(pattern)?.clone();
+        let is_stripped = has_other_keys && kind != LayoutKind::JsonLines;
+        if is_stripped && self.stripped.replace(file.clone()).as_ref() != Some(&file) {
+            let cause = "only its puzzles come out, since other input is not JSON Lines; \
+                to keep its keys, give it a run of its own";
+            output.report(&Fault { file, line: None, cause: cause.into() })?;
+        }
         self.out.clear();
         if !std::mem::replace(&mut self.has_begun, true) {
             output.forgo_table();
