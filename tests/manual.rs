@@ -2,6 +2,9 @@
 
 mod common;
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use common::{run, run_in};
 
 /// Every command's words, from the top down.
@@ -17,7 +20,77 @@ fn commands(path: &str) -> Vec<String> {
 
 #[test]
 fn the_examples_in_the_docs_print_what_they_show() {
-    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+    trycmd::TestCases::new().case("README.md").case("docs/*.md").skip("docs/guide.md");
+}
+
+/// The guide's commands write files, so they run in a copy of the folders that they read.
+#[test]
+fn the_examples_in_the_guide_print_what_they_show() {
+    let folder = tempfile::tempdir().unwrap();
+    let (guide, start) = (folder.path().join("guide.md"), folder.path().join("guide.in"));
+    fs::copy("docs/guide.md", &guide).unwrap();
+    for file in files_in("data").into_iter().chain(files_in("examples")) {
+        fs::create_dir_all(start.join(file.parent().unwrap())).unwrap();
+        fs::copy(&file, start.join(&file)).unwrap();
+    }
+    trycmd::TestCases::new().case(&guide).run();
+    assert!(fs::read_to_string(start.join("booklet.html")).unwrap().contains("Sunday puzzles"));
+    assert!(text(&guide).contains(&text("examples/killer-draft.json".as_ref())));
+}
+
+fn text(file: &Path) -> String {
+    fs::read_to_string(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()))
+}
+
+/// The files in `folder` and below it.
+fn files_in(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_in(path) } else { vec![path] }).collect()
+}
+
+/// The Markdown of a page, without its blocks of code.
+fn prose(page: &Path) -> String {
+    text(page).split("\n```").step_by(2).collect()
+}
+
+/// Whether a heading of `page` has this anchor, as GitHub makes them.
+fn has_anchor(page: &Path, anchor: &str) -> bool {
+    prose(page).lines().filter(|line| line.starts_with('#')).any(|heading| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.chars().filter(|&c| c.is_alphanumeric() || c == '-').eq(anchor.chars())
+    })
+}
+
+#[test]
+fn every_link_to_a_file_or_a_heading_leads_there() {
+    let mut pages = files_in("docs");
+    pages.retain(|page| page.extension().is_some_and(|ending| ending == "md"));
+    pages.extend(["README.md", "CHANGELOG.md", "data/README.md"].map(PathBuf::from));
+    let mut links = 0;
+    for page in pages {
+        let prose = prose(&page);
+        let targets = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for target in targets.filter(|target| !target.starts_with("https://")) {
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let is_there = file.exists() && (anchor.is_empty() || has_anchor(&file, anchor));
+            assert!(is_there, "{} links to {target}", page.display());
+            links += 1;
+        }
+    }
+    assert!(links > 100, "{links}");
+}
+
+#[test]
+fn the_pages_that_comments_name_exist() {
+    let mut named = 0;
+    for file in files_in("src").iter().filter(|file| file.extension() == Some("rs".as_ref())) {
+        for page in text(file).split('`').filter(|quoted| quoted.starts_with("docs/")) {
+            assert!(Path::new(page).exists(), "{} names {page}", file.display());
+            named += 1;
+        }
+    }
+    assert!(named > 5, "{named}");
 }
 
 #[test]

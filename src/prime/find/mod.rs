@@ -1,5 +1,5 @@
 //! Finds one filling of a board of any size, or proves that there is none. See
-//! `docs/prime-find.md`.
+//! `docs/prime-grids.md`.
 //!
 //! `holes` and `rotations` guess, and fill large boards at once. `cells` and `links` try everything,
 //! and settle small or tight ones. `turns` goes back and forth between them.

@@ -1,4 +1,4 @@
-//! Counts a board of all its numbers by classes of numbers. See `docs/prime-boards.md`.
+//! Counts a board of all its numbers by classes of numbers. See `docs/prime-methods.md`.
 //!
 //! With prime sums, few ways to lay the remainders modulo 6 use them all alike. `circle` finds such
 //! classes, `maps` goes through the ways to lay them, and `trace` counts the fillings of each.

@@ -1,4 +1,4 @@
-//! Counts 3×3 fillings by centre cell, without searching. `docs/prime-formula.md` derives it.
+//! Counts 3×3 fillings by centre cell, without searching. `docs/prime-methods.md` derives it.
 //!
 //! The count for a centre is a sum over a few matrix products. The matrices of one centre differ
 //! from those of the next by a row or a column, so the products are updated, not made anew.
@@ -22,7 +22,7 @@ use window::Window;
 
 /// The largest N. Up to it, a centre has at most 2,761 sides, so entries of M fit 16 bits and those
 /// of U and P fit 31. The tightest is M², whose entries a test bounds below 2³¹ from the numbers of
-/// prime pairs. `docs/prime-formula.md` bounds every sum.
+/// prime pairs. `docs/prime-methods.md` bounds every sum.
 pub(crate) const MAX_N: u32 = 25_000;
 
 /// The middle cell, in row order.

@@ -114,7 +114,7 @@ proptest! {
     }
 }
 
-/// The formula as `docs/prime-formula.md` states it: every matrix whole, every sum in 128 bits.
+/// The formula as `docs/prime-methods.md` states it: every matrix whole, every sum in 128 bits.
 fn plain_formula(max: u32, centre: u32) -> u128 {
     let prime: Vec<bool> = (0..=2 * max).map(is_prime).collect();
     let sums = |a: u32, b: u32| prime[(a + b) as usize];

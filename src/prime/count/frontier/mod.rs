@@ -1,5 +1,5 @@
 //! Counts rings and paths of all their numbers, one allowed pair at a time. See
-//! `docs/prime-rings.md`.
+//! `docs/prime-methods.md`.
 //!
 //! The numbers that have both decided and undecided pairs are the *frontier*. All that matters of the
 //! past is how many links each of them has, and where its piece of ring ends, as in Knuth's SIMPATH.

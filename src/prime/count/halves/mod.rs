@@ -1,4 +1,4 @@
-//! Counts a board of all its numbers by joining its two halves. See `docs/prime-boards.md`.
+//! Counts a board of all its numbers by joining its two halves. See `docs/prime-methods.md`.
 //!
 //! The halves take complementary sets of numbers. So `half` lists each one's fillings by their sets,
 //! and `join` pairs them up along the few links across the `cut`. A `case` goes through the sets.

@@ -1,4 +1,4 @@
-//! Counts a small board at a large N by merging cells. `docs/prime-merged.md` derives it.
+//! Counts a small board at a large N by merging cells. `docs/prime-methods.md` derives it.
 //!
 //! ```text
 //! board ──▶ derive ──▶ order ──▶ program ──▶ agenda ──▶ task, over values and matrix

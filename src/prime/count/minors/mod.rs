@@ -1,5 +1,5 @@
 //! Counts rings and paths of all their numbers by determinants and permanents. See
-//! `docs/prime-rings.md`.
+//! `docs/prime-methods.md`.
 //!
 //! `forms` writes a count as sums over the minors of a matrix, and `tasks` cuts those up. A
 //! task gives each row to the determinant or to the permanent: the first rows in `outer`, and the

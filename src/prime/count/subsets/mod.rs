@@ -1,4 +1,4 @@
-//! Counts paths and rings that use every number, over subsets. See `docs/prime-rings.md`.
+//! Counts paths and rings that use every number, over subsets. See `docs/prime-methods.md`.
 
 mod chain;
 mod layers;
