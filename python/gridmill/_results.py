@@ -32,7 +32,7 @@ class Judged:
 class Solved(Judged):
     """What `solve` finds."""
 
-    #: Of the input's shape. The smallest if there are several, and blanks if there is none.
+    #: In the input's shape. Of several solutions, the smallest. Without any, a grid of blanks.
     solutions: Cells
 
 
@@ -49,7 +49,7 @@ class Rated(Judged):
     is_lower_bound: NDArray[np.bool_]
     #: `easy`, `medium`, `hard` or `diabolical`.
     grades: NDArray[np.str_]
-    #: The hardest that the puzzle needs.
+    #: The hardest technique that the puzzle needs.
     techniques: NDArray[np.str_]
 
 
@@ -104,7 +104,7 @@ class Minimized(Puzzles, Judged):
 class Candidates(Judged):
     """What `candidates` finds."""
 
-    #: Of the input's shape and one more axis: whether some solution has each digit in each cell.
+    #: Whether some solution has each digit in each cell. The last axis is for the digits.
     marks: NDArray[np.bool_]
 
 
@@ -112,7 +112,7 @@ class Candidates(Judged):
 class Drawn(Puzzles):
     """What `generate` or `shuffle` makes."""
 
-    #: The seed that gives the same again.
+    #: The seed that gives the same puzzles again.
     seed: int
 
 

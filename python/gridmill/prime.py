@@ -1,12 +1,14 @@
-"""Fillings of a board with distinct numbers from 1 to `n`, whose neighbours sum to primes.
+"""Ways to fill a board with different numbers from 1 to `n`, so that neighbours sum to primes.
 
-`shape` is `"3x3"`, `"1x8"` for a path, `"ring:8"`, `"cylinder:3x4"` or `"torus:4x4"`. Every job
-also takes the `Rules`, which can give any board, any numbers and other rules for neighbours;
-`threads`; and, if it returns just once, `progress`, as the sudoku jobs do. With neither `n` nor
-`numbers`, there are as many numbers as cells, or 12 for 3x3.
+`shape` is `"3x3"`, `"1x8"` for a path, `"ring:8"`, `"cylinder:3x4"` or `"torus:4x4"`. The
+keywords of `Rules` give any other board, other numbers, and other rules for neighbours. Without `n`
+or `numbers`, there are as many numbers as cells, except that 3x3 gets 12.
 
-Fillings are arrays of shape (rows, columns), of the smallest unsigned type that holds the sum of
-two numbers.
+All functions but `find` take `threads`. `count`, `sample` and `rank` also take `progress`, as the
+sudoku functions do.
+
+A filling is an array of shape (rows, columns). Its type is the smallest unsigned one that can hold
+the sum of two of its numbers.
 """
 
 from __future__ import annotations
@@ -42,13 +44,13 @@ class Rules(TypedDict, total=False):
     sums: str | Iterable[int]
     #: The differences that neighbours may have, given as `sums` are.
     differences: str | Iterable[int]
-    #: Whether neighbours may share no factor.
+    #: Whether neighbours must not share a factor.
     coprime: bool
     #: The pairs of numbers that may be neighbours, in either order, or a file of them.
     pairs: Pairs
     #: Pinned cells, as in `{"r1c1": 1}`.
     fix: Mapping[str, int]
-    #: Of the fillings that are turns, mirrorings or shifts of each other, only the smallest.
+    #: Whether to take turned, mirrored and shifted fillings as one, and keep the smallest.
     distinct: bool
     #: As for the command's `--method`.
     method: str
@@ -138,8 +140,8 @@ def fillings(
 ) -> Iterator[Numbers]:
     """List the fillings in lexicographic order, in arrays of shape (`chunk`, rows, columns).
 
-    The last array may be shorter. The first `skip` fillings are counted, not listed. Memory stays
-    flat, and the search stops when the iterator is dropped.
+    The last array may be shorter. The first `skip` fillings are counted, not listed. Memory does
+    not grow, and the search stops when the iterator is dropped.
 
     >>> [some.shape for some in fillings(12, chunk=500)]
     [(500, 3, 3), (268, 3, 3)]
@@ -215,7 +217,7 @@ def rank(
     progress: Progress = None,
     **rules: Unpack[Rules],
 ) -> Any:
-    """Say how many fillings come before each of these in the listing, so that `skip` undoes it.
+    """Say how many fillings come before each of these in the listing: the reverse of `skip`.
 
     One filling gives an `int`. Many give an array of `int64`, or of `int` if one is larger.
 

@@ -1,15 +1,17 @@
 """Sudoku in bulk.
 
-Puzzles are integers of shape (n, 81), (n, 9, 9) or another size, with 0 for a blank, in an array, a
-list or a pandas column; or strings, or records as dicts; or one puzzle in any of these forms. Grids
-come back as `uint8` arrays of the input's shape, which for strings is (n, cells). Grids of several
-sizes come back as an array of arrays.
+Give puzzles in an array, a list or a pandas column, or give just one. A puzzle may be a string, a
+dict, or integers with 0 for a blank, as in an array of shape (n, 81) or (n, 9, 9).
 
-Every job takes a `Kind`: `size`, `box`, `variant`, `regions`, `symbols` and `offset`. They add to
-what a string or a record says of itself.
+Grids come back as `uint8` arrays in the shape of the input. For strings, that is (n, cells). Grids
+of several sizes come back as an array of arrays.
 
-Every job also takes `threads`, by default all cores, and `progress`: `True` for a line on standard
-error, or a function that is called with `(done, total)` now and then, and at the end.
+Every function takes the keywords of `Kind`: `size`, `box`, `variant`, `regions`, `symbols` and
+`offset`. They add to the rules that a puzzle states itself.
+
+Every function that searches also takes `threads`, which defaults to all cores, and `progress`.
+`progress=True` shows a line on standard error. If it is a function, that is called with
+`(done, total)` now and then, and at the end.
 """
 
 from __future__ import annotations
@@ -109,7 +111,7 @@ def solve(
     progress: Progress = None,
     **kind: Unpack[Kind],
 ) -> Solved:
-    """Solve puzzles, and prove each solution unique unless `first` settles for any one.
+    """Solve puzzles, and prove each solution unique. With `first`, stop at any one solution.
 
     >>> result = solve(["." * 81, "11" + "." * 79, "too short", None])
     >>> result.verdicts.tolist(), result.solutions[0, :9].tolist()
@@ -190,7 +192,7 @@ def rate(
 ) -> Rated:
     """Rate classic 9×9 puzzles by the hardest step that a person needs.
 
-    The hardest take seconds each, unless `up_to` stops at the first step above that rating.
+    The hardest take seconds each. To save that time, `up_to` stops at the first harder step.
 
     >>> rate(generate(2, seed=1, clues=60)).grades.tolist()
     ['easy', 'easy']
@@ -227,7 +229,11 @@ def explain(
 def canon(
     puzzles: Grids, threads: int | None = None, *, progress: Progress = None, **kind: Unpack[Kind]
 ) -> Cells:
-    """Give the minlex form of each classic 4×4, 6×6 or 9×9 grid, which equivalent grids share."""
+    """Give the canonical (minlex) form of each classic 4×4, 6×6 or 9×9 grid.
+
+    Equivalent grids have the same form. Two grids are equivalent if renaming the digits,
+    transposing, and reordering rows and columns without breaking the boxes makes them equal.
+    """
     given = _given(puzzles, kind).whole("puzzles")
     forms = given.room()
     _native.canon(given.puzzles, forms, call(threads, progress))
@@ -254,7 +260,7 @@ def shuffle(
     progress: Progress = None,
     **kind: Unpack[Kind],
 ) -> Drawn:
-    """Make `copies` random equivalents of each classic puzzle, with its solution in step.
+    """Make `copies` random equivalents (see `canon`) of each classic puzzle, and of its solution.
 
     The copies of a puzzle stand together, as after `numpy.repeat(..., copies, axis=0)`. One copy of
     one puzzle has that puzzle's shape.
@@ -312,10 +318,10 @@ def generate(
 ) -> Drawn:
     """Make `count` puzzles with one solution each: those that the command prints for this seed.
 
-    They are minimal, unless `clues` gives their number, or its least and most. `rating` is a grade
-    such as `"hard"`, one rating, or the lowest and the highest. `variant` may also be `"killer"` or
-    `"jigsaw"`, which draw their own cages and regions; `to_strings` writes those. After `patience`
-    tries in a row that miss the request, it raises `ValueError`.
+    They have no clue to spare, unless `clues` gives a number of clues, or a range as a pair.
+    `rating` is a grade such as `"hard"`, one rating, or a range as a pair. With `variant="killer"`
+    or `"jigsaw"`, each puzzle gets its own cages or regions, which `to_strings` can write. After
+    `patience` puzzles in a row that do not fit the arguments, it raises `ValueError`.
 
     >>> rate(generate(2, seed=1, rating="hard")).grades.tolist()
     ['hard', 'hard']
@@ -346,10 +352,10 @@ def dedupe(
     progress: Progress = None,
     **kind: Unpack[Kind],
 ) -> Sifted:
-    """Keep the first of each class of equivalent puzzles, but none that is like one in `against`.
+    """Drop each puzzle that is equivalent (see `canon`) to an earlier one, or to one in `against`.
 
-    It takes classic 4×4, 6×6 and 9×9 puzzles. By `solution`, puzzles are alike if their solutions
-    are equivalent. One that has not exactly one solution is compared as a puzzle.
+    It takes classic 4×4, 6×6 and 9×9 puzzles. `by="solution"` compares their solutions instead. A
+    puzzle without exactly one solution is then still compared as a puzzle.
 
     >>> train = generate(3, seed=1)
     >>> dedupe(shuffle(generate(5, seed=1)), against=train).fates.tolist()
@@ -376,8 +382,9 @@ def split(
 ) -> Split:
     """Give each classic 4×4, 6×6 or 9×9 puzzle a part, by weights like `{"train": 9, "test": 1}`.
 
-    Puzzles that `dedupe` calls alike get one part, in any call, in the command and in every later
-    release. `by` is `solution` at 9×9 unless it is given, and `puzzle` below, where grids are few.
+    Puzzles that are duplicates to `dedupe` get the same part: in any call, in the command, and in
+    every later release. `by` is as for `dedupe`. It defaults to `"solution"` at 9×9, and to
+    `"puzzle"` at smaller sizes, which have few different solutions.
 
     >>> made = generate(100, seed=1)
     >>> found = split(made, {"train": 9, "test": 1})
@@ -417,7 +424,7 @@ def check(
 
     A puzzle is at fault unless it has exactly one solution and, with `minimal`, no clue to spare.
     An answer is a grid, a reply in prose or a chat message. One that is unfinished, malformed or
-    missing is wrong, and costs no other.
+    missing counts as wrong, and raises no error.
 
     >>> replies = ["<think>1111…</think> <answer>1234 3412 2143 4321</answer>", "I give up."]
     >>> audit = check([".2.43.1.2.4..321"] * 2, predictions=replies)
@@ -474,9 +481,10 @@ def read(
 ) -> Records:
     """Read files in any format that the command reads, as arrays of shape (n, cells).
 
-    `column` and `solution_column` are names, or numbers from 1, for where those are ambiguous. No
-    rule is read from the keys in `ignore`. An unreadable record raises `ValueError`; with
-    `strict=False` it is only listed in `faults`.
+    If it is not clear which columns hold the puzzles and the solutions, give `column` and
+    `solution_column`, as names or as numbers from 1. `ignore` names keys that hold no rule. An
+    unreadable record raises `ValueError`. With `strict=False`, it is left out and listed in
+    `faults`.
     """
     settings = Settings.of(kind)
     files = {

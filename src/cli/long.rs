@@ -13,13 +13,13 @@ use super::{Exit, Session};
 
 #[derive(clap::Args, Default)]
 pub(super) struct Long {
-    /// Do part I of K, to -o FILE; `gridmill merge` joins the parts
+    /// Do only part I of K, into -o FILE; `gridmill merge` joins the parts
     #[arg(long, value_name = "I/K", help_heading = "Long runs")]
     shard: Option<Shard>,
-    /// Keep checkpoints beside -o FILE, and go on from the last one
+    /// Save the progress beside -o FILE, and go on from where an earlier run stopped
     #[arg(long, help_heading = "Long runs")]
     resume: bool,
-    /// Do no work: join these shards, which must be of this very job
+    /// Join these parts of this job, instead of running it
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["shard", "resume"],
         help_heading = "Long runs")]
     merge: Vec<PathBuf>,

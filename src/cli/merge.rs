@@ -7,20 +7,20 @@ use super::summary::Summary;
 use super::{Exit, Session};
 use gridmill::{Error, Format, Merge, Output, Result};
 
-/// Join the shards of a run into what the unsharded command prints
+/// Join the parts that --shard made into the output of the whole job
 #[derive(clap::Args)]
 #[command(after_help = "\
-This takes the shards of any one job. To insist on a job, repeat its command with --merge.
+The parts may be of any one job. To accept only a certain job, run its own command with --merge.
 
 Examples:
   gridmill merge part* -o all.txt.zst
   gridmill merge --check part*
   gridmill prime list -n 64 -o all.txt.zst --merge part*")]
 pub(super) struct Args {
-    /// The -o files of the shards, in any order; .gridmill files are passed over
+    /// The -o files of the parts, in any order; .gridmill files among them are skipped
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Only verify the shards, and write nothing
+    /// Only check the parts, and write nothing
     #[arg(long)]
     check: bool,
 }

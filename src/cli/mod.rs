@@ -54,7 +54,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Demo(demo::Args),
-    /// List, count, find and sample the fillings of a board whose neighbours sum to primes
+    /// Fill a board with different numbers, so that neighbours add up to primes
     #[command(
         subcommand,
         after_help = "\

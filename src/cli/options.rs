@@ -13,10 +13,11 @@ use super::numbers::parse_count;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Common {
-    /// Write to FILE, whole or not at all; its ending picks the format; .gz and .zst compress
+    /// Write to FILE, which appears only once it is complete. Its ending picks the format, and
+    /// .gz or .zst compresses it
     #[arg(short, long, value_name = "FILE", global = true)]
     pub output: Option<PathBuf>,
-    /// Workers [default: the cores this process may use]
+    /// How many threads to use [default: one for each core]
     #[arg(short = 'j', long, value_name = "N", global = true)]
     pub threads: Option<usize>,
     /// Instruction set: auto, avx512, avx2 or portable
@@ -33,7 +34,7 @@ pub(super) struct Common {
         global = true
     )]
     pub progress: When,
-    /// No bar and no summary; faults and errors still show
+    /// Hide the progress bar and the summary, but not faults and errors
     #[arg(short, long, global = true)]
     pub quiet: bool,
     /// Write the summary as JSON; - is standard error

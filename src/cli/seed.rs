@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 
 #[derive(clap::Args)]
 pub(super) struct Seed {
-    /// The same seed, options and input give the same output [default: drawn, and named in the summary]
+    /// The same seed, options and input give the same output [default: a random seed, which
+    /// the summary names]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 }

@@ -24,13 +24,13 @@ pub(super) struct RaceOptions {
     /// Thread counts to race, such as 1,2,4
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     thread_counts: Vec<usize>,
-    /// Race a shell command too, as a whole process; may be repeated
+    /// Race an outside program too, given as a shell command; may be repeated
     #[arg(long = "peer", value_name = "NAME=COMMAND")]
     peers: Vec<Peer>,
     /// Cut a run off after this long [default: 1; 3 for a process]
     #[arg(long, value_name = "SECONDS", value_parser = budget)]
     budget: Option<Duration>,
-    /// Timed rounds
+    /// How many timed rounds
     #[arg(long, value_name = "K", default_value_t = 5,
         value_parser = clap::value_parser!(u16).range(1..=1000))]
     repeats: u16,

@@ -34,16 +34,16 @@ pub(in crate::cli) struct Board {
     /// The differences that neighbours may have, written as for --sums
     #[arg(long, value_name = "SET")]
     differences: Option<Set>,
-    /// Neighbours may share no factor
+    /// Neighbours must not share a factor
     #[arg(long)]
     coprime: bool,
     /// The pairs of numbers that may be neighbours: a file with one on each line
     #[arg(long, value_name = "FILE")]
     pairs: Option<PathBuf>,
-    /// Pin a cell, as in r1c1=1; may be repeated
+    /// Put a number in a cell, as in r2c3=7 for row 2, column 3; may be repeated
     #[arg(long, value_name = "CELL=NUMBER")]
     fix: Vec<Pin>,
-    /// Of the fillings that are turns, mirrorings or shifts of each other, only the smallest
+    /// Take turned, mirrored and shifted fillings as one, and keep the smallest
     #[arg(long)]
     distinct: bool,
 }

@@ -9,7 +9,7 @@ use super::board::{Board, Max};
 use crate::cli::summary::Summary;
 use crate::cli::{Exit, Session, terminal};
 
-/// Check fillings: print FILE:LINE: fault for each wrong one, and nothing else
+/// Check a file of fillings, and say what is wrong with each wrong one
 #[derive(clap::Args)]
 #[command(after_help = "\
 It reads what `prime list` writes as line, grid, csv or jsonl.
@@ -26,7 +26,7 @@ pub(in crate::cli) struct Args {
     max: Max,
     #[command(flatten)]
     board: Board,
-    /// Files of fillings; none, or -, is standard input
+    /// Files of fillings [default: -, which is standard input]
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     files: Vec<PathBuf>,
 }

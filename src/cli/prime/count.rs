@@ -14,7 +14,7 @@ use crate::cli::{Exit, Session};
 /// Count the fillings exactly
 #[derive(clap::Args)]
 #[command(after_help = "\
-A range as the shape, ring:A..B or ROWSxA..B, gives a line per length.
+A shape with a range, such as ring:4..20 or 2x1..9, gives a count for each length.
 
 Examples:
   gridmill prime count -n 1000
@@ -32,10 +32,10 @@ pub(in crate::cli) struct Args {
     board: Board,
     #[command(flatten)]
     how: How,
-    /// A line for each number in this cell, such as r1c1
+    /// Give a count for each number that this cell can hold; r1c1 is the first cell
     #[arg(long, value_name = "CELL")]
     by: Option<Cell>,
-    /// How to write the counts [default: by the ending of -o, or line]
+    /// How to write the counts [default: by the ending of -o, else line]
     #[arg(long, value_parser = Formats::LINES.parser())]
     format: Option<Format>,
     #[command(flatten)]

@@ -15,7 +15,7 @@ use crate::cli::{Exit, Session, terminal};
 /// Find one filling of a board of any size, or prove that there is none
 #[derive(clap::Args)]
 #[command(after_help = "\
-Exit 1 if there is none, and 2 if patience runs out first.
+The exit code is 1 if there is no filling, and 2 if --patience runs out first.
 
 Examples:
   gridmill prime find --shape 20x20 --format grid

@@ -11,7 +11,7 @@ use crate::cli::numbers::parse_count;
 use crate::cli::options::{Limit, When};
 use crate::cli::{Exit, Session};
 
-/// List every filling, in lexicographic order
+/// List every filling (every way to fill the board), in lexicographic order
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -12,13 +12,14 @@ const FORMATS: Formats = Formats(&[Format::Line, Format::Grid]);
 /// Show the digits that each cell has in some solution
 #[derive(clap::Args)]
 #[command(after_help = "\
-A line has a place for each digit of each cell, so 729 at 9×9. A record without a solution gets its verdict.
+A line has a character for each digit of each cell, which makes 729 at 9×9. For a puzzle without
+a solution, the line says why.
 
 Examples:
   gridmill sudoku candidates draft.txt --format grid
   gridmill sudoku candidates puzzles.csv -o marks.parquet")]
 pub(in crate::cli) struct Args {
-    /// grid draws them as rows [default: by the ending of -o, else line]
+    /// How to write them; grid draws them in rows [default: by the ending of -o, else line]
     #[arg(long, value_parser = FORMATS.parser())]
     format: Option<Format>,
     #[command(flatten)]

@@ -8,12 +8,12 @@ use crate::cli::{Exit, Session};
 use gridmill::Format;
 use gridmill::sudoku::write_canon;
 
-/// Print each puzzle's minlex form, which equivalent puzzles share
+/// Print each puzzle's canonical form, which is the same for equivalent puzzles
 #[derive(clap::Args)]
 #[command(after_help = "\
-It is the smallest string, blanks lowest, that comes of reordering bands, stacks, and the rows
-and columns in them, of transposing, and of relabelling the digits. It takes classic 4×4, 6×6
-and 9×9 puzzles.
+Puzzles are equivalent if renaming the digits, transposing, and reordering rows and columns
+without breaking the boxes turns one into the other. The canonical (minlex) form is the
+equivalent that sorts first, with blanks lowest. It takes classic 4×4, 6×6 and 9×9 puzzles.
 
 Examples:
   gridmill sudoku canon puzzles.txt

@@ -17,9 +17,9 @@ use gridmill::text::printable;
 /// Audit a data set, and score a model's predictions
 #[derive(clap::Args)]
 #[command(after_help = "\
-It prints FILE:LINE: fault for each fault, or in a table a row for each record. A record is at
+It prints each fault with its file and line, or in a table a row for each puzzle. A puzzle is at
 fault if it is unreadable, if its givens clash, if it has no solution or several, or if the
-solution or the prediction beside it does not complete it.
+solution or the model's prediction beside it is wrong.
 
 Examples:
   gridmill sudoku check train.csv test.csv
@@ -27,13 +27,13 @@ Examples:
   gridmill sudoku check replies.jsonl --keep-columns -o scores.parquet
   gridmill sudoku check inputs.npy --answers predictions.npy --offset 1")]
 pub(in crate::cli) struct Args {
-    /// Also report a puzzle that has a clue to spare
+    /// Also report a puzzle that has a clue which it does not need
     #[arg(long)]
     minimal: bool,
     /// The column or key that holds the answers to check, if its name does not show that
     #[arg(long, value_name = "NAME")]
     solution_column: Option<String>,
-    /// Score the predictions in FILE, whose record i answers record i
+    /// Score the predictions in FILE, one for each puzzle and in order
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
     /// A table has a row for each record [default: by the ending of -o, else line]

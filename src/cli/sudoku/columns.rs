@@ -9,7 +9,7 @@ use crate::cli::formats::Formats;
 
 #[derive(clap::Args)]
 pub(super) struct Arrays {
-    /// Write each grid in an array as a flag for each value of each cell
+    /// In an array, write a flag for each digit of each cell
     #[arg(long)]
     one_hot: bool,
 }
@@ -31,7 +31,7 @@ impl Arrays {
 
 #[derive(clap::Args)]
 pub(super) struct Columns {
-    /// Pass the input's other columns through, into CSV or another table
+    /// Copy the input's other columns into the output table
     #[arg(long)]
     keep_columns: bool,
     #[command(flatten)]

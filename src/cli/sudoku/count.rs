@@ -11,7 +11,7 @@ use gridmill::sudoku::Counter;
 
 const FORMATS: Formats = Formats(&[Format::Line, Format::Tdoku]);
 
-/// Count each puzzle's solutions: a number, or K+ once K were found
+/// Count each puzzle's solutions; a + after a count means that it stopped at the limit
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -21,7 +21,7 @@ pub(in crate::cli) struct Args {
     /// Stop counting a puzzle at K solutions, or `none` [default: 1000000]
     #[arg(long, value_name = "K")]
     limit: Option<Limit>,
-    /// tdoku writes puzzle:count, and :solution if it is unique [default: by the ending of -o, else line]
+    /// How to write the counts; tdoku is puzzle:count, and then :solution if there is just one [default: by the ending of -o, else line]
     #[arg(long, value_parser = FORMATS.parser())]
     format: Option<Format>,
     #[command(flatten)]

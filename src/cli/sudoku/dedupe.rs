@@ -14,11 +14,12 @@ use crate::cli::{Exit, Session};
 use gridmill::Format;
 use gridmill::sudoku::{Deduper, Input, Likeness, Sifted, Tally};
 
-/// Keep the first of each class of equivalent puzzles
+/// Remove duplicate puzzles, even if their digits are renamed or their rows reordered
 #[derive(clap::Args)]
 #[command(after_help = "\
-Lines and table rows come out as they were, under their header, and other formats as lines. In
-another table than their own, records keep their columns.
+It keeps the first of each group of equivalent puzzles: see `gridmill sudoku canon --help`. Lines
+and table rows come out as they were, under their header. Other formats come out as lines. If you
+ask for another kind of table, the records keep their columns.
 
 Examples:
   gridmill sudoku dedupe puzzles.txt -o distinct.txt
@@ -26,13 +27,13 @@ Examples:
   gridmill sudoku dedupe test.csv --against train.csv --by solution")]
 #[command(mut_args = super::kind::hide_rules)]
 pub(in crate::cli) struct Args {
-    /// Also drop what is equivalent to a puzzle in FILE; may be repeated
+    /// Also remove the puzzles that are in FILE; may be repeated
     #[arg(long, value_name = "FILE")]
     against: Vec<PathBuf>,
-    /// What must be equivalent for records to be alike; solutions are found, not read
+    /// Compare the puzzles, or their solutions, which gridmill finds itself
     #[arg(long, value_name = "PART", default_value = "puzzle", value_parser = one_of(Likeness::ALL))]
     by: Likeness,
-    /// A table with their columns, or as they came with line [default: by the ending of -o, else line]
+    /// How to write the records; line keeps them as they came [default: by the ending of -o, else line]
     #[arg(long, value_parser = Formats::LINES.parser())]
     format: Option<Format>,
     #[command(flatten)]

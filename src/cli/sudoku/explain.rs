@@ -22,13 +22,13 @@ Examples:
 r2c7 is the cell in row 2 and column 7. Boxes count from the top left, row by row.")]
 #[command(mut_args = super::kind::hide_other_kinds)]
 pub(in crate::cli) struct Args {
-    /// Stop after K steps; 1 is a hint
+    /// Stop after K steps; give 1 for a hint
     #[arg(long, value_name = "K", value_parser = parse_count::<u64>)]
     steps: Option<u64>,
     /// Stop before the first step above the rating R
     #[arg(long, value_name = "R", value_parser = super::rate::parse_rating)]
     up_to: Option<f64>,
-    /// A table has a row of data per puzzle [default: by the ending of -o, else text]
+    /// How to write the steps; a table has a row for each puzzle [default: by the ending of -o, else text]
     #[arg(long, value_parser = FORMATS.parser())]
     format: Option<Format>,
     #[command(flatten)]

@@ -15,7 +15,7 @@ use gridmill::sudoku::{Generator, Grade, Needs, Symmetry};
 
 const FORMATS: Formats = Formats(&[Format::Line, Format::Euler]);
 
-/// Make new puzzles with exactly one solution, minimal by default up to 16×16
+/// Make new puzzles with exactly one solution
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,22 +30,23 @@ pub(in crate::cli) struct Args {
     count: u64,
     #[command(flatten)]
     seed: Seed,
-    /// The symmetry of the clues' cells
+    /// The pattern that the clues form
     #[arg(long, value_name = "KIND", default_value = "none", value_parser = one_of(Symmetry::ALL))]
     symmetry: Symmetry,
-    /// How many clues: N, or A..B with both included, which stop the removal early; or ..B for
-    /// minimal puzzles with at most B
+    /// How many clues: N, or from A to B. With ..B, at most B, and all of them needed [default: up
+    /// to 16×16, every clue is needed]
     #[arg(long, value_name = "A..B", value_parser = clue_range)]
     clues: Option<RangeInclusive<usize>>,
-    /// The rating that `sudoku rate` gives each puzzle: easy, medium, hard or diabolical; or R,
-    /// A..B with both included, A.. or ..B
+    /// How hard, as `sudoku rate` says: easy, medium, hard or diabolical; a rating such as 4.2; or
+    /// a range A..B, A.. or ..B
     #[arg(long, value_name = "A..B", value_parser = rating_range)]
     rating: Option<RangeInclusive<f64>>,
-    /// The least that solves each puzzle. As ratings, singles is up to 2.3, locked is 1.7 to 2.8,
-    /// search is 2.0 and up, and deep-search, the hardest of search, is mostly 7.1 to 9.0
+    /// The weakest techniques that solve each puzzle: singles (ratings up to 2.3), locked
+    /// candidates (1.7 to 2.8), search (from 2.0), or deep search (mostly 7.1 to 9.0)
     #[arg(long, value_name = "LEVEL", value_parser = one_of(Needs::ALL))]
     needs: Option<Needs>,
-    /// A table adds the solutions; euler is rows under `Grid 01` [default: by the ending of -o, else line]
+    /// How to write the puzzles; a table has their solutions too, and euler is Project Euler's
+    /// layout [default: by the ending of -o, else line]
     #[arg(long, value_parser = FORMATS.parser())]
     format: Option<Format>,
     /// Add K to each cell of a grid in an array
@@ -59,7 +60,7 @@ pub(in crate::cli) struct Args {
     offset: i8,
     #[command(flatten)]
     arrays: Arrays,
-    /// Give up once N tries in a row miss the request, or never with `none`
+    /// Give up after N puzzles in a row that do not fit the options; none for never
     #[arg(long, value_name = "N", default_value = "1000000")]
     patience: Limit,
     #[command(flatten)]

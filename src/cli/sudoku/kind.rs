@@ -17,7 +17,7 @@ const MAX_MAP_BYTES: u64 = 1 << 16;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Size and rules")]
 struct Typed {
-    /// The side of the grid, from 4 to 25; a file mostly shows it
+    /// The grid's side, from 4 to 25 [default: as in the file, else 9]
     #[arg(long, value_name = "N")]
     size: Option<Size>,
     /// The rows and columns of a box [default: as square as can be, and wider than high]
@@ -26,7 +26,7 @@ struct Typed {
     /// The symbols in order, as in 0-9A-F, A-P or WXYZ; or numbers, as in 1-16
     #[arg(long, value_name = "LIST")]
     symbols: Option<Symbols>,
-    /// Further rules, as a list
+    /// Further rules, with commas between them
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Variants)]
     variant: Vec<Variant>,
     /// Jigsaw regions in place of the boxes: a string or a file, with a symbol for each cell's region

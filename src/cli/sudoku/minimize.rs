@@ -7,11 +7,11 @@ use crate::cli::{Exit, Session};
 use gridmill::Format;
 use gridmill::sudoku::write_minimal;
 
-/// Remove clues from each puzzle until none can go
+/// Remove the clues that each puzzle does not need
 #[derive(clap::Args)]
 #[command(after_help = "\
-The solution stays the same, and the only one. A record without exactly one gets its verdict.
-Only clues go; cages, lines and other rules stay. Past 16×16, one puzzle can take hours.
+Each puzzle keeps its one solution. If it has none or several, its line says so instead.
+Cages, lines and other rules stay. Past 16×16, one puzzle can take hours.
 
 Examples:
   gridmill sudoku minimize puzzles.txt

@@ -72,20 +72,20 @@ impl Command {
 /// The puzzle files of a command.
 #[derive(Clone, clap::Args)]
 pub(super) struct Files {
-    /// Puzzle files, in any format that gridmill reads, or puzzles; none or - is standard input
+    /// Puzzle files in any common format, or puzzles [default: -, which is standard input]
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub paths: Vec<PathBuf>,
     /// The files' format, if detection gets it wrong
     #[arg(long, value_name = "KIND", default_value = "auto", hide_default_value = true,
         value_parser = one_of(InputFormat::ALL))]
     pub input_format: InputFormat,
-    /// The puzzles' column, by name or number, if that is ambiguous
+    /// The name or number of the column with the puzzles
     #[arg(long)]
     pub column: Option<String>,
-    /// Read no rule from this key or column, such as rules or variant; it may be repeated
+    /// Say that this key or column, such as rules or variant, holds no rule; may be repeated
     #[arg(long, value_name = "KEY")]
     pub ignore: Vec<String>,
-    /// Numbers in arrays and lists are the cell's value plus K, blanks included
+    /// Arrays and lists store each cell as its digit plus K, and a blank as K
     #[arg(
         long,
         value_name = "K",

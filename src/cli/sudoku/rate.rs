@@ -23,7 +23,7 @@ Grades: easy below 1.5, medium below 2.5, hard below 5.0, else diabolical.
 Ratings are exact. With --up-to, one such as 9.5+ is a lower bound.")]
 #[command(mut_args = super::kind::hide_other_kinds)]
 pub(in crate::cli) struct Args {
-    /// Stop at the first step above R, and give R as a bound; 9.5 is quick for any puzzle
+    /// Stop at the first step that is harder than R, and print R+; 9.5 is quick for any puzzle
     #[arg(long, value_name = "R", value_parser = parse_rating)]
     up_to: Option<f64>,
     /// forum is `PUZZLE ED=11.9/11.9/11.3`: the hardest step, the hardest up to the first digit, and

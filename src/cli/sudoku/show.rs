@@ -29,7 +29,7 @@ pub(in crate::cli) struct Args {
     /// The heading of a booklet's pages [default: Sudoku]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// Rate a booklet's puzzles up to R, and give harder ones a bound [default: 9.5]
+    /// Rate a booklet's puzzles only up to R, and mark harder ones R+ [default: 9.5]
     #[arg(long, value_name = "R", value_parser = super::rate::parse_rating)]
     up_to: Option<f64>,
     #[command(flatten)]

@@ -10,11 +10,11 @@ use crate::cli::{Exit, Session};
 use gridmill::Format;
 use gridmill::sudoku::Shuffler;
 
-/// Print random equivalents of each puzzle, with its solution in step
+/// Disguise each puzzle, and its solution, by renaming digits and reordering rows and columns
 #[derive(clap::Args)]
 #[command(after_help = "\
-A line is `puzzle`, or `puzzle,solution` if the record has one. Bands, stacks and the lines in
-them are reordered, a grid with square boxes is transposed or not, and the digits are relabelled.
+A line is `puzzle`, or `puzzle,solution` if the record has one. Each copy is drawn at random
+from the equivalent puzzles: see `gridmill sudoku canon --help`.
 It takes classic puzzles of every size.
 
 Examples:

@@ -12,7 +12,7 @@ use gridmill::sudoku::{Method, Solver};
 
 const FORMATS: Formats = Formats(&[Format::Line, Format::Grid, Format::Golf]);
 
-/// Solve puzzles and prove each solution unique: line i answers record i
+/// Solve puzzles, with a line for each, and prove each solution unique
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

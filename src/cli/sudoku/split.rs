@@ -11,11 +11,11 @@ use crate::cli::{Exit, Session, terminal};
 use gridmill::Format;
 use gridmill::sudoku::{Divided, Likeness, Parts, Splitter};
 
-/// Give each record a part, such as train or test, so that no class of puzzles is in two
+/// Divide a set into parts, such as train and test, that share no equivalent puzzles
 #[derive(clap::Args)]
 #[command(after_help = "\
-A record's part follows from the seed and its canonical form: it is the same in any file, in any
-order, and in every later release. It takes classic 4×4, 6×6 and 9×9 puzzles.
+A puzzle's part depends only on the options and on its canonical form. It is the same in any
+file, and in every later release. It takes classic 4×4, 6×6 and 9×9 puzzles.
 
 Examples:
   gridmill sudoku split all.csv --parts train=9,test=1 --keep-columns -o marked.parquet
@@ -28,10 +28,11 @@ pub(in crate::cli) struct Args {
     /// Each seed gives another split
     #[arg(long, value_name = "S", default_value = "0")]
     seed: u64,
-    /// What parts must not share, as for dedupe [default: solution at 9×9, puzzle below]
+    /// Keep equivalent puzzles together, or puzzles with equivalent solutions [default: solution
+    /// at 9×9, else puzzle]
     #[arg(long, value_name = "WHAT", value_parser = one_of(Likeness::ALL))]
     by: Option<Likeness>,
-    /// Write the records of this part, as dedupe writes them
+    /// Write this part's records, instead of each record's part
     #[arg(long, value_name = "PART")]
     only: Option<String>,
     /// How to write the parts or the records [default: by the ending of -o, else line]
