@@ -10,7 +10,6 @@ pub(super) mod branching;
 mod cycles;
 pub(super) mod linear;
 pub(super) mod nested;
-pub(super) mod set;
 mod splits;
 pub(super) mod strand;
 pub(super) mod trace;

@@ -1,11 +1,11 @@
 //! What one assumption led to: its facts in the order found, and what each rests on.
 
-use super::set::Set;
+use crate::bits::BitSet;
 use crate::sudoku::logic::argument::Fact;
 use crate::sudoku::logic::groups::Group;
 
 /// A set of nodes. A dynamic strand has one for each candidate at most, and one for a contradiction.
-pub(super) type Nodes = Set<{ 730_usize.div_ceil(64) }>;
+pub(super) type Nodes = BitSet<{ 730_usize.div_ceil(64) }>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::sudoku::logic) enum Cause {

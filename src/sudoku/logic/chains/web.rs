@@ -9,7 +9,7 @@
 //! z ─strikes→ C ═link═ b ─strikes→ a ═link═ T ─strikes→ z        (capitals are true)
 //! ```
 
-use super::set::Set;
+use crate::bits::BitSet;
 use crate::sudoku::logic::argument::Rules;
 use crate::sudoku::logic::groups::{Candidate, Cells, cells};
 use crate::sudoku::logic::position::Position;
@@ -19,13 +19,14 @@ pub(super) struct Census<'a, const WORDS: usize> {
     pub position: &'a Position,
     pub wrong: Vec<Candidate>,
     /// For each group, its false members, and the cell of its true one.
-    members: [Set<WORDS>; 324],
+    members: [BitSet<WORDS>; 324],
     true_cell: [u8; 324],
 }
 
 impl<'a, const WORDS: usize> Census<'a, WORDS> {
     pub fn new(position: &'a Position, wrong: Vec<Candidate>) -> Self {
-        let mut census = Self { position, wrong, members: [Set::EMPTY; 324], true_cell: [0; 324] };
+        let mut census =
+            Self { position, wrong, members: [BitSet::EMPTY; 324], true_cell: [0; 324] };
         for (number, candidate) in census.wrong.iter().enumerate() {
             for (group, _) in candidate.seats() {
                 census.members[group.index()].flip(number);
@@ -40,13 +41,13 @@ impl<'a, const WORDS: usize> Census<'a, WORDS> {
     }
 
     /// The false candidates in the groups through which `candidate` strikes.
-    fn around(&self, candidate: Candidate, rules: Rules) -> Set<WORDS> {
+    fn around(&self, candidate: Candidate, rules: Rules) -> BitSet<WORDS> {
         let seats = candidate.seats()[rules.striking_seats()].iter();
-        seats.fold(Set::EMPTY, |set, (group, _)| set | self.members[group.index()])
+        seats.fold(BitSet::EMPTY, |set, (group, _)| set | self.members[group.index()])
     }
 
     /// The other false candidates that false candidate `number` strikes.
-    pub fn rivals(&self, number: usize, rules: Rules) -> Set<WORDS> {
+    pub fn rivals(&self, number: usize, rules: Rules) -> BitSet<WORDS> {
         let mut rivals = self.around(self.wrong[number], rules);
         rivals.flip(number);
         rivals
@@ -75,11 +76,11 @@ pub(super) struct Web<'a, const WORDS: usize> {
     /// The number of links that `forcing` looks through.
     pub depth: usize,
     /// What each true candidate strikes at once.
-    pub struck_at_once: ByCell<Set<WORDS>>,
+    pub struck_at_once: ByCell<BitSet<WORDS>>,
     /// What it strikes through one link fewer than `depth`, or fewer still.
-    pub struck: ByCell<Set<WORDS>>,
+    pub struck: ByCell<BitSet<WORDS>>,
     /// The false candidates that force it.
-    pub forcing: ByCell<Set<WORDS>>,
+    pub forcing: ByCell<BitSet<WORDS>>,
 }
 
 impl<'a, const WORDS: usize> Web<'a, WORDS> {
@@ -87,7 +88,7 @@ impl<'a, const WORDS: usize> Web<'a, WORDS> {
     pub fn new(census: &'a Census<'a, WORDS>, rules: Rules) -> Self {
         let position = census.position;
         let mut links = Vec::with_capacity(census.wrong.len());
-        let (mut linked, mut first_link) = (Set::<WORDS>::EMPTY, [0_u16; 729]);
+        let (mut linked, mut first_link) = (BitSet::<WORDS>::EMPTY, [0_u16; 729]);
         for (number, candidate) in census.wrong.iter().enumerate() {
             let seats = candidate.seats();
             let mut strikers: [u8; 4] =
@@ -108,11 +109,11 @@ impl<'a, const WORDS: usize> Web<'a, WORDS> {
                 first_link[number] = first as u16;
             }
         }
-        let mut struck = [Set::EMPTY; 81];
+        let mut struck = [BitSet::EMPTY; 81];
         for cell in cells(position.empty) {
             struck[cell] = census.around(position.answer(cell), rules);
         }
-        let (mut bridges, mut forcing) = (Vec::with_capacity(4 * links.len()), [Set::EMPTY; 81]);
+        let (mut bridges, mut forcing) = (Vec::with_capacity(4 * links.len()), [BitSet::EMPTY; 81]);
         for link in &links {
             let rivals = census.rivals(link.number.into(), rules);
             forcing[usize::from(link.cell)] |= rivals;
@@ -145,11 +146,12 @@ impl<'a, const WORDS: usize> Web<'a, WORDS> {
     /// The first candidate whose truth, or falsehood, leads to its opposite at this depth.
     pub fn first_refuted(&self) -> Option<Candidate> {
         let by_cell = self.forcing.iter().zip(&self.struck_at_once);
-        let refuted = by_cell.fold(Set::EMPTY, |all, (&forcing, &struck)| all | forcing & struck);
+        let refuted =
+            by_cell.fold(BitSet::EMPTY, |all, (&forcing, &struck)| all | forcing & struck);
         let first_false = self.census.wrong[refuted.numbers().next()?];
         // A chain that ends in its own link can as well be read from that link's true end.
         let true_ends = self.links.iter().filter_map(|link| {
-            let mut own = Set::EMPTY;
+            let mut own = BitSet::EMPTY;
             own.flip(link.number.into());
             let cell = usize::from(link.cell);
             (!(self.forcing[cell] & own).is_empty()).then(|| self.census.position.answer(cell))

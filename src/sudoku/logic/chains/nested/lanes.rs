@@ -1,6 +1,6 @@
 //! What each of many assumptions strikes by dynamic chains. A bit of a vector is an assumption.
 //!
-//! For each candidate, one vector has the lanes where it is true, and one those where it is not yet
+//! For each candidate, one vector has the lanes where it is true, and one those where it is
 //! false. A pass over the groups does for all lanes what a trace does for one, but keeps no reasons.
 
 use crate::simd::{Kernel, Simd, Vector};
@@ -40,8 +40,8 @@ impl Kernel for Lanes<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Vec<usize> {
-        let (zero, words, mut doubtful) = (simd.narrow_zero(), self.words, Vec::new());
-        let (lanes, all) = (S::Narrow::BITS, zero.splat(0xff));
+        let (zero, words, mut doubtful) = (simd.splat(0), self.words, Vec::new());
+        let (lanes, all) = (S::Vector::BITS, zero.splat(0xff));
         let mut states = Vec::new();
         for (batch, assumptions) in self.assumptions.chunks(lanes).enumerate() {
             states.clear();
@@ -49,7 +49,7 @@ impl Kernel for Lanes<'_> {
             for (lane, &(number, holds)) in assumptions.iter().enumerate() {
                 let state = &mut states[usize::from(number)];
                 let vector = if holds { &mut state.holds } else { &mut state.struck };
-                S::Narrow::bytes_mut(std::slice::from_mut(vector))[lane / 8] |= 1 << (lane % 8);
+                S::Vector::bytes_mut(std::slice::from_mut(vector))[lane / 8] |= 1 << (lane % 8);
             }
             let mut flags = Flags { failed: zero, settled: zero };
             loop {
@@ -117,7 +117,7 @@ fn word<V: Vector>(vector: &V, at: usize) -> u64 {
 fn transpose<V: Vector>(block: &mut [State<V>; 64]) {
     for step in 0..6 {
         let width = 1 << step;
-        let low_halves = [(u64::MAX / ((1 << width) + 1)).to_le_bytes(); 4];
+        let low_halves = [(u64::MAX / ((1 << width) + 1)).to_le_bytes(); 8];
         let low_halves = block[0].struck.load(low_halves.as_flattened());
         for pair in 0..32 {
             let at = pair + (pair & !(width - 1));

@@ -3,26 +3,27 @@
 //! Only a candidate with a link can be forced, so the chains are closed among those few first.
 
 use super::numbering::Numbering;
-use crate::sudoku::logic::chains::set::Set;
+use crate::bits::BitSet;
 use crate::sudoku::logic::groups::{Group, lowest};
 use crate::sudoku::logic::position::Position;
 
 pub(super) struct Links<const WORDS: usize> {
     /// The candidates that have a link.
-    pub linked: Set<WORDS>,
+    pub linked: BitSet<WORDS>,
     /// For each candidate, what is struck if it is true.
-    pub struck_if_true: Vec<Set<WORDS>>,
+    pub struck_if_true: Vec<BitSet<WORDS>>,
     /// And if it is false.
-    pub struck_if_false: Vec<Set<WORDS>>,
+    pub struck_if_false: Vec<BitSet<WORDS>>,
     /// For each candidate, the other ends of its links.
-    pub partners: Vec<Set<WORDS>>,
+    pub partners: Vec<BitSet<WORDS>>,
     /// The candidates that strike themselves.
-    pub refuted: Set<WORDS>,
+    pub refuted: BitSet<WORDS>,
 }
 
 impl<const WORDS: usize> Links<WORDS> {
-    pub fn new(numbering: &Numbering<WORDS>, position: &Position, open: Set<WORDS>) -> Self {
-        let (mut linked, mut partners) = (Set::EMPTY, vec![Set::EMPTY; numbering.rivals.len()]);
+    pub fn new(numbering: &Numbering<WORDS>, position: &Position, open: BitSet<WORDS>) -> Self {
+        let (mut linked, mut partners) =
+            (BitSet::EMPTY, vec![BitSet::EMPTY; numbering.rivals.len()]);
         let (mut pairs, mut found) = ([Group::default(); 324], 0);
         for group in (0..324).map(Group::at) {
             pairs[found] = group;
@@ -42,7 +43,7 @@ impl<const WORDS: usize> Links<WORDS> {
             }
         }
         // If `from` is false, `to` is true, and strikes `next`, whose being false strikes more.
-        let (mut struck_if_false, mut edges) = (vec![Set::EMPTY; partners.len()], Vec::new());
+        let (mut struck_if_false, mut edges) = (vec![BitSet::EMPTY; partners.len()], Vec::new());
         for &(from, to) in &links {
             struck_if_false[from] |= struck_if_true[to];
         }
@@ -52,7 +53,7 @@ impl<const WORDS: usize> Links<WORDS> {
             edges.extend(onward.map(|next| (from, next)));
         }
         loop {
-            let mut gained = Set::EMPTY;
+            let mut gained = BitSet::EMPTY;
             for &(from, next) in &edges {
                 let more = struck_if_false[next];
                 gained |= more.without(struck_if_false[from]);
@@ -63,7 +64,7 @@ impl<const WORDS: usize> Links<WORDS> {
             }
             edges.reverse();
         }
-        let mut refuted = Set::EMPTY;
+        let mut refuted = BitSet::EMPTY;
         for number in open.numbers() {
             let at_once = struck_if_true[number];
             let onward = (at_once & linked).numbers().map(|next| struck_if_false[next]);

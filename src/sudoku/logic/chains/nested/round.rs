@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use crate::bits::BitSet;
 use crate::sudoku::logic::argument::{Argument, Fact};
-use crate::sudoku::logic::chains::set::Set;
 use crate::sudoku::logic::chains::strand::{Cause, Node, Weight};
 use crate::sudoku::logic::groups::{Candidate, Group};
 use crate::sudoku::logic::position::Position;
 
-pub(in crate::sudoku::logic) type Groups = Set<{ 324_usize.div_ceil(64) }>;
+pub(in crate::sudoku::logic) type Groups = BitSet<{ 324_usize.div_ceil(64) }>;
 
 pub(super) struct Chain {
     pub argument: Argument,

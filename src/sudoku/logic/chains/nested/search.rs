@@ -11,8 +11,8 @@ use super::round::{Chain, Round};
 use super::survey::{Survey, contradiction_size};
 use super::{Chains, chains_of, forcing};
 use crate::Result;
+use crate::bits::BitSet;
 use crate::sudoku::logic::argument::{Argument, Fact, Rules};
-use crate::sudoku::logic::chains::set::Set;
 use crate::sudoku::logic::chains::splits;
 use crate::sudoku::logic::chains::trace::Trace;
 use crate::sudoku::logic::groups::Group;
@@ -120,14 +120,14 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
     }
 
     /// There is no forcing chain in `position`, so no static strand has a contradiction.
-    fn static_round(&self, position: &Position, open: Set<WORDS>) -> Round {
+    fn static_round(&self, position: &Position, open: BitSet<WORDS>) -> Round {
         let struck = Links::new(&self.numbering, position, open).struck_if_true;
         let survey = Survey::new(&self.numbering, position, Rules::Static);
         let struck = |case: Fact| struck[self.numbering.of(case.candidate())];
         self.weigh_splits(position, Rules::Static, survey, &struck)
     }
 
-    fn dynamic_round(&self, position: &Position, open: Set<WORDS>) -> Round {
+    fn dynamic_round(&self, position: &Position, open: BitSet<WORDS>) -> Round {
         let numbering = &self.numbering;
         let (mut groups, mut partners) =
             (<[Vec<u16>; 10]>::default(), vec![(0_u16, 0_u8); numbering.candidates.len()]);
@@ -169,15 +169,15 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         doubtful.into_iter().for_each(|lane| is_doubtful[lane] = true);
         let mut survey = Survey::new(numbering, position, Rules::Dynamic);
         let mut trace = Trace::new(position, Rules::Dynamic);
-        let mut struck = vec![Set::EMPTY; lane_of.len()];
+        let mut struck = vec![BitSet::EMPTY; lane_of.len()];
         for (fact, lane) in lane_of.into_iter().enumerate().filter(|&(_, lane)| lane != u16::MAX) {
-            struck[fact] = Set(sets[usize::from(lane)]);
+            struck[fact] = BitSet(sets[usize::from(lane)]);
             if is_doubtful[usize::from(lane)] {
                 trace.follow(Fact::new(numbering.candidates[fact / 2], fact % 2 == 1), usize::MAX);
                 // A contradiction may have come before a true candidate struck its rivals.
                 let [made_false, made_true] = survey.add(trace.strand.clone());
                 let cell = |at: usize| numbering.members[numbering.candidates[at].cell()];
-                let cells = made_true.numbers().fold(Set::EMPTY, |all, at| all | cell(at));
+                let cells = made_true.numbers().fold(BitSet::EMPTY, |all, at| all | cell(at));
                 struck[fact] = made_false | (cells & open).without(made_true);
             }
         }
@@ -190,12 +190,12 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         position: &Position,
         rules: Rules,
         mut survey: Survey<WORDS>,
-        struck: &dyn Fn(Fact) -> Set<WORDS>,
+        struck: &dyn Fn(Fact) -> BitSet<WORDS>,
     ) -> Round {
         let mut trace = Trace::new(position, rules);
         for (turn, split) in splits::all(position, rules).into_iter().enumerate() {
             let cases = split.cases(position);
-            if cases.clone().map(struck).reduce(|a, b| a & b).is_none_or(Set::is_empty) {
+            if cases.clone().map(struck).reduce(|a, b| a & b).is_none_or(BitSet::is_empty) {
                 continue;
             }
             for case in cases {
@@ -209,7 +209,7 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         survey.into_round()
     }
 
-    fn nested_round(&self, position: &Position, open: Set<WORDS>, level: u8) -> Result<Round> {
+    fn nested_round(&self, position: &Position, open: BitSet<WORDS>, level: u8) -> Result<Round> {
         let rules = Rules::Nested(level);
         let mut survey = Survey::new(&self.numbering, position, rules);
         let mut trace = Trace::new(position, rules);

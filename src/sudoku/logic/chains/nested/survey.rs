@@ -3,8 +3,8 @@
 
 use super::numbering::Numbering;
 use super::round::{Footprint, Round, victims_of};
+use crate::bits::BitSet;
 use crate::sudoku::logic::argument::{Argument, Fact, Rules, Split};
-use crate::sudoku::logic::chains::set::Set;
 use crate::sudoku::logic::chains::splits::{Kind, Outline};
 use crate::sudoku::logic::chains::strand::Strand;
 use crate::sudoku::logic::position::Position;
@@ -36,7 +36,7 @@ pub(super) struct Survey<'a, const WORDS: usize> {
     rules: Rules,
     strands: Vec<Strand>,
     /// For each strand, the candidates that it makes false, and true.
-    reached: Vec<[Set<WORDS>; 2]>,
+    reached: Vec<[BitSet<WORDS>; 2]>,
     /// A row for each strand: for each fact that it reaches, the node and its size.
     nodes: Vec<(u16, u16)>,
     /// For each fact, its strand.
@@ -58,9 +58,9 @@ impl<'a, const WORDS: usize> Survey<'a, WORDS> {
     }
 
     /// Takes a strand, and notes its contradiction. Returns what it makes false, and true.
-    pub fn add(&mut self, strand: Strand) -> [Set<WORDS>; 2] {
+    pub fn add(&mut self, strand: Strand) -> [BitSet<WORDS>; 2] {
         let (assumption, row) = (strand.nodes[0].fact, self.nodes.len());
-        let mut reached = [Set::EMPTY; 2];
+        let mut reached = [BitSet::EMPTY; 2];
         self.nodes.resize(row + self.findings.len(), (0, 0));
         for (at, node) in (0..).zip(strand.sound_nodes()) {
             let fact = self.numbering.of_fact(node.fact);
@@ -91,7 +91,7 @@ impl<'a, const WORDS: usize> Survey<'a, WORDS> {
         let mut least = limit;
         for holds in [true, false] {
             let reached = |&case: &usize| self.reached[case][usize::from(holds)];
-            let agreed = cases.iter().map(reached).reduce(|a, b| a & b).unwrap_or(Set::EMPTY);
+            let agreed = cases.iter().map(reached).reduce(|a, b| a & b).unwrap_or(BitSet::EMPTY);
             for number in agreed.numbers() {
                 let fact = 2 * number + usize::from(holds);
                 let end = |case: usize| self.nodes[case * facts + fact];
