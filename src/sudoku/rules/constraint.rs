@@ -50,7 +50,7 @@ pub(crate) enum Rule {
     Difference(u8),
     Ratio(u8),
     Xv(u8),
-    /// The first cell is greater than each other.
+    /// The first cell is greater than the second.
     Greater,
     /// For each cell and the next.
     Pair(Box<Relation>),
@@ -157,7 +157,9 @@ impl Constraint {
             Rule::DoubleArrow | Rule::Between | Rule::Lockout(_) if count < 2 => "needs two ends",
             Rule::Entropic if !side.is_multiple_of(3) => "needs a side that 3 divides",
             Rule::Modular(0) => "needs a modulus from 1",
-            Rule::Difference(_) | Rule::Ratio(_) | Rule::Xv(_) if count != 2 => "needs two cells",
+            Rule::Difference(_) | Rule::Ratio(_) | Rule::Xv(_) | Rule::Greater if count != 2 => {
+                "needs two cells"
+            }
             Rule::Quadruple(digits) if digits.len() > 4 => "has more than four digits",
             Rule::SameValues(groups) if !count.is_multiple_of(*groups) => {
                 "needs groups of one size"
@@ -190,16 +192,3 @@ pub(crate) fn runs<'a, T>(
 ) -> impl Iterator<Item = &'a [T]> {
     lengths.iter().map_while(move |&length| items.split_off(..length))
 }
-
-/// Each pair of cells that one of the `steps` joins, as rows down and columns to the right.
-pub(crate) fn pairs_apart(side: usize, steps: &[(usize, isize)]) -> impl Iterator<Item = [u8; 2]> {
-    (0..side * side).flat_map(move |cell| {
-        steps.iter().filter_map(move |&(down, right)| {
-            let (row, column) = (cell / side + down, (cell % side).checked_add_signed(right)?);
-            (row.max(column) < side).then_some([cell as u8, (row * side + column) as u8])
-        })
-    })
-}
-
-/// The steps between cells with a common side.
-pub(crate) const SIDE_BY_SIDE: &[(usize, isize)] = &[(0, 1), (1, 0)];

@@ -1,11 +1,11 @@
-//! Writes rules as a constraint string of Interactive Sudoku Solver (ISS), and knows how those name
-//! cells and lines.
+//! Writes rules as a constraint string of Interactive Sudoku Solver (ISS).
 
 use std::fmt::Write;
 
 use super::Rules;
-use super::constraint::{Cells, Constraint, MAX_SIDE, Relation, Rule, runs};
-use super::parts::in_ratio;
+use super::constraint::{Constraint, MAX_SIDE, Relation, Rule, runs};
+use super::geometry::{cut, diagonal_from, line, square_from, touch};
+use super::parts::{EVEN, ODD, in_ratio};
 use super::variant::Variant;
 use crate::bits::bits;
 use crate::sudoku::size::Size;
@@ -61,16 +61,16 @@ fn item(size: Size, rules: &Rules, Constraint { rule, cells }: &Constraint) -> O
     let pairs = |relation: &Relation, groups: Vec<String>| {
         format!(".Pair~{}~_{}", key(side, relation), groups.join("~"))
     };
-    let parity = |digits: u32| {
+    let parity = |digits: u16| {
         cells
             .iter()
-            .map(|&cell| with_digits(side, cell, digits & size.all_marks()))
+            .map(|&cell| with_digits(side, cell, u32::from(digits) & size.all_marks()))
             .collect::<String>()
     };
     let equal_sums = |lengths| {
         format!(".EqualSum{}", runs(cells, lengths).map(names).collect::<Vec<_>>().join("~-"))
     };
-    let are_neighbours = cells[1..].iter().all(|&other| touch(side, cells[0], other));
+    let are_neighbours = matches!(cells[..], [a, b] if touch(side, a, b));
     // The name of the row or column that the cells are, and whether they run backwards.
     let line = || {
         let all = (0..side).flat_map(|index| [('R', index), ('C', index)]);
@@ -91,8 +91,8 @@ fn item(size: Size, rules: &Rules, Constraint { rule, cells }: &Constraint) -> O
         })
     };
     let head = match rule {
-        Rule::Odd => return Some(format!(".{}", parity(0x5555))),
-        Rule::Even => return Some(format!(".{}", parity(0xaaaa))),
+        Rule::Odd => return Some(format!(".{}", parity(ODD))),
+        Rule::Even => return Some(format!(".{}", parity(EVEN))),
         Rule::Distinct => "AllDifferent".to_owned(),
         Rule::Diagonal => return Some(format!(".Diagonal~{}", if cells[0] == 0 { -1 } else { 1 })),
         Rule::Cage(total) => format!("Cage~{}", total.unwrap_or(0)),
@@ -151,7 +151,7 @@ fn item(size: Size, rules: &Rules, Constraint { rule, cells }: &Constraint) -> O
         Rule::Xv(10) if are_neighbours => "X".to_owned(),
         Rule::Xv(5) if are_neighbours => "V".to_owned(),
         Rule::Xv(total) => format!("Sum~{total}"),
-        Rule::Greater => (are_neighbours && cells.len() > 1).then(|| "GreaterThan".to_owned())?,
+        Rule::Greater => are_neighbours.then(|| "GreaterThan".to_owned())?,
         Rule::Pair(relation) => return Some(pairs(relation, vec![names(cells)])),
         Rule::AllPairs(relation) => format!("PairX~{}~_", key(side, relation)),
         Rule::Unmarked(relation) => {
@@ -202,49 +202,4 @@ fn key(side: usize, relation: &Relation) -> String {
         |at: usize| usize::from(at < side * side && relation.0[at / side] >> (at % side) & 1 == 1);
     let six = |start: usize| (0..6).map(|i| bit(start + i) << i).sum::<usize>();
     (0..side * side).step_by(6).map(|start| char::from(KEY_ALPHABET[six(start)])).collect()
-}
-
-/// Whether two cells have a common side.
-pub(crate) fn touch(side: usize, a: u8, b: u8) -> bool {
-    let (a, b) = (usize::from(a), usize::from(b));
-    (a / side).abs_diff(b / side) + (a % side).abs_diff(b % side) == 1
-}
-
-/// The cells of a row or a column, by its `index` from 0.
-pub(crate) fn line(side: usize, is_row: bool, index: usize) -> Cells {
-    (0..side).map(|at| if is_row { index * side + at } else { at * side + index } as u8).collect()
-}
-
-/// The four cells whose top left is `corner`, if they are on the board.
-pub(crate) fn square_from(side: usize, corner: u8) -> Option<Cells> {
-    let corner = usize::from(corner);
-    let fits = (corner / side).max(corner % side) + 1 < side;
-    fits.then(|| [0, 1, side, side + 1].iter().map(|step| (corner + step) as u8).collect())
-}
-
-/// The cells from a row and a column to the border, by steps of so many rows and columns.
-pub(crate) fn ray(side: usize, (row, column): (i32, i32), (down, right): (i32, i32)) -> Cells {
-    let places = (0..side as i32).map(|steps| (row + steps * down, column + steps * right));
-    let on_board =
-        places.take_while(|&(row, column)| row.min(column) >= 0 && row.max(column) < side as i32);
-    on_board.map(|(row, column)| (row * side as i32 + column) as u8).collect()
-}
-
-/// The diagonal that a cell of the border names. Each edge has its own direction.
-pub(crate) fn diagonal_from(side: usize, start: u8) -> Option<Cells> {
-    let (row, column, last) =
-        (i32::from(start) / side as i32, i32::from(start) % side as i32, side as i32 - 1);
-    let step = match (row, column) {
-        (_, 0) if row < last => (1, 1),
-        (0, _) => (1, -1),
-        _ if column == last && row < last => (-1, -1),
-        _ if row == last && 0 < column && column < last => (-1, 1),
-        _ => return None,
-    };
-    Some(ray(side, (row, column), step))
-}
-
-/// The lengths of the pieces into which the borders of the regions cut a line.
-pub(crate) fn cut(cells: &[u8], region_of: impl Fn(usize) -> usize) -> Vec<usize> {
-    cells.chunk_by(|&a, &b| region_of(a.into()) == region_of(b.into())).map(<[u8]>::len).collect()
 }

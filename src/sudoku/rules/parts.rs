@@ -1,8 +1,16 @@
 //! Each rule in the few terms that the search knows.
 
+use super::Rules;
 use super::automata::Automaton;
-use super::constraint::{Cells, Constraint, Relation, Rule, SIDE_BY_SIDE, pairs_apart, runs};
+use super::constraint::{Cells, Constraint, Relation, Rule, runs};
+use super::geometry::{SIDE_BY_SIDE, pairs_apart};
 use super::variant::Variant;
+use crate::sudoku::size::Size;
+
+/// Sets of digits, as a bit each.
+pub(super) const ODD: u16 = 0x5555;
+pub(super) const EVEN: u16 = !ODD;
+const DECIMAL: u16 = 0x1ff;
 
 /// One demand on some cells. A rule holds exactly if all its parts do.
 pub(crate) enum Part<'a> {
@@ -27,6 +35,14 @@ pub(crate) enum Part<'a> {
 /// Takes the parts of rules.
 pub(crate) type Take<'a> = &'a mut dyn FnMut(Part<'_>);
 
+impl Rules {
+    /// Gives `take` all that the rules demand beyond their units.
+    pub(crate) fn parts(&self, size: Size, take: Take) {
+        self.variants().for_each(|variant| variant.parts(size.side(), take));
+        self.constraints().iter().for_each(|constraint| constraint.parts(size.side(), take));
+    }
+}
+
 impl Constraint {
     pub(super) fn parts(&self, side: usize, take: Take) {
         let (cells, count) = (&self.cells[..], self.cells.len());
@@ -35,8 +51,8 @@ impl Constraint {
         let ends_first = || ends.iter().chain(inner).copied().collect::<Cells>();
         let mirrored = || (0..count / 2).map(|i| [cells[i], cells[count - 1 - i]]);
         match &self.rule {
-            Rule::Odd => take(Part::Only(cells, 0x5555)),
-            Rule::Even => take(Part::Only(cells, 0xaaaa)),
+            Rule::Odd => take(Part::Only(cells, ODD)),
+            Rule::Even => take(Part::Only(cells, EVEN)),
             Rule::Distinct | Rule::Diagonal | Rule::Cage(None) => take(Part::Differ(cells)),
             Rule::Cage(Some(total)) => {
                 take(Part::Differ(cells));
@@ -53,7 +69,7 @@ impl Constraint {
             Rule::Arrow(bulb) => {
                 let (pill, shaft) = cells.split_at(*bulb);
                 let number = pill.iter().rev().copied().zip([-1, -10, -100]);
-                take(Part::Only(&pill[1..], 0x1ff));
+                take(Part::Only(&pill[1..], DECIMAL));
                 take(Part::Sum(&mut number.chain(times(1, shaft)), 0));
             }
             Rule::DoubleArrow => equal_sums(vec![&ends[..], inner], take),
@@ -89,10 +105,7 @@ impl Constraint {
                 take(Part::Chain(cells, &Relation::of(side, |a, b| a.abs_diff(b) == *gap)))
             }
             Rule::Ratio(ratio) => take(Part::Chain(cells, &in_ratio(side, *ratio))),
-            Rule::Greater => {
-                let greater = Relation::of(side, |a, b| a > b);
-                cells[1..].iter().for_each(|&less| take(Part::Chain(&[cells[0], less], &greater)));
-            }
+            Rule::Greater => take(Part::Chain(cells, &Relation::of(side, |a, b| a > b))),
             Rule::Pair(relation) => take(Part::Chain(cells, relation)),
             Rule::AllPairs(relation) => take(Part::Mutual(cells, relation)),
             Rule::Unmarked(relation) => {
@@ -135,7 +148,7 @@ impl Constraint {
 
 impl Variant {
     /// Those beyond its units.
-    pub(super) fn parts(self, side: usize, take: Take) {
+    fn parts(self, side: usize, take: Take) {
         let mut differ =
             |steps| pairs_apart(side, steps).for_each(|pair| take(Part::Differ(&pair)));
         match self {
@@ -151,7 +164,7 @@ impl Variant {
 }
 
 /// One digit is `ratio` times the other.
-pub(crate) fn in_ratio(side: usize, ratio: u8) -> Relation {
+pub(super) fn in_ratio(side: usize, ratio: u8) -> Relation {
     Relation::of(side, |a, b| u16::from(a.min(b)) * u16::from(ratio) == u16::from(a.max(b)))
 }
 
@@ -161,7 +174,8 @@ fn times(weight: i32, cells: &[u8]) -> impl Iterator<Item = (u8, i32)> {
 
 /// Every group is held against the shortest, which says most about the sum.
 fn equal_sums(mut groups: Vec<&[u8]>, take: Take) {
-    groups.sort_by_key(|group| group.len());
+    let shortest = (0..groups.len()).min_by_key(|&index| groups[index].len()).unwrap_or(0);
+    groups.rotate_left(shortest);
     let singles: Cells =
         groups.iter().filter(|group| group.len() == 1).map(|group| group[0]).collect();
     take(Part::Same(&singles));

@@ -1,7 +1,49 @@
 //! What each rule means, as a plain test of a full grid. It shares nothing with the search.
 
+use super::Rules;
 use super::constraint::{Constraint, Rule, runs};
 use super::variant::Variant;
+use crate::sudoku::size::Size;
+
+impl Rules {
+    /// In words, a rule beyond the units that these `cells` break. A constraint is not tested while
+    /// one of its cells is blank.
+    pub(crate) fn breach(&self, size: Size, cells: &[u8]) -> Option<String> {
+        let side = size.side();
+        // No variant reaches further than two rows and a column.
+        let near = |b: usize| (b.saturating_sub(2 * side + 1)..b).map(move |a| (a, b));
+        let of_variant = self.variants().find_map(|variant| {
+            let (a, b) = (0..cells.len()).flat_map(near).find(|&(a, b)| {
+                let (rows, columns) = (b / side - a / side, (a % side).abs_diff(b % side));
+                cells[a].min(cells[b]) > 0 && variant.forbids(rows, columns, cells[a], cells[b])
+            })?;
+            Some(format!(
+                "{} and {} break the {variant} rule",
+                size.cell_name(a),
+                size.cell_name(b)
+            ))
+        });
+        let is_broken = |constraint: &Constraint| {
+            constraint.cells.iter().all(|&cell| cells[usize::from(cell)] != 0)
+                && !constraint.holds(side, cells)
+        };
+        let of_constraint = |constraint: &Constraint| {
+            let Constraint { rule, cells } = constraint;
+            let broken = match rule {
+                Rule::Unmarked(_) => cells.chunks(2).find(|&pair| {
+                    is_broken(&Constraint { rule: rule.clone(), cells: pair.into() })
+                }),
+                _ => is_broken(constraint).then_some(&cells[..]),
+            };
+            Some(format!(
+                "the {} at {} does not hold",
+                rule.name(),
+                size.cell_name(broken?[0].into())
+            ))
+        };
+        of_variant.or_else(|| self.constraints().iter().find_map(of_constraint))
+    }
+}
 
 impl Constraint {
     /// Whether a full `grid` of this `side` keeps it.
@@ -66,7 +108,7 @@ impl Constraint {
             Rule::Difference(gap) => high - low == *gap,
             Rule::Ratio(ratio) => low.checked_mul(*ratio) == Some(high),
             Rule::Xv(total) => first + last == *total,
-            Rule::Greater => digits[1..].iter().all(|&digit| first > digit),
+            Rule::Greater => first > last,
             Rule::Pair(relation) => neighbours(&|a, b| relation.allows(a, b)),
             Rule::AllPairs(relation) => within(count, &|a, b| relation.allows(a, b)),
             Rule::Unmarked(relation) => digits.chunks(2).all(|two| relation.allows(two[0], two[1])),
@@ -97,7 +139,7 @@ impl Constraint {
 
 impl Variant {
     /// Whether it forbids the digits `a` and `b` in two cells that are so many rows and columns apart.
-    pub(super) fn forbids(self, rows: usize, columns: usize, a: u8, b: u8) -> bool {
+    fn forbids(self, rows: usize, columns: usize, a: u8, b: u8) -> bool {
         match self {
             Self::AntiKnight => rows * columns == 2 && a == b,
             Self::AntiKing => rows.max(columns) == 1 && a == b,

@@ -1,15 +1,25 @@
-//! Random constraints of every rule, for tests.
+//! Random constraints of every rule, and grids to try them on, for tests.
 
-use super::iss::{diagonal_from, line, ray, square_from};
-use super::{Cells, Constraint, Relation, Rule, SIDE_BY_SIDE, pairs_apart};
+use super::geometry::{SIDE_BY_SIDE, diagonal_from, line, pairs_apart, ray, square_from};
+use super::{Automaton, Cells, Constraint, Relation, Rule};
 use crate::dice::Dice;
+use crate::sudoku::size::Size;
 
 /// How many kinds [`random`] makes.
 pub(crate) const KINDS: usize = 34;
 
 /// A constraint of the `kind`-th rule, if the dice give one that means something.
 pub(crate) fn random(kind: usize, side: usize, dice: &mut Dice) -> Option<Constraint> {
-    let length = 2 + dice.below(4);
+    of_length(2 + dice.below(4), kind, side, dice)
+}
+
+/// The same, with about so many cells if the rule leaves that open.
+pub(crate) fn of_length(
+    length: usize,
+    kind: usize,
+    side: usize,
+    dice: &mut Dice,
+) -> Option<Constraint> {
     // Now and then a cell comes twice.
     let mut any: Cells = (0..length).map(|_| dice.below(side * side) as u8).collect();
     let (digit, total) = (1 + dice.below(side) as u8, dice.below(length * side) as i32 + 1);
@@ -22,8 +32,9 @@ pub(crate) fn random(kind: usize, side: usize, dice: &mut Dice) -> Option<Constr
     let lengths = if length > 3 {
         vec![1 + length % 2, length - 2 - length % 2, 1]
     } else {
-        vec![length - 1, 1]
+        [length - 1, 1].into_iter().filter(|&length| length > 0).collect()
     };
+    let groups = (2..length).find(|&groups| length.is_multiple_of(groups)).unwrap_or(length);
     if (29..=30).contains(&kind) && dice.below(2) == 0 {
         unit.reverse();
     }
@@ -78,7 +89,7 @@ pub(crate) fn random(kind: usize, side: usize, dice: &mut Dice) -> Option<Constr
         29 => (Rule::XSum(total), unit),
         30 => (Rule::Skyscraper(digit), unit),
         31 => (Rule::Indexer(dice.below(side)), unit),
-        32 => (Rule::SameValues(if length == 4 { 2 } else { length }), any),
+        32 => (Rule::SameValues(groups), any),
         _ => (Rule::Cage(Some(total)), unit[..length.min(side)].into()),
     };
     Constraint::new(rule, cells, side).ok()
@@ -89,4 +100,29 @@ pub(crate) fn kept_by(grid: &[u8], kind: usize, dice: &mut Dice) -> Option<Const
     let side = grid.len().isqrt();
     (0..200)
         .find_map(|_| random(kind, side, dice).filter(|constraint| constraint.holds(side, grid)))
+}
+
+/// A full grid: a regular one, with its lines and its digits shuffled.
+pub(crate) fn grid(size: Size, dice: &mut Dice) -> Vec<u8> {
+    let ((high, wide), side) = (size.boxes().expect("it has boxes"), size.side());
+    let [rows, columns, digits] = [high, wide, side].map(|group| {
+        let mut lines = Vec::from_iter(0..side);
+        lines.chunks_mut(group).for_each(|group| dice.shuffle(group));
+        lines
+    });
+    let digit =
+        |row: usize, column: usize| digits[(row % high * wide + row / high + column) % side];
+    (0..size.cells()).map(|cell| digit(rows[cell / side], columns[cell % side]) as u8 + 1).collect()
+}
+
+/// Runs an automaton over some `digits`.
+pub(crate) fn accepts(automaton: Automaton, side: usize, digits: &[u8]) -> bool {
+    let step = |state, (at, &digit): (usize, &u8)| {
+        automaton.step(side, digits.len(), at, state, digit.into())
+    };
+    digits
+        .iter()
+        .enumerate()
+        .try_fold([0; 3], step)
+        .is_some_and(|last| automaton.accepts(side, last))
 }

@@ -5,7 +5,8 @@
 
 use crate::Result;
 use crate::dice::Dice;
-use crate::sudoku::rules::{Constraint, Rule, Rules, SIDE_BY_SIDE, pairs_apart};
+use crate::sudoku::rules::geometry::{SIDE_BY_SIDE, pairs_apart};
+use crate::sudoku::rules::{Constraint, Rule, Rules};
 
 /// The most cells in a cage. Larger cages make harder puzzles, whose proofs take longer.
 const LARGEST: usize = 5;

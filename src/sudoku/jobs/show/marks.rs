@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::sudoku::rules::iss::{ray, touch};
+use crate::sudoku::rules::geometry::{ray, touch};
 use crate::sudoku::rules::{Constraint, Rule, Rules, Variant};
 
 /// The side of a cell, in SVG's units. It divides by 2 to 6, so pencil marks sit at whole numbers.

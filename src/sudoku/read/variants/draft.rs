@@ -1,9 +1,9 @@
 //! A puzzle while it is read, and what a record comes to.
 
 use crate::sudoku::puzzle::{Kind, Puzzle, clue_of};
+use crate::sudoku::rules::geometry::{SIDE_BY_SIDE, cut, line, pairs_apart, ray};
 use crate::sudoku::rules::{
-    Cells, Constraint, MAX_SIDE, MOST_BULK, Relation, Rule, Rules, SIDE_BY_SIDE, Variant, iss,
-    pairs_apart,
+    Cells, Constraint, MAX_SIDE, MOST_BULK, Relation, Rule, Rules, Variant,
 };
 use crate::sudoku::size::Size;
 use crate::sudoku::symbols::Symbols;
@@ -93,17 +93,14 @@ impl Draft {
         if self.rules.is_latin() {
             return Err("the region sum line needs boxes or a full map of regions".to_owned());
         }
-        self.add(
-            Rule::RegionSum(iss::cut(&cells, |cell| self.rules.region_of(self.size, cell))),
-            cells,
-        )
+        self.add(Rule::RegionSum(cut(&cells, |cell| self.rules.region_of(self.size, cell))), cells)
     }
 
     /// Adds that `cell` points along its row, or along its column.
     pub fn add_indexer(&mut self, cell: u8, along_row: bool) -> Result<(), String> {
         let (row, column) = (usize::from(cell) / self.side(), usize::from(cell) % self.side());
         let (index, place) = if along_row { (row, column) } else { (column, row) };
-        self.add(Rule::Indexer(place), iss::line(self.side(), along_row, index))
+        self.add(Rule::Indexer(place), line(self.side(), along_row, index))
     }
 
     /// Holds all side neighbours to a relation, but for those with a rule that `is_mark`.
@@ -130,8 +127,8 @@ impl Draft {
         let (side, last) = (self.side(), self.side() as i32 - 1);
         match self.diagonals {
             [true, true] => self.add_variant(Variant::Diagonal),
-            [true, false] => self.add(Rule::Diagonal, iss::ray(side, (0, 0), (1, 1)))?,
-            [false, true] => self.add(Rule::Diagonal, iss::ray(side, (0, last), (1, -1)))?,
+            [true, false] => self.add(Rule::Diagonal, ray(side, (0, 0), (1, 1)))?,
+            [false, true] => self.add(Rule::Diagonal, ray(side, (0, last), (1, -1)))?,
             [false, false] => {}
         }
         self.rules.with_constraints(side, self.constraints).map_err(|error| error.to_string())

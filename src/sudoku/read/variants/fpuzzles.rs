@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::draft::{Draft, Stated, decimal_place, is_ignored, number, quoted, small};
-use crate::sudoku::rules::iss::{ray, touch};
+use crate::sudoku::rules::geometry::{ray, touch};
 use crate::sudoku::rules::{Cells, Regions, Rule, Variant};
 
 type Object = Map<String, Value>;

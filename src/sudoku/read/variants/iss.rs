@@ -1,7 +1,8 @@
 //! The constraint strings of Interactive Sudoku Solver: items such as `.Cage~10~R1C1~R1C2`.
 
 use super::draft::{Draft, Stated, is_ignored, number, quoted, small};
-use crate::sudoku::rules::iss::{KEY_ALPHABET, diagonal_from, line, square_from, touch};
+use crate::sudoku::rules::geometry::{diagonal_from, line, square_from, touch};
+use crate::sudoku::rules::iss::KEY_ALPHABET;
 use crate::sudoku::rules::{Cells, Regions, Relation, Rule, Variant};
 
 /// The items that are a variant and nothing else.
