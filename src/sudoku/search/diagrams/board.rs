@@ -5,14 +5,13 @@ use smallvec::SmallVec;
 use super::cells::{CellSet, MAX_CELLS};
 use super::diagram::Trace;
 use super::family::{Family, Sets};
-use super::model::{Check, Group, Model, Test};
+use super::model::{Check, Model, Test};
+use super::sums::Group;
 use crate::bits::bits;
 use crate::sudoku::rules::{MAX_SIDE, Relation};
 
 /// The node has no solution.
 pub(super) struct Conflict;
-
-type Step = Result<(), Conflict>;
 
 /// For each group of a sum, its sets that are still possible.
 pub(super) type Viable = SmallVec<[Sets; 8]>;
@@ -50,7 +49,11 @@ impl Board {
     }
 
     /// Starts afresh from these `candidates`, and propagates.
-    pub fn load(&mut self, model: &Model, candidates: impl Iterator<Item = u16>) -> Step {
+    pub fn load(
+        &mut self,
+        model: &Model,
+        candidates: impl Iterator<Item = u16>,
+    ) -> Result<(), Conflict> {
         self.placed.clear();
         for (cell, (mask, allowed)) in candidates.zip(&model.allowed).enumerate() {
             self.masks[cell] = mask & allowed;
@@ -83,7 +86,7 @@ impl Board {
 
     /// Leaves `cell` only these `digits`.
     #[inline(always)]
-    pub fn narrow(&mut self, model: &Model, cell: u8, digits: u16) -> Step {
+    pub fn narrow(&mut self, model: &Model, cell: u8, digits: u16) -> Result<(), Conflict> {
         if self.at(cell) & !digits == 0 {
             Ok(())
         } else {
@@ -91,7 +94,7 @@ impl Board {
         }
     }
 
-    fn change(&mut self, model: &Model, cell: u8, mask: u16) -> Step {
+    fn change(&mut self, model: &Model, cell: u8, mask: u16) -> Result<(), Conflict> {
         if mask == 0 {
             return Err(Conflict);
         }
@@ -105,7 +108,7 @@ impl Board {
     }
 
     /// Runs the waiting checks in turn, until none strikes more.
-    pub fn propagate(&mut self, model: &Model) -> Step {
+    pub fn propagate(&mut self, model: &Model) -> Result<(), Conflict> {
         loop {
             self.spread_placed(model)?;
             if self.waiting.iter().all(|&word| word == 0) {
@@ -125,7 +128,7 @@ impl Board {
     }
 
     #[inline(always)]
-    fn spread_placed(&mut self, model: &Model) -> Step {
+    fn spread_placed(&mut self, model: &Model) -> Result<(), Conflict> {
         while let Some(cell) = self.placed.pop() {
             self.culprit = None;
             self.strike(model, model.sees[usize::from(cell)], self.at(cell))?;
@@ -133,7 +136,7 @@ impl Board {
         Ok(())
     }
 
-    fn strike(&mut self, model: &Model, cells: CellSet, digit: u16) -> Step {
+    fn strike(&mut self, model: &Model, cells: CellSet, digit: u16) -> Result<(), Conflict> {
         // Whether a cell has the digit is a coin's toss, so they are gathered without a branch.
         for (word, &members) in cells.0.iter().enumerate().take(model.allowed.len().div_ceil(64)) {
             let masks = &self.masks[word * 64..][..64];
@@ -146,7 +149,7 @@ impl Board {
         Ok(())
     }
 
-    fn revise(&mut self, model: &Model, Check { cells, test }: &Check) -> Step {
+    fn revise(&mut self, model: &Model, Check { cells, test }: &Check) -> Result<(), Conflict> {
         match test {
             Test::Unit => self.revise_unit(model, cells),
             Test::Holds(digits) => self.place_needed(model, cells, *digits),
@@ -186,7 +189,7 @@ impl Board {
         }
     }
 
-    fn revise_unit(&mut self, model: &Model, cells: &[u8]) -> Step {
+    fn revise_unit(&mut self, model: &Model, cells: &[u8]) -> Result<(), Conflict> {
         // The digits with at least one place, two, three and four.
         let (mut at_least, mut placed) = ([0; 4], 0);
         for &cell in cells {
@@ -208,7 +211,7 @@ impl Board {
 
     /// Each of these `digits` must be in one of the `cells`, so it is in none that sees all its places.
     #[inline]
-    fn place_needed(&mut self, model: &Model, cells: &[u8], digits: u16) -> Step {
+    fn place_needed(&mut self, model: &Model, cells: &[u8], digits: u16) -> Result<(), Conflict> {
         for digit in bits(digits).map(|bit| 1 << bit) {
             let holds = |(at, &cell): (usize, &u8)| u32::from(self.at(cell) & digit != 0) << at;
             let places: u32 = cells.iter().enumerate().map(holds).sum();
@@ -237,7 +240,13 @@ impl Board {
     }
 
     /// Strikes what lies in none of these `sets`.
-    fn keep_sets(&mut self, model: &Model, cells: &[u8], family: &Family, sets: Sets) -> Step {
+    fn keep_sets(
+        &mut self,
+        model: &Model,
+        cells: &[u8],
+        family: &Family,
+        sets: Sets,
+    ) -> Result<(), Conflict> {
         if sets == 0 {
             return Err(Conflict);
         }

@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use crate::bits::BitSet;
 use crate::sudoku::rules::MAX_SIDE;
 
 pub(super) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
@@ -40,13 +41,12 @@ impl CellSet {
 
     #[inline(always)]
     pub fn len(self) -> usize {
-        let [a, b, c, d] = self.0;
-        (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()) as usize
+        BitSet(self.0).len()
     }
 
     #[inline(always)]
-    pub fn iter(self) -> Members {
-        Members { word: self.0[0], index: 0, set: self }
+    pub fn iter(self) -> impl Iterator<Item = u8> {
+        BitSet(self.0).numbers().map(|cell| cell as u8)
     }
 }
 
@@ -56,27 +56,6 @@ impl FromIterator<u8> for CellSet {
         let mut set = Self::default();
         cells.into_iter().for_each(|cell| set.insert_if(true, cell));
         set
-    }
-}
-
-pub(super) struct Members {
-    set: CellSet,
-    word: u64,
-    index: usize,
-}
-
-impl Iterator for Members {
-    type Item = u8;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u8> {
-        while self.word == 0 {
-            self.index += 1;
-            self.word = *self.set.0.get(self.index)?;
-        }
-        let cell = self.index as u32 * 64 + self.word.trailing_zeros();
-        self.word &= self.word - 1;
-        Some(cell as u8)
     }
 }
 

@@ -9,6 +9,8 @@ pub(super) struct Found {
     limit: u64,
     /// How many are kept.
     keeps: u64,
+    /// Whether all are kept for now, since the search is about to start again.
+    keeps_all: bool,
     pub count: u64,
     /// The first ones, each as a digit for each cell.
     pub solutions: Vec<u8>,
@@ -21,35 +23,41 @@ impl Found {
     pub fn begin(&mut self, cells: usize, limit: u64, keeps: u64) {
         self.solutions.clear();
         (self.cells, self.limit, self.keeps) = (cells, limit, keeps.max(MOST_TO_RECOGNISE));
-        (self.count, self.earlier) = (0, 0);
+        (self.count, self.earlier, self.keeps_all) = (0, 0, false);
     }
 
     pub fn has_enough(&self) -> bool {
         self.count >= self.limit
     }
 
-    pub fn keeps_the_next(&self) -> bool {
-        self.count < self.keeps
+    fn keeps_the_next(&self) -> bool {
+        self.count < self.keeps || self.keeps_all
+    }
+
+    /// Whether a solution adds 1 to the count and nothing else, whichever it is.
+    pub fn only_counts(&self) -> bool {
+        self.earlier == 0 && !self.keeps_the_next()
     }
 
     pub fn may_restart(&self) -> bool {
         self.count <= MOST_TO_RECOGNISE
     }
 
-    /// All solutions so far must have been kept.
-    pub fn restart(&mut self) {
-        self.earlier = self.solutions.len();
+    /// Other workers may still find some before they learn of a restart.
+    pub fn keep_all_until_restart(&mut self) {
+        self.keeps_all = true;
     }
 
-    /// Those that must not be counted again.
-    pub fn earlier(&self) -> impl Iterator<Item = &[u8]> {
-        self.solutions[..self.earlier].chunks(self.cells)
+    /// All solutions so far must have been kept.
+    pub fn restart(&mut self) {
+        (self.earlier, self.keeps_all) = (self.solutions.len(), false);
     }
 
     /// Takes a node with one candidate in each cell, unless it is an earlier one.
     pub fn add(&mut self, masks: &[u16]) {
         let digits = || masks.iter().map(|mask| mask.trailing_zeros() as u8 + 1);
-        if self.earlier().any(|earlier| digits().eq(earlier.iter().copied())) {
+        let mut earlier = self.solutions[..self.earlier].chunks(self.cells);
+        if earlier.any(|earlier| digits().eq(earlier.iter().copied())) {
             return;
         }
         if self.keeps_the_next() {

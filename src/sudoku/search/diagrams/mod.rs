@@ -5,13 +5,14 @@
 //!
 //! | stage | file |
 //! |---|---|
-//! | the checks strike candidates from one node | `model`, `board` |
+//! | the checks strike candidates from one node | `model`, `sums`, `board` |
 //! | sums that the rules imply join them | `derive` |
 //! | a few guesses, one at a time | `guess` |
-//! | 256 nodes at once, with restarts, on every idle worker | `lanes/` |
+//! | a node in each bit of a vector, with restarts, on every idle worker | `lanes/` |
 //!
 //! A puzzle is given as each cell's candidates, a bit per digit. Every answer depends on the puzzle
-//! alone, but for which solutions come first when several workers look for them.
+//! alone, but for which solutions the lanes find first. Estimates and cuts use no lanes, so the
+//! pieces of a long run are the same on every CPU.
 
 mod board;
 mod cells;
@@ -22,6 +23,7 @@ mod found;
 mod guess;
 mod lanes;
 mod model;
+mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -225,15 +227,15 @@ impl DiagramSolver {
     ) -> Result<u64> {
         cancel.check()?;
         self.found.begin(puzzle.len(), limit, keeps);
-        if !self.deduce(puzzle) {
-            return Ok(0);
-        }
-        if self.is_solved() {
+        let is_alive = self.deduce(puzzle);
+        if is_alive && self.is_solved() {
             self.found.add(&self.board.masks[..puzzle.len()]);
-        } else {
+        } else if is_alive {
             self.reset_blame();
             self.branch(seed, cancel)?;
         }
+        // They hold only for what was left at the last restart, so a cut by them would lose solutions.
+        self.model.forget_derived();
         if let Some(first) = self.found.solutions.get(..puzzle.len()) {
             self.solution.copy_from_slice(first);
         }

@@ -7,21 +7,13 @@ use smallvec::{SmallVec, smallvec};
 use super::cells::CellSet;
 use super::diagram::Diagram;
 use super::family::Family;
+use super::sums::{Group, Terms, merged};
 use crate::bits::bits;
 use crate::sudoku::rules::{Cells, MAX_SIDE, Part, Relation, Rules};
 use crate::sudoku::size::Size;
 
 /// Room for the sums that are derived for one puzzle.
 const MOST_DERIVED: usize = 192;
-/// A sum's group with more sets than this is cut in two, unless it is the only one. Larger groups
-/// know more of which cells differ, and take longer.
-const MOST_SETS: usize = 84;
-
-/// Cells with their weights.
-pub(super) type Terms = SmallVec<[(u8, i32); 16]>;
-
-/// The size and the weight of each group of a sum.
-type Shapes = SmallVec<[(usize, i32); 8]>;
 
 pub(super) struct Check {
     pub cells: Cells,
@@ -43,20 +35,10 @@ pub(super) enum Test {
     Path(Arc<Diagram>),
 }
 
-/// Cells that differ and have one weight. Its *amounts* number its totals from 0, in the order in
-/// which they raise the sum.
-pub(super) struct Group {
-    pub size: usize,
-    pub weight: i32,
-    pub family: Arc<Family>,
-}
-
-impl Group {
-    /// The sets that make this amount.
-    #[inline(always)]
-    pub fn sets_of(&self, amount: usize) -> u128 {
-        let by_total = &self.family.by_total;
-        by_total[if self.weight < 0 { by_total.len() - 1 - amount } else { amount }]
+impl Check {
+    /// One that always fails.
+    pub fn impossible() -> Self {
+        Self { cells: Cells::new(), test: Test::Sum { groups: SmallVec::new(), target: 1 } }
     }
 }
 
@@ -158,25 +140,19 @@ impl Model {
         self.checks.truncate(self.stated);
     }
 
-    /// Starts to watch the cells of a check, or stops if it is derived and they are watched.
+    /// Starts to watch the cells of a check, or stops if they are watched.
     fn flip_watchers(&mut self, index: usize) {
-        for &cell in &self.checks[index].cells {
-            let word = &mut self.watchers[usize::from(cell) * self.words + index / 64];
-            *word = if index < self.stated {
-                *word | 1 << (index % 64)
-            } else {
-                *word ^ 1 << (index % 64)
-            };
+        for cell in CellSet::of(&self.checks[index].cells).iter() {
+            self.watchers[usize::from(cell) * self.words + index / 64] ^= 1 << (index % 64);
         }
     }
 
     fn differ(&mut self, cells: CellSet) {
-        let mut count = 0;
+        let count = cells.len();
         for cell in cells.iter() {
             let sees = &mut self.sees[usize::from(cell)];
             *sees = *sees | cells;
             sees.remove(cell);
-            count += 1;
         }
         if count == self.side()
             && (self.units.len() < 2 * count + self.regions || !self.units.contains(&cells))
@@ -187,7 +163,7 @@ impl Model {
             );
             self.units.push(cells);
         } else if count > self.side() {
-            self.checks.push(impossible());
+            self.checks.push(Check::impossible());
         }
     }
 
@@ -198,7 +174,7 @@ impl Model {
             .iter()
             .fold(CellSet::default(), |seen, &cell| seen | self.sees[usize::from(cell)]);
         if seen.meets(own) {
-            return self.checks.push(impossible());
+            return self.checks.push(Check::impossible());
         }
         own.iter().for_each(|cell| self.sees[usize::from(cell)] = seen);
         seen.iter()
@@ -242,126 +218,6 @@ impl Model {
             cells[at + 1..].iter().for_each(|&b| self.chain(&[a, b], relation));
         }
     }
-
-    /// The lowest and the highest that so many different digits add, with this weight.
-    fn bounds(&self, (size, weight): (usize, i32)) -> (i32, i32) {
-        let least = (size * (size + 1) / 2) as i32;
-        let (low, high) = (weight * least, weight * ((size * (self.side() + 1)) as i32 - least));
-        (low.min(high), low.max(high))
-    }
-
-    /// How far `total` is from the nearer extreme that these terms allow.
-    pub fn slack(&self, terms: Terms, total: i32) -> i32 {
-        let all = self.cliques(terms).1.into_iter().map(|shape| self.bounds(shape));
-        let (low, high) = all.fold((0, 0), |(a, b), (c, d)| (a + c, b + d));
-        (total - low).min(high - total)
-    }
-
-    /// `terms` name each cell once, with a weight other than 0.
-    fn sum(&self, terms: Terms, total: i32) -> Check {
-        let (cells, mut shapes) = self.cliques(terms);
-        let bounds = |&shape: &(usize, i32)| self.bounds(shape);
-        'cut: loop {
-            let (low, high) =
-                shapes.iter().map(bounds).fold((0, 0), |(a, b), (c, d)| (a + c, b + d));
-            if !(low..=high).contains(&total) || shapes.iter().any(|&(size, _)| size > self.side())
-            {
-                return impossible();
-            }
-            let (mut groups, mut target) = (SmallVec::new(), total);
-            for (index, &(size, weight)) in shapes.iter().enumerate() {
-                // What the other groups leave it, in whole steps of its weight.
-                let (own_low, own_high) = bounds(&shapes[index]);
-                let first = own_low.max(own_high - (high - total) / weight.abs() * weight.abs());
-                let last = own_high.min(own_low + (total - low) / weight.abs() * weight.abs());
-                if first > last {
-                    return impossible();
-                }
-                let (a, b) = (first / weight, last / weight);
-                let is_small = |family: &Arc<Family>| {
-                    size <= 2 || first == last || family.sets.len() <= MOST_SETS
-                };
-                let Some(family) =
-                    Family::of_totals(self.side(), size, a.min(b), a.max(b)).filter(is_small)
-                else {
-                    shapes[index].0 = size.div_ceil(2);
-                    shapes.insert(index + 1, (size / 2, weight));
-                    continue 'cut;
-                };
-                groups.push(Group { size, weight, family });
-                target -= first;
-            }
-            return Check { cells, test: Test::Sum { groups, target } };
-        }
-    }
-
-    /// The cells in groups that see each other, and each group's size and weight. The larger the
-    /// groups are, the narrower are the bounds of the sum.
-    fn cliques(&self, terms: Terms) -> (Cells, Shapes) {
-        if terms.len() <= self.side() {
-            return self.cliques_from(&[], terms);
-        }
-        // Greed does poorly on long sums. Those are also tried by rows, by columns, and so on.
-        let starts = self.units.chunks(self.side()).chain([&[][..]]);
-        let all = starts.map(|units| self.cliques_from(units, terms.clone()));
-        all.max_by_key(|(_, shapes)| shapes.iter().map(|(size, _)| size * size).sum::<usize>())
-            .unwrap_or_default()
-    }
-
-    /// The same, starting with those that these `units` have many of.
-    fn cliques_from(&self, units: &[CellSet], mut terms: Terms) -> (Cells, Shapes) {
-        let (mut cells, mut shapes) = (Cells::new(), Shapes::new());
-        for (unit, weight) in units.iter().flat_map(|unit| [(unit, 1), (unit, -1)]) {
-            let is_own = |term: &(u8, i32)| term.1 == weight && unit.has(term.0);
-            let size = terms.iter().filter(|term| is_own(term)).count();
-            if size > 2 {
-                cells.extend(terms.iter().filter(|term| is_own(term)).map(|term| term.0));
-                terms.retain(|term| !is_own(term));
-                shapes.push((size, weight));
-            }
-        }
-        while !terms.is_empty() {
-            let (mut best, mut best_weight) = (Cells::new(), 0);
-            for (start, &(first, weight)) in terms.iter().enumerate() {
-                if terms.len() - start <= best.len() {
-                    break;
-                }
-                let (mut clique, mut common) =
-                    (Cells::from_slice(&[first]), self.sees[usize::from(first)]);
-                for &(cell, _) in terms[start + 1..].iter().filter(|term| term.1 == weight) {
-                    if common.has(cell) {
-                        clique.push(cell);
-                        common = common & self.sees[usize::from(cell)];
-                    }
-                }
-                if clique.len() > best.len() {
-                    (best, best_weight) = (clique, weight);
-                }
-            }
-            terms.retain(|(cell, _)| !best.contains(cell));
-            shapes.push((best.len(), best_weight));
-            cells.extend_from_slice(&best);
-        }
-        (cells, shapes)
-    }
-}
-
-/// A check that always fails.
-fn impossible() -> Check {
-    Check { cells: Cells::new(), test: Test::Sum { groups: SmallVec::new(), target: 1 } }
-}
-
-/// Each cell once, in order, with its weights added up.
-fn merged(terms: &mut dyn Iterator<Item = (u8, i32)>) -> Terms {
-    let mut all: Terms = terms.collect();
-    all.sort_unstable();
-    all.dedup_by(|later, first| {
-        let is_same = later.0 == first.0;
-        first.1 += if is_same { later.1 } else { 0 };
-        is_same
-    });
-    all.retain(|(_, weight)| *weight != 0);
-    all
 }
 
 fn reversed(relation: &Relation) -> Relation {

@@ -2,8 +2,9 @@
 //! their size.
 
 use super::program::Program;
-use super::stack::{LANES, lanes_of};
+use super::set::{LaneSet, MAX_LANES, lanes_of, vector_of};
 use crate::simd::Vector;
+use crate::sudoku::search::diagrams::guess::CHECK_BLAME;
 
 /// What is left of old blame after each round.
 const DECAY: f32 = 0.93;
@@ -34,13 +35,11 @@ pub(super) struct Blame {
 }
 
 /// The demands that each lane is to be cut by.
-pub(super) struct Guesses<V> {
-    of_lane: [[u16; MOST_GUESSES]; LANES],
-    counts: [u8; LANES],
+pub(super) struct Guesses {
+    of_lane: [[u16; MOST_GUESSES]; MAX_LANES],
+    counts: [u8; MAX_LANES],
     /// Into how many parts they cut it at most.
-    widths: [usize; LANES],
-    /// For the first demands in order, the number of their planes that each lane has, in binary.
-    sizes: Vec<[V; 4]>,
+    widths: [u32; MAX_LANES],
 }
 
 impl Blame {
@@ -57,10 +56,12 @@ impl Blame {
                 planes.iter().map(|&plane| weights[usize::from(plane) / program.digits]).sum();
             weights.push(FIRST_OF_PLACES * of_places * total / planes.len().max(1) as f32);
         }
-        let mut order: Vec<_> = (0..weights.len() as u16)
-            .filter(|&demand| program.demands[usize::from(demand)].len() > 1)
-            .collect();
-        order.sort_by(|&a, &b| weights[usize::from(b)].total_cmp(&weights[usize::from(a)]));
+        // Weights are not negative, so their bits are in their order.
+        let key = |demand: usize| u64::from(!weights[demand].to_bits()) << 16 | demand as u64;
+        let open = (0..weights.len()).filter(|&demand| program.demands[demand].len() > 1);
+        let mut keys: Vec<_> = open.map(key).collect();
+        keys.sort_unstable();
+        let order = keys.into_iter().map(|key| key as u16).collect();
         Self { weights, order, cells, of_places, unit: 1.0 }
     }
 
@@ -82,7 +83,15 @@ impl Blame {
             conflicts * self.unit * if demand < self.cells { 1.0 } else { self.of_places };
     }
 
+    /// Blames the `cells` of a check for so many `conflicts`.
+    #[inline(never)]
+    pub fn share_out(&mut self, cells: &[u8], conflicts: usize) {
+        let each = CHECK_BLAME * conflicts as f32 / cells.len() as f32;
+        cells.iter().for_each(|&cell| self.add(cell.into(), each));
+    }
+
     /// Lets the blame so far fade, and sorts the demands, which have changed places only a little.
+    #[inline(never)]
     pub fn end_round(&mut self) {
         self.unit /= DECAY;
         if self.unit > 1e12 {
@@ -102,26 +111,21 @@ impl Blame {
     }
 }
 
-impl<V: Vector> Guesses<V> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self {
-            of_lane: [[0; MOST_GUESSES]; LANES],
-            counts: [0; LANES],
-            widths: [0; LANES],
-            sizes: Vec::new(),
-        }
-    }
+impl Guesses {
+    pub const NONE: Self = Self {
+        of_lane: [[0; MOST_GUESSES]; MAX_LANES],
+        counts: [0; MAX_LANES],
+        widths: [1; MAX_LANES],
+    };
 
-    #[inline(always)]
-    pub fn of(&self, lane: u8) -> &[u16] {
-        &self.of_lane[usize::from(lane)][..self.counts[usize::from(lane)].into()]
+    pub fn of(&self, lane: usize) -> &[u16] {
+        &self.of_lane[lane][..self.counts[lane].into()]
     }
 
     /// Gives each of these `lanes` its best demands, until they would cut it into more than half of
     /// `room` parts. A lane with one candidate in each cell gets none.
     #[inline(always)]
-    pub fn choose(
+    pub fn choose<V: Vector>(
         &mut self,
         program: &Program,
         planes: &[V],
@@ -129,8 +133,9 @@ impl<V: Vector> Guesses<V> {
         mut lanes: V,
         room: usize,
     ) {
-        (self.counts, self.widths) = ([0; LANES], [1; LANES]);
-        self.sizes.clear();
+        (self.counts, self.widths) = (Self::NONE.counts, Self::NONE.widths);
+        // For the first demands in order, the number of their planes that each lane has, in binary.
+        let mut sizes = Vec::with_capacity(blame.order.len());
         let (none, mut next) = (lanes.splat(0), [0; SIZES]);
         let costs: [f32; SIZES] =
             std::array::from_fn(|size| 1.0 / ((size + 2) * (size + 2)) as f32);
@@ -153,17 +158,18 @@ impl<V: Vector> Guesses<V> {
                 let pattern = [bit(0), bit(1), bit(2)];
                 while score(size, next[size]) >= best * NEAR && lanes.any() {
                     let demand = blame.order[next[size]];
-                    if next[size] == self.sizes.len() {
-                        self.sizes.push(count(planes, &program.demands[usize::from(demand)], none));
+                    if next[size] == sizes.len() {
+                        sizes.push(count(planes, &program.demands[usize::from(demand)], none));
                     }
-                    let [ones, twos, fours, more] = self.sizes[next[size]];
+                    let [ones, twos, fours, more] = sizes[next[size]];
                     let exactly =
                         ((ones ^ pattern[0]) & (twos ^ pattern[1]) & (fours ^ pattern[2]))
                             .without(more);
                     let here = lanes & if size + 1 == SIZES { more } else { exactly };
                     next[size] += 1;
                     if here.any() {
-                        lanes = lanes.without(self.give(here, demand, size + 2, room));
+                        let done = self.give(lanes_of(here), demand, size as u32 + 2, room);
+                        lanes = lanes.without(vector_of(done, none));
                     }
                 }
             }
@@ -171,19 +177,17 @@ impl<V: Vector> Guesses<V> {
     }
 
     /// Gives a demand of this `size` to these `lanes`. Returns those that now have enough.
-    #[inline(always)]
-    fn give(&mut self, lanes: V, demand: u16, size: usize, room: usize) -> V {
-        let mut done = lanes_of(lanes);
-        for lane in done.iter() {
-            let (count, width) =
-                (&mut self.counts[usize::from(lane)], &mut self.widths[usize::from(lane)]);
-            self.of_lane[usize::from(lane)][usize::from(*count)] = demand;
+    fn give(&mut self, lanes: LaneSet, demand: u16, size: u32, room: usize) -> LaneSet {
+        let mut done = lanes;
+        for lane in lanes.numbers() {
+            let (count, width) = (&mut self.counts[lane], &mut self.widths[lane]);
+            self.of_lane[lane][usize::from(*count)] = demand;
             (*count, *width) = (*count + 1, *width * size);
-            if 2 * *width <= room && usize::from(*count) < MOST_GUESSES {
-                done.remove(lane);
+            if 2 * *width as usize <= room && usize::from(*count) < MOST_GUESSES {
+                done.flip(lane);
             }
         }
-        lanes.load(bytemuck::bytes_of(&done.0))
+        done
     }
 }
 

@@ -1,8 +1,10 @@
 //! The search against brute force, which tests full grids by the rules' plain meaning.
 
+mod checks;
+
 use super::*;
 use crate::dice::Dice;
-use crate::sudoku::rules::{Variant, samples};
+use crate::sudoku::rules::{Constraint, Rule, Variant, samples};
 
 /// Every completion of `cells` under the units alone, in order.
 fn completions(size: Size, rules: &Rules, cells: &[u8]) -> Vec<Vec<u8>> {
@@ -192,20 +194,35 @@ fn restarts_count_no_solution_twice() {
     let rules = [Variant::AntiKnight, Variant::AntiKing, Variant::NonConsecutive]
         .into_iter()
         .fold(Rules::new(), Rules::with_variant);
-    let mut solver = DiagramSolver::new(Size::NINE, &rules, Isa::auto(), &Progress::default());
-    assert_eq!(solver.count(&[0x1ff; 81], u64::MAX, &Cancel::default()).unwrap(), 72);
+    for isa in Isa::available() {
+        let mut solver = DiagramSolver::new(Size::NINE, &rules, isa, &Progress::default());
+        assert_eq!(solver.count(&[0x1ff; 81], u64::MAX, &Cancel::default()).unwrap(), 72, "{isa}");
+    }
 }
 
+/// Checkpoints name the pieces that these cut.
 #[test]
-fn the_first_solution_is_the_same_on_every_instruction_set() {
-    let rules =
-        Rules::new().with_variant(Variant::AntiKnight).with_variant(Variant::NonConsecutive);
-    let first = |isa| {
+fn estimates_and_cuts_are_the_same_on_every_instruction_set() {
+    let (rules, cancel) = (Rules::new().with_variant(Variant::AntiKnight), Cancel::default());
+    let cut = |isa| {
         let mut solver = DiagramSolver::new(Size::NINE, &rules, isa, &Progress::default());
-        assert_eq!(solver.count(&[0x1ff; 81], 1, &Cancel::default()).unwrap(), 1);
-        assert_eq!(rules.breach(Size::NINE, solver.solution()), None);
-        (solver.solution().to_vec(), solver.take_nodes())
+        solver.prepare(&[0x1ff; 81], &cancel).unwrap();
+        (solver.estimate(&[0x1ff; 81]).nodes, solver.split(&[0x1ff; 81], false).unwrap())
     };
-    let all: Vec<_> = Isa::available().map(first).collect();
-    assert!(all.iter().all(|own| *own == all[0]));
+    let all: Vec<_> = Isa::available().map(cut).collect();
+    assert!(all[0].0 > 0.0 && all.iter().all(|own| *own == all[0]));
+}
+
+/// The sums that a search derives hold only where it has looked.
+#[test]
+fn a_cut_after_a_search_loses_no_solution() {
+    let cage = Constraint { rule: Rule::Cage(Some(11)), cells: [1, 2][..].into() };
+    let rules = Rules::new().with_constraints(6, vec![cage]).unwrap();
+    let mut solver =
+        DiagramSolver::new(Size::new(6).unwrap(), &rules, Isa::auto(), &Progress::default());
+    let (whole, mut part) = ([63; 36], [63; 36]);
+    let expected = solver.split(&whole, true).unwrap();
+    part[0] = 1 << 3;
+    assert_eq!(solver.count(&part, 2, &Cancel::default()).unwrap(), 2);
+    assert_eq!(solver.split(&whole, true).unwrap(), expected);
 }
