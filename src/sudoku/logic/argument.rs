@@ -37,7 +37,7 @@ impl Fact {
 
 /// What a chain may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Rules {
+pub(super) enum ChainRules {
     /// Static, on one digit.
     OneDigit,
     /// Static, with links only within cells.
@@ -52,7 +52,7 @@ pub(super) enum Rules {
     Nested(u8),
 }
 
-impl Rules {
+impl ChainRules {
     pub fn is_dynamic(self) -> bool {
         !matches!(self, Self::OneDigit | Self::CellLinks | Self::Static)
     }
@@ -79,9 +79,9 @@ pub(super) enum Argument {
     /// The first is taken as true.
     Cycle(Vec<Candidate>),
     /// The assumption leads to its opposite, or to a contradiction.
-    Refutation { rules: Rules, assumption: Fact },
+    Refutation { rules: ChainRules, assumption: Fact },
     /// Each case leads to the conclusion.
-    Cases { rules: Rules, split: Split, conclusion: Fact },
+    Cases { rules: ChainRules, split: Split, conclusion: Fact },
 }
 
 /// Cases of which one must hold.

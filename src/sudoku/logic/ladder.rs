@@ -1,6 +1,6 @@
 //! The main loop: take the easiest step that applies, again and again.
 
-use super::argument::Rules;
+use super::argument::ChainRules;
 use super::chains::{branching, linear, nested};
 use super::deduction::{Deduction, Effect};
 use super::means::Means;
@@ -17,33 +17,33 @@ type Rung = fn(&Position, Changes) -> Option<Deduction>;
 /// The techniques in the order in which they are tried, with their ratings. Nested chains come last.
 #[rustfmt::skip]
 const LADDER: [Rung; 27] = [
-    |at, _|       singles::last_cell(at),                   // 1.0
-    |at, _|       singles::hidden(at),                      // 1.2, 1.5
-    |at, _|       intersections::direct(at),                // 1.7, 1.9
-    |at, changes| subsets::direct(at, changes, 2),          // 2.0
-    |at, _|       singles::naked(at),                       // 2.3
-    |at, changes| subsets::direct(at, changes, 3),          // 2.5
-    |at, changes| intersections::plain(at, changes),        // 2.6, 2.8
-    |at, changes| subsets::naked(at, changes, 2),           // 3.0
-    |at, changes| fish::find(at, changes, 2),               // 3.2
-    |at, changes| subsets::hidden(at, changes, 2),          // 3.4
-    |at, changes| subsets::naked(at, changes, 3),           // 3.6
-    |at, changes| fish::find(at, changes, 3),               // 3.8
-    |at, changes| subsets::hidden(at, changes, 3),          // 4.0
-    |at, _|       wings::xy(at),                            // 4.2
-    |at, _|       wings::xyz(at),                           // 4.4
-    |at, _|       loops::find(at),                          // 4.5 to 5.3
-    |at, changes| subsets::naked(at, changes, 4),           // 5.0
-    |at, changes| fish::find(at, changes, 4),               // 5.2
-    |at, changes| subsets::hidden(at, changes, 4),          // 5.4
-    |at, _|       graves::find(at),                         // 5.6 to 6.2
-    |at, _|       exclusion::pair(at),                      // 6.2
-    |at, _|       linear::find(at),                         // from 6.5
-    |at, _|       exclusion::triple(at),                    // 7.5
-    |at, changes| branching::nishio(at, changes),           // from 7.5
-    |at, _|       branching::find(at, Rules::Static),       // from 8.0
-    |at, _|       branching::find(at, Rules::Dynamic),      // from 8.5
-    |at, _|       branching::find(at, Rules::DynamicPlus),  // from 9.0
+    |at, _|       singles::last_cell(at),                        // 1.0
+    |at, _|       singles::hidden(at),                           // 1.2, 1.5
+    |at, _|       intersections::direct(at),                     // 1.7, 1.9
+    |at, changes| subsets::direct(at, changes, 2),               // 2.0
+    |at, _|       singles::naked(at),                            // 2.3
+    |at, changes| subsets::direct(at, changes, 3),               // 2.5
+    |at, changes| intersections::plain(at, changes),             // 2.6, 2.8
+    |at, changes| subsets::naked(at, changes, 2),                // 3.0
+    |at, changes| fish::find(at, changes, 2),                    // 3.2
+    |at, changes| subsets::hidden(at, changes, 2),               // 3.4
+    |at, changes| subsets::naked(at, changes, 3),                // 3.6
+    |at, changes| fish::find(at, changes, 3),                    // 3.8
+    |at, changes| subsets::hidden(at, changes, 3),               // 4.0
+    |at, _|       wings::xy(at),                                 // 4.2
+    |at, _|       wings::xyz(at),                                // 4.4
+    |at, _|       loops::find(at),                               // 4.5 to 5.3
+    |at, changes| subsets::naked(at, changes, 4),                // 5.0
+    |at, changes| fish::find(at, changes, 4),                    // 5.2
+    |at, changes| subsets::hidden(at, changes, 4),               // 5.4
+    |at, _|       graves::find(at),                              // 5.6 to 6.2
+    |at, _|       exclusion::pair(at),                           // 6.2
+    |at, _|       linear::find(at),                              // from 6.5
+    |at, _|       exclusion::triple(at),                         // 7.5
+    |at, changes| branching::nishio(at, changes),                // from 7.5
+    |at, _|       branching::find(at, ChainRules::Static),       // from 8.0
+    |at, _|       branching::find(at, ChainRules::Dynamic),      // from 8.5
+    |at, _|       branching::find(at, ChainRules::DynamicPlus),  // from 9.0
 ];
 
 /// How far a puzzle is followed.

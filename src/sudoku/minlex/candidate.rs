@@ -2,8 +2,9 @@
 
 use std::hash::Hash;
 
-use super::lines::{Lines, band_of, ones};
+use super::lines::{GridLines, band_of};
 use super::row::{NEW, Row, Ties, sort_tied};
+use crate::bits::bits;
 
 pub(super) const ORDERS: [[usize; 3]; 6] =
     [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
@@ -72,17 +73,17 @@ impl Candidate {
         Self { columns: [[0, 1, 2], [3, 4, 5], [6, 7, 8]], labels: Labels::NONE, unused, last: 0 }
     }
 
-    pub fn next_lines(&self, lines: &Lines, starts_band: bool) -> impl Iterator<Item = u8> {
+    pub fn next_lines(&self, lines: &GridLines, starts_band: bool) -> impl Iterator<Item = u8> {
         let open = if starts_band { self.unused } else { self.unused & band_of(self.last) };
-        ones(open).filter(move |&line| !lines.has_twin(line, open))
+        bits(open).map(|line| line as u8).filter(move |&line| !lines.has_twin(line, open))
     }
 
     /// All that the rows to come depend on: the unused lines, as this candidate reads them.
-    pub fn future(&self, lines: &Lines) -> impl Hash + Eq + use<> {
+    pub fn future(&self, lines: &GridLines) -> impl Hash + Eq + use<> {
         let mut cells = [[0; 9]; 9];
-        for (cells, line) in cells.iter_mut().zip(ones(self.unused)) {
+        for (cells, line) in cells.iter_mut().zip(bits(self.unused)) {
             for (cell, &column) in cells.iter_mut().zip(self.columns.as_flattened()) {
-                let digit = lines.digit(line, column);
+                let digit = lines.digit(line as u8, column);
                 let label = self.labels.get(digit);
                 *cell = if label == NEW { NEW as u8 + digit } else { label as u8 };
             }
@@ -93,7 +94,7 @@ impl Candidate {
 
     /// The smallest row that `line` can give, with [`NEW`] for each digit that has no label.
     #[inline(always)]
-    pub fn sketch(&self, lines: &Lines, line: u8, ties: Ties) -> Row {
+    pub fn sketch(&self, lines: &GridLines, line: u8, ties: Ties) -> Row {
         let mut stacks = [0; 3];
         for ((stack, columns), tied) in stacks.iter_mut().zip(self.columns).zip(ties.columns) {
             let labels = columns.map(|column| self.labels.get(lines.digit(line, column)));
@@ -105,12 +106,12 @@ impl Candidate {
     }
 
     /// Offers `leaders` each way to go on with `line`.
-    pub fn extend(&self, lines: &Lines, line: u8, ties: Ties, leaders: &mut Leaders) {
+    pub fn extend(&self, lines: &GridLines, line: u8, ties: Ties, leaders: &mut Leaders) {
         let next = Self { unused: self.unused ^ 1 << line, last: line, ..*self };
-        let step = Step { lines, line, ties };
-        step.order_stack(0, next, 0, leaders, |next, start, leaders| {
-            step.order_stack(1, next, start, leaders, |next, start, leaders| {
-                step.order_stack(2, next, start, leaders, |next, row, leaders| {
+        let placing = NextRow { lines, line, ties };
+        placing.order_stack(0, next, 0, leaders, |next, start, leaders| {
+            placing.order_stack(1, next, start, leaders, |next, start, leaders| {
+                placing.order_stack(2, next, start, leaders, |next, row, leaders| {
                     leaders.offer(Row(row), next);
                 });
             });
@@ -119,13 +120,13 @@ impl Candidate {
 }
 
 /// The line that is being placed, under these ties.
-struct Step<'a> {
-    lines: &'a Lines,
+struct NextRow<'a> {
+    lines: &'a GridLines,
     line: u8,
     ties: Ties,
 }
 
-impl Step<'_> {
+impl NextRow<'_> {
     /// Goes on with each choice and order of the stack at `place` that keeps up with the leaders.
     /// `start` holds the labels before it.
     #[inline(always)]
@@ -147,8 +148,8 @@ impl Step<'_> {
             let columns = candidate.columns[stack];
             let digits = digits_of(columns);
             let clues = (0..3).map(|at| usize::from(digits[at] != 0) << at).sum::<usize>();
-            for order in ones(WORTH_TRYING[usize::from(self.ties.columns[place])][clues].into()) {
-                let (order, mut next, mut start) = (ORDERS[usize::from(order)], candidate, start);
+            for order in bits(WORTH_TRYING[usize::from(self.ties.columns[place])][clues]) {
+                let (order, mut next, mut start) = (ORDERS[order], candidate, start);
                 for at in order {
                     start = start << 4 | next.labels.get_or_give(digits[at]);
                 }

@@ -3,7 +3,7 @@
 use crate::sudoku::Grid;
 
 /// Lines 0 to 8 are the rows, and 9 to 17 the columns, which are the rows of the transpose.
-pub(super) struct Lines {
+pub(super) struct GridLines {
     /// Padded to a size that compares at once, and that any four bits may index.
     cells: [[u8; 16]; 18],
     /// For each line, the equal lines before it in its band, a bit each.
@@ -12,7 +12,7 @@ pub(super) struct Lines {
     pub repeat: bool,
 }
 
-impl Lines {
+impl GridLines {
     pub fn new(grid: &Grid) -> Self {
         let mut cells = [[0; 16]; 18];
         let (mut in_columns, mut twice) = ([0_u32; 9], 0);
@@ -49,13 +49,4 @@ impl Lines {
 /// The lines of the band that `line` is in.
 pub(super) fn band_of(line: u8) -> u32 {
     7 << (line / 3 * 3)
-}
-
-/// The places of the ones, lowest first.
-pub(super) fn ones(mut bits: u32) -> impl Iterator<Item = u8> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then_some(bits.trailing_zeros() as u8);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }

@@ -26,7 +26,7 @@ use std::collections::HashSet;
 
 use super::{Grid, Size};
 use candidate::{Candidate, Leaders};
-use lines::Lines;
+use lines::GridLines;
 use row::{Row, Ties};
 use small::SmallForms;
 use solution::{Solution, Start};
@@ -90,7 +90,7 @@ impl Minlex {
     }
 
     fn row_by_row(&mut self, grid: &Grid) -> Grid {
-        let lines = Lines::new(grid);
+        let lines = GridLines::new(grid);
         let (mut rows, mut clues) = ([Row::BLANK; 9], Row::BLANK);
         self.candidates.clear();
         self.candidates.extend(Candidate::STARTS);
@@ -104,7 +104,7 @@ impl Minlex {
     }
 
     /// The smallest next row. The candidates become those that give it.
-    fn add_row(&mut self, lines: &Lines, starts_band: bool, ties: Ties) -> Row {
+    fn add_row(&mut self, lines: &GridLines, starts_band: bool, ties: Ties) -> Row {
         if self.candidates.len() > CROWD {
             let mut futures = HashSet::new();
             self.candidates.retain(|candidate| futures.insert(candidate.future(lines)));

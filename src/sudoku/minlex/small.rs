@@ -4,6 +4,7 @@
 //! soon as it reads higher than the best form so far. Only a grid with square boxes is transposed,
 //! since any other would get boxes of another shape.
 
+use crate::bits::bits;
 use crate::sudoku::Size;
 
 const MAX_SIDE: usize = 6;
@@ -98,5 +99,5 @@ impl Search {
 fn next_lines(used: u32, side: usize, group: usize) -> impl Iterator<Item = usize> {
     let mut groups = (0..side).step_by(group).map(|first| ((1 << group) - 1) << first);
     let begun = groups.find(|&lines: &u32| used & lines != 0 && used & lines != lines);
-    super::lines::ones(begun.unwrap_or((1 << side) - 1) & !used).map(usize::from)
+    bits(begun.unwrap_or((1 << side) - 1) & !used)
 }

@@ -6,7 +6,7 @@
 use bytemuck::cast_slice;
 
 use super::chute::Indexed;
-use super::table::Table;
+use super::table::Completions;
 use crate::simd::{Kernel, Numbers, Simd};
 use crate::{Cancel, Result};
 
@@ -17,9 +17,9 @@ pub(super) const LANES: usize = 32;
 /// A table entry for each lane.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Entry([i16; LANES]);
+struct WaysByLane([i16; LANES]);
 
-impl Entry {
+impl WaysByLane {
     #[inline(always)]
     fn vector<V: Numbers>(&self, any: V, index: usize) -> V {
         any.load(&cast_slice(&self.0)[index * V::BYTES..])
@@ -28,11 +28,11 @@ impl Entry {
 
 /// One worker's copy of the tables' entries for the fits in its lanes: 15 MB at most.
 #[derive(Default)]
-pub(super) struct Panels([Vec<Entry>; 3]);
+pub(super) struct Panels([Vec<WaysByLane>; 3]);
 
 pub(super) struct Product {
     /// By band; its dimensions are the outer, inner and wide stack's box.
-    tables: [Table; 3],
+    tables: [Completions; 3],
     outer: Vec<([u16; 3], u32)>,
     /// By partition of the inner stack's first box, those of the two others. At most 336 go with one,
     /// so a word holds the sum of their products for two lanes.
@@ -42,7 +42,7 @@ pub(super) struct Product {
 }
 
 impl Product {
-    pub fn new(tables: [Table; 3], outer: Vec<([u16; 3], u32)>, inner: &Indexed) -> Self {
+    pub fn new(tables: [Completions; 3], outer: Vec<([u16; 3], u32)>, inner: &Indexed) -> Self {
         let mut groups = vec![Vec::new(); inner.partitions[0].len()];
         for &[a, b, c] in &inner.fits {
             groups[usize::from(a)].push([b, c]);
@@ -90,7 +90,7 @@ impl Part<'_> {
         for (band, table) in self.product.tables.iter().enumerate() {
             let panel = &mut self.panels.0[band];
             panel.clear();
-            panel.resize(table.ways.len() / table.width, Entry([0; LANES]));
+            panel.resize(table.ways.len() / table.width, WaysByLane([0; LANES]));
             for (entry, line) in panel.iter_mut().zip(table.ways.chunks_exact(table.width)) {
                 for (ways, fit) in entry.0.iter_mut().zip(self.wide) {
                     *ways = line[usize::from(fit[band])];
@@ -104,10 +104,11 @@ impl Part<'_> {
 fn sum_inner<V: Numbers>(
     zero: V,
     inner: &[Vec<[u16; 2]>],
-    [top, middle, bottom]: [&[Entry]; 3],
+    [top, middle, bottom]: [&[WaysByLane]; 3],
 ) -> u64 {
     // A multiplication adds the products of two lanes. Doing it again with one masked tells them apart.
-    let (mut total, even, vectors) = (zero, zero.splat_word(0xffff), size_of::<Entry>() / V::BYTES);
+    let (mut total, even, vectors) =
+        (zero, zero.splat_word(0xffff), size_of::<WaysByLane>() / V::BYTES);
     for (first, others) in top.iter().zip(inner) {
         // Room for the narrowest vectors.
         let mut sums = [[zero; 2]; LANES / 8];

@@ -2,7 +2,7 @@
 
 use super::chute::{Chute, Indexed, ORDERS};
 use super::product::{LANES, Product};
-use super::table::Table;
+use super::table::Completions;
 use crate::sudoku::Grid;
 use crate::{Cancel, Result};
 
@@ -84,7 +84,7 @@ impl Scheme {
     pub(super) fn tabulate(&self, cancel: &Cancel) -> Result<Product> {
         let table = |band: usize| {
             let columns = self.stacks.each_ref().map(|stack| &stack.partitions[band][..]);
-            Table::new(&self.bands[band], self.roles, columns, cancel)
+            Completions::new(&self.bands[band], self.roles, columns, cancel)
         };
         let outer = self.stacks[0].fits.iter().copied().zip(self.weights.iter().copied()).collect();
         Ok(Product::new([table(0)?, table(1)?, table(2)?], outer, &self.stacks[1]))

@@ -5,13 +5,13 @@ use super::splits::cross;
 use crate::{Cancel, Result};
 
 /// Three dimensions, the last the fastest. No entry passes 1,728.
-pub(super) struct Table {
+pub(super) struct Completions {
     pub ways: Vec<i16>,
     /// The length of the last dimension.
     pub width: usize,
 }
 
-impl Table {
+impl Completions {
     /// `rows` are the band's fits, and `boxes` says which box of theirs each dimension is. `columns`
     /// has the partitions of each dimension.
     pub fn new(

@@ -3,7 +3,7 @@
 use super::chain_step;
 use super::splits::{self, Kind, Outline};
 use super::trace::Trace;
-use crate::sudoku::logic::argument::{Argument, Fact, Rules, Split};
+use crate::sudoku::logic::argument::{Argument, ChainRules, Fact, Split};
 use crate::sudoku::logic::deduction::Deduction;
 use crate::sudoku::logic::groups::Candidate;
 use crate::sudoku::logic::position::{Changes, Position};
@@ -14,7 +14,7 @@ const NEVER: i16 = i16::MAX;
 
 struct Assumptions<'a> {
     position: &'a Position,
-    rules: Rules,
+    rules: ChainRules,
     trace: Trace<'a>,
     candidates: Vec<Candidate>,
     /// Each candidate's place in `candidates`.
@@ -29,7 +29,7 @@ struct Assumptions<'a> {
 }
 
 pub(in crate::sudoku::logic) fn nishio(position: &Position, changes: Changes) -> Option<Deduction> {
-    let mut trace = Trace::new(position, Rules::Nishio);
+    let mut trace = Trace::new(position, ChainRules::Nishio);
     let (mut limit, mut best) = (usize::MAX, None);
     for candidate in position.candidates().filter(|c| changes.digits() >> c.digit() & 1 != 0) {
         let assumption = Fact::of(position, candidate).opposite();
@@ -38,11 +38,11 @@ pub(in crate::sudoku::logic) fn nishio(position: &Position, changes: Changes) ->
             (limit, best) = (size, Some(assumption));
         }
     }
-    Some(refutation(Technique::Nishio, Rules::Nishio, best?, limit))
+    Some(refutation(Technique::Nishio, ChainRules::Nishio, best?, limit))
 }
 
 /// The smallest argument by cases, or by contradiction if the rules are dynamic.
-pub(in crate::sudoku::logic) fn find(position: &Position, rules: Rules) -> Option<Deduction> {
+pub(in crate::sudoku::logic) fn find(position: &Position, rules: ChainRules) -> Option<Deduction> {
     let mut search = Assumptions::new(position, rules);
     if rules.is_dynamic() {
         search.try_contradictions();
@@ -62,13 +62,13 @@ fn contradiction_size(trace: &Trace) -> Option<usize> {
     )
 }
 
-fn refutation(technique: Technique, rules: Rules, assumption: Fact, size: usize) -> Deduction {
+fn refutation(technique: Technique, rules: ChainRules, assumption: Fact, size: usize) -> Deduction {
     let argument = Argument::Refutation { rules, assumption };
     chain_step(technique, size, assumption.opposite().into(), argument)
 }
 
 impl<'a> Assumptions<'a> {
-    fn new(position: &'a Position, rules: Rules) -> Self {
+    fn new(position: &'a Position, rules: ChainRules) -> Self {
         let candidates: Vec<_> = position.candidates().collect();
         let mut number = [0; 729];
         for (at, candidate) in candidates.iter().enumerate() {
@@ -147,8 +147,8 @@ impl<'a> Assumptions<'a> {
     fn into_step(mut self) -> Option<Deduction> {
         let (rules, (size, kind)) = (self.rules, self.best_rank);
         let technique = match (rules, kind) {
-            (Rules::DynamicPlus, _) => Technique::DynamicChainsPlus,
-            (Rules::Dynamic, _) => Technique::DynamicChains,
+            (ChainRules::DynamicPlus, _) => Technique::DynamicChainsPlus,
+            (ChainRules::Dynamic, _) => Technique::DynamicChains,
             (_, Kind::Cell) => Technique::CellForcingChains,
             _ => Technique::UnitForcingChains,
         };

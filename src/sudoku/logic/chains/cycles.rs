@@ -3,7 +3,7 @@
 
 use super::trace::Trace;
 use super::web::{Link, Web};
-use crate::sudoku::logic::argument::{Fact, Rules};
+use crate::sudoku::logic::argument::{ChainRules, Fact};
 use crate::sudoku::logic::groups::{Candidate, Cells, SEEN_BY, cells};
 use crate::sudoku::logic::position::Position;
 
@@ -16,7 +16,7 @@ pub(super) struct Cycle {
 /// One with `most_links` must not start after `last_start`.
 pub(super) fn smallest<const WORDS: usize>(
     web: &mut Web<WORDS>,
-    rules: Rules,
+    rules: ChainRules,
     most_links: usize,
     last_start: Option<Candidate>,
 ) -> Option<Cycle> {
@@ -53,7 +53,7 @@ fn likely_starts<const WORDS: usize>(web: &mut Web<WORDS>, most_links: usize) ->
     let mut on_cycles: Cells = 0;
     for link in &web.links {
         // A victim sees the false end of some link, and a true candidate further round.
-        let seeing = web.census.rivals(link.number.into(), Rules::OneDigit);
+        let seeing = web.census.rivals(link.number.into(), ChainRules::OneDigit);
         if (seeing & web.struck[usize::from(link.cell)]).is_empty() {
             continue;
         }
@@ -106,7 +106,7 @@ fn ways_round(links: &[Link], closing: &Link, last: usize, most_links: usize) ->
 pub(super) fn find_from<T>(
     position: &Position,
     trace: &mut Trace,
-    rules: Rules,
+    rules: ChainRules,
     start: Candidate,
     size_limit: usize,
     mut visit: impl FnMut(Cycle) -> Option<T>,

@@ -2,17 +2,17 @@
 
 use super::web::{Census, Web};
 use super::{chain_step, cycles, tenths_for_size};
-use crate::sudoku::logic::argument::{Argument, Fact, Rules};
+use crate::sudoku::logic::argument::{Argument, ChainRules, Fact};
 use crate::sudoku::logic::deduction::{Deduction, Effect};
 use crate::sudoku::logic::groups::Candidate;
 use crate::sudoku::logic::position::Position;
 use crate::sudoku::logic::technique::Technique;
 
 /// Each set of rules, with the names of its cycles and of its forcing chains.
-pub(super) const FAMILIES: [(Rules, Technique, Option<Technique>); 3] = [
-    (Rules::OneDigit, Technique::XCycle, Some(Technique::XChain)),
-    (Rules::CellLinks, Technique::YCycle, None),
-    (Rules::Static, Technique::Cycle, Some(Technique::ForcingChain)),
+pub(super) const FAMILIES: [(ChainRules, Technique, Option<Technique>); 3] = [
+    (ChainRules::OneDigit, Technique::XCycle, Some(Technique::XChain)),
+    (ChainRules::CellLinks, Technique::YCycle, None),
+    (ChainRules::Static, Technique::Cycle, Some(Technique::ForcingChain)),
 ];
 
 /// A cycle passes through each cell once at most.

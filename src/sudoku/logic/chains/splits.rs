@@ -1,6 +1,6 @@
 //! The arguments with several strands that a position allows, in the scale's order.
 
-use crate::sudoku::logic::argument::{Fact, Rules, Split};
+use crate::sudoku::logic::argument::{ChainRules, Fact, Split};
 use crate::sudoku::logic::groups::{Group, lowest};
 use crate::sudoku::logic::position::Position;
 
@@ -30,7 +30,7 @@ pub(super) enum Outline {
 }
 
 /// Among splits of one kind and size, the earlier is taken.
-pub(super) fn all(position: &Position, rules: Rules) -> Vec<Split> {
+pub(super) fn all(position: &Position, rules: ChainRules) -> Vec<Split> {
     // A static split in two is a plain forcing chain. The scale also passes over a unit whose
     // first place is in a cell with two digits.
     let least = if rules.is_dynamic() { 2 } else { 3 };

@@ -4,7 +4,7 @@
 //! strikes in its cell, box, row and column, and is followed before any waiting false one.
 
 use super::strand::{Cause, Node, Nodes, Strand, Weight};
-use crate::sudoku::logic::argument::{Fact, Rules};
+use crate::sudoku::logic::argument::{ChainRules, Fact};
 use crate::sudoku::logic::fish::find_fish;
 use crate::sudoku::logic::groups::{Candidate, is_single, lowest};
 use crate::sudoku::logic::intersections::find_locks;
@@ -16,7 +16,7 @@ const ABSENT: u16 = u16::MAX;
 
 pub(in crate::sudoku::logic) struct Trace<'a> {
     pub position: &'a Position,
-    rules: Rules,
+    rules: ChainRules,
     pub strand: Strand,
     pub locks: Vec<Lock>,
     node_of: [u16; 2 * 729],
@@ -34,7 +34,7 @@ pub(in crate::sudoku::logic) struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(position: &'a Position, rules: Rules) -> Self {
+    pub fn new(position: &'a Position, rules: ChainRules) -> Self {
         Self {
             position,
             rules,

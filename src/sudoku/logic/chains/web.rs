@@ -10,7 +10,7 @@
 //! ```
 
 use crate::bits::BitSet;
-use crate::sudoku::logic::argument::Rules;
+use crate::sudoku::logic::argument::ChainRules;
 use crate::sudoku::logic::groups::{Candidate, Cells, cells};
 use crate::sudoku::logic::position::Position;
 
@@ -41,13 +41,13 @@ impl<'a, const WORDS: usize> Census<'a, WORDS> {
     }
 
     /// The false candidates in the groups through which `candidate` strikes.
-    fn around(&self, candidate: Candidate, rules: Rules) -> BitSet<WORDS> {
+    fn around(&self, candidate: Candidate, rules: ChainRules) -> BitSet<WORDS> {
         let seats = candidate.seats()[rules.striking_seats()].iter();
         seats.fold(BitSet::EMPTY, |set, (group, _)| set | self.members[group.index()])
     }
 
     /// The other false candidates that false candidate `number` strikes.
-    pub fn rivals(&self, number: usize, rules: Rules) -> BitSet<WORDS> {
+    pub fn rivals(&self, number: usize, rules: ChainRules) -> BitSet<WORDS> {
         let mut rivals = self.around(self.wrong[number], rules);
         rivals.flip(number);
         rivals
@@ -85,7 +85,7 @@ pub(super) struct Web<'a, const WORDS: usize> {
 
 impl<'a, const WORDS: usize> Web<'a, WORDS> {
     /// The chains of one link.
-    pub fn new(census: &'a Census<'a, WORDS>, rules: Rules) -> Self {
+    pub fn new(census: &'a Census<'a, WORDS>, rules: ChainRules) -> Self {
         let position = census.position;
         let mut links = Vec::with_capacity(census.wrong.len());
         let (mut linked, mut first_link) = (BitSet::<WORDS>::EMPTY, [0_u16; 729]);

@@ -13,8 +13,14 @@ use crate::sudoku::logic::technique::Technique;
 
 /// The easiest step from any loop. Among equals, the simplest escape wins, then the first found.
 pub(in crate::sudoku::logic) fn find(position: &Position) -> Option<Deduction> {
-    let mut walk =
-        Walk { position, digits: 0, usable: 0, ring: Vec::new(), touched: [0; 2], best: None };
+    let mut walk = LoopSearch {
+        position,
+        digits: 0,
+        usable: 0,
+        ring: Vec::new(),
+        touched: [0; 2],
+        best: None,
+    };
     let mut starts = position.pairs_and_triples().0;
     for start in cells(starts) {
         walk.digits = position.marks(start);
@@ -51,7 +57,7 @@ struct Extras {
     digits: u16,
 }
 
-struct Walk<'a> {
+struct LoopSearch<'a> {
     position: &'a Position,
     digits: u16,
     usable: Cells,
@@ -61,7 +67,7 @@ struct Walk<'a> {
     best: Option<((u8, u8), Deduction)>,
 }
 
-impl Walk<'_> {
+impl LoopSearch<'_> {
     fn visit(&mut self, cell: usize, came_by: Option<usize>, mut extras: Extras) {
         let around = units_around(cell);
         let (units, side) =

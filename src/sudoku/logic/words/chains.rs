@@ -6,7 +6,7 @@
 use super::names::{candidate, cell, digit, digits, last_member, list, unit};
 use super::patterns::lock_clauses;
 use crate::Result;
-use crate::sudoku::logic::argument::{Argument, Fact, Rules, Split};
+use crate::sudoku::logic::argument::{Argument, ChainRules, Fact, Split};
 use crate::sudoku::logic::chains::nested::{self, Groups, Inner, Memo};
 use crate::sudoku::logic::chains::strand::Cause;
 use crate::sudoku::logic::chains::trace::Trace;
@@ -37,7 +37,7 @@ fn fact(fact: Fact) -> String {
 impl Teller<'_> {
     pub fn tell(&self, position: &Position, argument: &Argument) -> Result<Told> {
         let mut groups = Groups::EMPTY;
-        let gap = |rules| if matches!(rules, Rules::Nested(_)) { NEW_LINE } else { " " };
+        let gap = |rules| if matches!(rules, ChainRules::Nested(_)) { NEW_LINE } else { " " };
         let text = match *argument {
             Argument::Cycle(ref ring) => cycle(ring),
             Argument::Refutation { rules, assumption } => {
@@ -69,10 +69,10 @@ impl Teller<'_> {
     fn trace<'p>(
         &self,
         position: &'p Position,
-        rules: Rules,
+        rules: ChainRules,
         assumption: Fact,
     ) -> Result<(Trace<'p>, Vec<Inner>)> {
-        if let (Rules::Nested(level), Some(memo)) = (rules, self.memo) {
+        if let (ChainRules::Nested(level), Some(memo)) = (rules, self.memo) {
             return nested::retrace(position, level, assumption, memo, self.means);
         }
         let mut trace = Trace::new(position, rules);

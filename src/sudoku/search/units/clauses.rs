@@ -7,15 +7,15 @@ use std::collections::HashMap;
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
+use super::layout::{Choice, Layout};
 use super::node::{MET, Node};
-use super::table::{Choice, Table};
 use crate::bits::bits;
 use crate::{Cancel, Progress, Result};
 
 /// Some solution of `node` if there is one, and the number of conflicts on the way.
 /// A `seed` other than 0 varies which solution it is.
 pub(super) fn solve(
-    table: &Table,
+    layout: &Layout,
     node: &Node,
     seed: u32,
     cancel: &Cancel,
@@ -25,14 +25,14 @@ pub(super) fn solve(
     let options = SolverOpts { rnd_init_act, random_seed, ..SolverOpts::default() };
     let mut formula = Formula {
         solver: Solver::new(options, Watch { cancel, progress }),
-        choices: vec![[Lit::UNDEF; 32]; table.cells],
+        choices: vec![[Lit::UNDEF; 32]; layout.cells],
         parts: HashMap::new(),
     };
-    for (demand, &mask) in node.masks(table).iter().enumerate().filter(|(_, mask)| **mask < MET) {
+    for (demand, &mask) in node.masks(layout).iter().enumerate().filter(|(_, mask)| **mask < MET) {
         cancel.check()?;
-        match demand.checked_sub(table.cells) {
+        match demand.checked_sub(layout.cells) {
             None => formula.add_cell(demand, mask),
-            Some(rest) => formula.add_places(table, rest / table.side, demand, mask),
+            Some(rest) => formula.add_places(layout, rest / layout.side, demand, mask),
         }
     }
     let Formula { mut solver, choices, .. } = formula;
@@ -45,7 +45,7 @@ pub(super) fn solve(
             |&digit: &usize| mask >= MET || solver.value_lit(choices[cell][digit]) == lbool::TRUE;
         bits(mask).find(holds).expect("a digit in each cell of a model") as u8 + 1
     };
-    let solution = (answer == lbool::TRUE).then(|| (0..table.cells).map(value).collect());
+    let solution = (answer == lbool::TRUE).then(|| (0..layout.cells).map(value).collect());
     Ok((solution, solver.num_conflicts()))
 }
 
@@ -65,15 +65,15 @@ impl Formula<'_> {
     }
 
     /// Cuts a digit's places in a unit along the overlaps, as a box by rows and again by columns.
-    fn add_places(&mut self, table: &Table, unit: usize, demand: usize, places: u32) {
-        let overlaps = &table.overlaps[unit];
+    fn add_places(&mut self, layout: &Layout, unit: usize, demand: usize, places: u32) {
+        let overlaps = &layout.overlaps[unit];
         let ways = 1 + usize::from(bits(places).all(|place| overlaps[place][1].here != 0));
         for way in [0, 1].into_iter().take(ways) {
             let (mut rest, mut parts) = (places, Vec::new());
             while let Some(place) = bits(rest).next() {
                 let part = rest & (overlaps[place][way].here | 1 << place);
                 rest &= !part;
-                parts.push(self.part(bits(part).map(|place| table.choice(demand, place))));
+                parts.push(self.part(bits(part).map(|place| layout.choice(demand, place))));
             }
             self.exactly_one(parts);
         }

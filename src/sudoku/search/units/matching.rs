@@ -3,17 +3,17 @@
 //! Clause learning takes exponential time to see that ten cells cannot share nine digits. A
 //! matching sees it at once (Régin's filter), so this runs before every hand-over.
 
+use super::layout::Layout;
 use super::node::{Conflict, MET, Node};
-use super::table::Table;
 use crate::bits::bits;
 
 /// Strikes every choice that is part of no filling of one unit, and of no placement of one digit
 /// in all rows and columns, until none is left.
-pub(super) fn strike_unmatched(table: &Table, node: &mut Node) -> Result<(), Conflict> {
-    let units = (0..table.units.len()).map(|unit| table.cells_of(unit).collect());
-    let rows = |digit| (0..table.side).map(|row| table.demand(row, digit)).collect();
+pub(super) fn strike_unmatched(layout: &Layout, node: &mut Node) -> Result<(), Conflict> {
+    let units = (0..layout.units.len()).map(|unit| layout.cells_of(unit).collect());
+    let rows = |digit| (0..layout.side).map(|row| layout.demand(row, digit)).collect();
     // In each group, the demands must take different bits of their masks.
-    let groups: Vec<Vec<usize>> = units.chain((0..table.side).map(rows)).collect();
+    let groups: Vec<Vec<usize>> = units.chain((0..layout.side).map(rows)).collect();
     let mut groups_since_change = 0;
     for group in groups.iter().cycle() {
         if groups_since_change == groups.len() {
@@ -24,14 +24,14 @@ pub(super) fn strike_unmatched(table: &Table, node: &mut Node) -> Result<(), Con
         for (mask, &demand) in masks.iter_mut().zip(group) {
             *mask = node.mask(demand) & !MET;
         }
-        let usable = usable(&masks[..table.side]).ok_or(Conflict(group[0]))?;
+        let usable = usable(&masks[..layout.side]).ok_or(Conflict(group[0]))?;
         if usable != masks {
             for (k, &demand) in group.iter().enumerate() {
                 for bit in bits(masks[k] & !usable[k]) {
-                    node.strike(table, table.choice(demand, bit));
+                    node.strike(layout, layout.choice(demand, bit));
                 }
             }
-            node.propagate(table)?;
+            node.propagate(layout)?;
             groups_since_change = 0;
         }
     }

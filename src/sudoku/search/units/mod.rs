@@ -14,18 +14,18 @@
 //! alone, and not on what the solver did before.
 
 mod clauses;
+mod layout;
 mod matching;
 mod node;
 mod singles;
-mod table;
 #[cfg(test)]
 mod tests;
 mod walk;
 mod weights;
 
+use self::layout::{Choice, Layout};
 use self::node::{Conflict, MET, Node};
 pub(crate) use self::singles::PUZZLES_AT_ONCE;
-use self::table::{Choice, Table};
 pub(crate) use self::walk::{Admit, Walk};
 use self::weights::Weights;
 use crate::bits::bits;
@@ -48,7 +48,7 @@ const NODES_PER_REPORT: u64 = 512;
 
 /// One worker's solver for one size and set of rules.
 pub(crate) struct UnitSolver {
-    table: Table,
+    layout: Layout,
     isa: Isa,
     node: Box<Node>,
     /// The guesses that lead to `node`, and the node before each.
@@ -69,20 +69,20 @@ pub(crate) struct UnitSolver {
 impl UnitSolver {
     /// `rules` must fit `size`. A long search shows its nodes in `progress`.
     pub fn new(size: Size, rules: &Rules, isa: Isa, progress: &Progress) -> Self {
-        let table = Table::new(size, rules);
+        let layout = Layout::new(size, rules);
         Self {
             isa,
             node: Node::new(),
             guesses: Vec::new(),
             saved: Vec::new(),
-            weights: Weights::new(&table),
-            guide: vec![0; table.cells],
+            weights: Weights::new(&layout),
+            guide: vec![0; layout.cells],
             spin: 0,
             patience: PATIENCE,
             nodes: 0,
             nodes_taken: 0,
             progress: progress.clone(),
-            table,
+            layout,
         }
     }
 
@@ -99,7 +99,7 @@ impl UnitSolver {
     /// Places the singles of up to [`PUZZLES_AT_ONCE`] puzzles, which lie one after another.
     /// Returns a bit for each that this solves. It does nothing at the largest sizes.
     pub fn place_singles(&mut self, puzzles: &mut [u32]) -> u32 {
-        let solved = singles::place(self.isa, &self.table, puzzles);
+        let solved = singles::place(self.isa, &self.layout, puzzles);
         self.nodes += u64::from(solved.count_ones());
         solved
     }
@@ -173,7 +173,7 @@ impl UnitSolver {
     fn load(&mut self, puzzle: &[u32]) -> bool {
         self.saved.clear();
         self.guesses.clear();
-        self.node.load(&self.table, puzzle).is_ok() && self.propagate()
+        self.node.load(&self.layout, puzzle).is_ok() && self.propagate()
     }
 
     /// Goes down from this node to a solution, and leaves the other branches of its guesses to
@@ -205,9 +205,9 @@ impl UnitSolver {
 
     /// A choice of the demand that weighs most.
     fn choose(&mut self) -> Choice {
-        let demand = self.weights.heaviest(self.isa, self.node.masks(&self.table));
+        let demand = self.weights.heaviest(self.isa, self.node.masks(&self.layout));
         let mask = self.node.mask(demand);
-        let choices = || bits(mask).map(|bit| self.table.choice(demand, bit));
+        let choices = || bits(mask).map(|bit| self.layout.choice(demand, bit));
         self.spin = self.spin.wrapping_mul(0x2c92_77b5);
         let guided = choices().find(|&choice| self.guide_agrees(choice));
         let spun = || choices().nth((((self.spin >> 16) * mask.count_ones()) >> 16) as usize);
@@ -220,7 +220,7 @@ impl UnitSolver {
 
     fn guess(&mut self, choice: Choice) -> bool {
         self.save(choice);
-        self.node.place(&self.table, choice);
+        self.node.place(&self.layout, choice);
         self.propagate()
     }
 
@@ -228,7 +228,7 @@ impl UnitSolver {
     fn backtrack(&mut self, floor: usize) -> bool {
         while self.guesses.len() > floor {
             let choice = self.undo(self.guesses.len() - 1);
-            self.node.strike(&self.table, choice);
+            self.node.strike(&self.layout, choice);
             if self.propagate() {
                 return true;
             }
@@ -241,39 +241,39 @@ impl UnitSolver {
         if self.guesses.len() > floor {
             self.undo(floor);
         }
-        matching::strike_unmatched(&self.table, &mut self.node).is_ok()
+        matching::strike_unmatched(&self.layout, &mut self.node).is_ok()
     }
 
     /// Lets clause learning decide this node. The guide then leads straight to a solution.
     fn learn(&mut self, cancel: &Cancel) -> Result<bool> {
         let (solution, conflicts) =
-            clauses::solve(&self.table, &self.node, self.spin, cancel, &self.progress)?;
+            clauses::solve(&self.layout, &self.node, self.spin, cancel, &self.progress)?;
         (self.nodes, self.patience) = (self.nodes + conflicts, self.patience.min(WORN_PATIENCE));
         Ok(solution.map(|solution| self.guide = solution).is_some())
     }
 
     fn propagate(&mut self) -> bool {
-        let Err(Conflict(demand)) = self.node.propagate(&self.table) else { return true };
-        if let Some(start) = self.saved.len().checked_sub(Node::words(&self.table)) {
+        let Err(Conflict(demand)) = self.node.propagate(&self.layout) else { return true };
+        if let Some(start) = self.saved.len().checked_sub(Node::words(&self.layout)) {
             self.weights.blame(
                 self.isa,
                 demand,
                 &self.saved[start..],
-                self.node.masks(&self.table),
+                self.node.masks(&self.layout),
             );
         }
         false
     }
 
     fn save(&mut self, choice: Choice) {
-        self.node.save(&self.table, &mut self.saved);
+        self.node.save(&self.layout, &mut self.saved);
         self.guesses.push(choice);
     }
 
     /// Goes back to the node that had `depth` guesses, and returns the guess that was made there.
     fn undo(&mut self, depth: usize) -> Choice {
-        let (start, choice) = (depth * Node::words(&self.table), self.guesses[depth]);
-        self.node.restore(&self.table, &self.saved[start..]);
+        let (start, choice) = (depth * Node::words(&self.layout), self.guesses[depth]);
+        self.node.restore(&self.layout, &self.saved[start..]);
         self.saved.truncate(start);
         self.guesses.truncate(depth);
         choice
@@ -290,7 +290,7 @@ impl UnitSolver {
     /// The lowest digit of the first open cell, unless the node is solved.
     fn lowest_choice(&self) -> Option<Choice> {
         let cell =
-            self.node.masks(&self.table)[..self.table.cells].iter().position(|&m| m < MET)?;
+            self.node.masks(&self.layout)[..self.layout.cells].iter().position(|&m| m < MET)?;
         Some(Choice { cell, digit: self.node.mask(cell).trailing_zeros() as usize })
     }
 }

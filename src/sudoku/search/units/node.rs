@@ -1,6 +1,6 @@
 //! One search node, and what follows from it: singles and locked candidates.
 
-use super::table::{Choice, DEMANDS, Link, Table};
+use super::layout::{Choice, DEMANDS, Layout, Link};
 use crate::bits::bits;
 use crate::sudoku::rules::COMMON_UNITS;
 
@@ -33,15 +33,15 @@ impl Node {
 
     /// Starts from each cell's candidates. [`propagate`](Self::propagate) must follow.
     #[inline(always)]
-    pub fn load(&mut self, table: &Table, candidates: &[u32]) -> Result<(), Conflict> {
-        self.masks[table.cells..table.demands].fill(0);
-        (self.queued, self.open_cells) = (0, table.cells);
+    pub fn load(&mut self, layout: &Layout, candidates: &[u32]) -> Result<(), Conflict> {
+        self.masks[layout.cells..layout.demands].fill(0);
+        (self.queued, self.open_cells) = (0, layout.cells);
         // Until the end, `changed` holds the digits of each unit's clues.
-        self.changed[..table.units.len()].fill(0);
+        self.changed[..layout.units.len()].fill(0);
         let mut clashes = 0;
         for (cell, &digits) in candidates.iter().enumerate() {
             let clue = if digits.is_power_of_two() { digits } else { 0 };
-            for link in table.links_of(cell) {
+            for link in layout.links_of(cell) {
                 let clues = &mut self.changed[usize::from(link.unit) % UNITS];
                 (clashes, *clues) = (clashes | (*clues & clue), *clues | clue);
             }
@@ -50,7 +50,7 @@ impl Node {
             return Err(Conflict(0));
         }
         for (cell, &digits) in candidates.iter().enumerate() {
-            let links = table.links_of(cell);
+            let links = layout.links_of(cell);
             let (digits, met) = if digits.is_power_of_two() {
                 self.open_cells -= 1;
                 (digits, MET)
@@ -66,16 +66,16 @@ impl Node {
                 }
             }
         }
-        for demand in 0..table.demands {
+        for demand in 0..layout.demands {
             self.remove(demand, 0);
         }
-        self.changed[..table.units.len()].fill(table.all_digits());
+        self.changed[..layout.units.len()].fill(layout.all_digits());
         Ok(())
     }
 
     #[inline(always)]
-    pub fn masks(&self, table: &Table) -> &[u32] {
-        &self.masks[..table.demands]
+    pub fn masks(&self, layout: &Layout) -> &[u32] {
+        &self.masks[..layout.demands]
     }
 
     #[inline(always)]
@@ -90,23 +90,23 @@ impl Node {
 
     /// The words that [`save`](Self::save) adds.
     #[inline(always)]
-    pub fn words(table: &Table) -> usize {
-        table.demands + 1
+    pub fn words(layout: &Layout) -> usize {
+        layout.demands + 1
     }
 
     /// The node must be propagated.
     #[inline(always)]
-    pub fn save(&self, table: &Table, words: &mut Vec<u32>) {
-        words.extend_from_slice(self.masks(table));
+    pub fn save(&self, layout: &Layout, words: &mut Vec<u32>) {
+        words.extend_from_slice(self.masks(layout));
         words.push(self.open_cells as u32);
     }
 
     /// From the start of `words`.
     #[inline(always)]
-    pub fn restore(&mut self, table: &Table, words: &[u32]) {
-        self.masks[..table.demands].copy_from_slice(&words[..table.demands]);
-        (self.queued, self.open_cells) = (0, words[table.demands] as usize);
-        self.changed[..table.units.len()].fill(0);
+    pub fn restore(&mut self, layout: &Layout, words: &[u32]) {
+        self.masks[..layout.demands].copy_from_slice(&words[..layout.demands]);
+        (self.queued, self.open_cells) = (0, words[layout.demands] as usize);
+        self.changed[..layout.units.len()].fill(0);
     }
 
     /// Writes the value of each cell, from 1. The node must be solved.
@@ -128,9 +128,9 @@ impl Node {
 
     /// Rules out a choice that is still open.
     #[inline(always)]
-    pub fn strike(&mut self, table: &Table, Choice { cell, digit }: Choice) {
+    pub fn strike(&mut self, layout: &Layout, Choice { cell, digit }: Choice) {
         self.remove(cell, 1 << digit);
-        let links = table.links(cell);
+        let links = layout.links(cell);
         for link in &links.all[..COMMON_UNITS] {
             self.strike_in(link, digit);
         }
@@ -149,44 +149,44 @@ impl Node {
 
     /// Makes a choice that is still open.
     #[inline(always)]
-    pub fn place(&mut self, table: &Table, Choice { cell, digit }: Choice) {
+    pub fn place(&mut self, layout: &Layout, Choice { cell, digit }: Choice) {
         self.open_cells -= 1;
         let other_digits = self.mask(cell) & !(1 << digit);
         self.masks[cell % DEMANDS] |= MET;
-        let links = table.links_of(cell);
+        let links = layout.links_of(cell);
         for link in links {
             self.masks[(usize::from(link.first_demand) + digit) % DEMANDS] |= MET;
         }
         for digit in bits(other_digits) {
-            self.strike(table, Choice { cell, digit });
+            self.strike(layout, Choice { cell, digit });
         }
         for link in links {
             let places = self.mask(usize::from(link.first_demand) + digit);
-            self.strike_places(table, link.unit.into(), digit, places & !MET & !(1 << link.place));
+            self.strike_places(layout, link.unit.into(), digit, places & !MET & !(1 << link.place));
         }
     }
 
     #[inline(always)]
-    fn strike_places(&mut self, table: &Table, unit: usize, digit: usize, places: u32) {
-        let cells = &table.units[unit];
+    fn strike_places(&mut self, layout: &Layout, unit: usize, digit: usize, places: u32) {
+        let cells = &layout.units[unit];
         for place in bits(places) {
-            self.strike(table, Choice { cell: cells[place % 32].into(), digit });
+            self.strike(layout, Choice { cell: cells[place % 32].into(), digit });
         }
     }
 
     /// Applies singles and locked candidates until neither finds more.
     #[inline(always)]
-    pub fn propagate(&mut self, table: &Table) -> Result<(), Conflict> {
+    pub fn propagate(&mut self, layout: &Layout) -> Result<(), Conflict> {
         loop {
-            self.place_singles(table)?;
-            if self.is_solved() || !self.strike_locked(table) {
+            self.place_singles(layout)?;
+            if self.is_solved() || !self.strike_locked(layout) {
                 return Ok(());
             }
         }
     }
 
     #[inline(always)]
-    fn place_singles(&mut self, table: &Table) -> Result<(), Conflict> {
+    fn place_singles(&mut self, layout: &Layout) -> Result<(), Conflict> {
         let mut next = 0;
         while next < self.queued {
             let demand = usize::from(self.singles[next % QUEUE]);
@@ -194,7 +194,7 @@ impl Node {
             match self.mask(demand) {
                 0 => return Err(Conflict(demand)),
                 MET.. => {}
-                mask => self.place(table, table.choice(demand, mask.trailing_zeros() as usize)),
+                mask => self.place(layout, layout.choice(demand, mask.trailing_zeros() as usize)),
             }
         }
         self.queued = 0;
@@ -204,16 +204,16 @@ impl Node {
     /// Where all of a digit's places in a unit lie in a second unit, it has no others there.
     /// Returns whether anything was struck.
     #[inline(always)]
-    fn strike_locked(&mut self, table: &Table) -> bool {
+    fn strike_locked(&mut self, layout: &Layout) -> bool {
         let mut struck = false;
-        for (unit, overlaps) in table.overlaps.iter().enumerate() {
+        for (unit, overlaps) in layout.overlaps.iter().enumerate() {
             for digit in bits(std::mem::take(&mut self.changed[unit % UNITS])) {
-                let places = self.mask(table.demand(unit, digit));
+                let places = self.mask(layout.demand(unit, digit));
                 for overlap in &overlaps[places.trailing_zeros() as usize % 32] {
                     let others =
-                        self.mask(table.demand(overlap.other.into(), digit)) & !overlap.there;
+                        self.mask(layout.demand(overlap.other.into(), digit)) & !overlap.there;
                     if (places & !overlap.here == 0) & (1..MET).contains(&others) {
-                        self.strike_places(table, overlap.other.into(), digit, others);
+                        self.strike_places(layout, overlap.other.into(), digit, others);
                         struck = true;
                     }
                 }

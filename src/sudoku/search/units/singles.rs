@@ -3,7 +3,7 @@
 //! Singles solve most small puzzles, and do most of the work in larger ones. A sweep looks at every
 //! unit whether it has changed or not, but has no branch to mispredict.
 
-use super::table::Table;
+use super::layout::Layout;
 use crate::Isa;
 use crate::simd::{Kernel, Simd};
 
@@ -15,12 +15,12 @@ const MAX_SIDE: usize = u16::BITS as usize;
 type Lanes = [u16; PUZZLES_AT_ONCE];
 
 /// Returns a bit for each puzzle that is then solved.
-pub(super) fn place(isa: Isa, table: &Table, puzzles: &mut [u32]) -> u32 {
-    if table.side > MAX_SIDE { 0 } else { isa.run(Sweeps { table, puzzles }) }
+pub(super) fn place(isa: Isa, layout: &Layout, puzzles: &mut [u32]) -> u32 {
+    if layout.side > MAX_SIDE { 0 } else { isa.run(Sweeps { layout, puzzles }) }
 }
 
 struct Sweeps<'a> {
-    table: &'a Table,
+    layout: &'a Layout,
     puzzles: &'a mut [u32],
 }
 
@@ -29,24 +29,24 @@ impl Kernel for Sweeps<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> u32 {
-        let Self { table, puzzles } = self;
+        let Self { layout, puzzles } = self;
         let mut cells = [[0; PUZZLES_AT_ONCE]; MAX_SIDE * MAX_SIDE];
-        for (lane, puzzle) in puzzles.chunks(table.cells).enumerate() {
+        for (lane, puzzle) in puzzles.chunks(layout.cells).enumerate() {
             for (cell, &digits) in cells.iter_mut().zip(puzzle) {
                 cell[lane] = digits as u16;
             }
         }
         let everywhere = loop {
-            if let Some(everywhere) = sweep(table, &mut cells) {
+            if let Some(everywhere) = sweep(layout, &mut cells) {
                 break everywhere;
             }
         };
         let mut solved = 0;
-        for (lane, puzzle) in puzzles.chunks_mut(table.cells).enumerate() {
+        for (lane, puzzle) in puzzles.chunks_mut(layout.cells).enumerate() {
             for (cell, digits) in cells.iter().zip(puzzle) {
                 *digits = cell[lane].into();
             }
-            solved |= u32::from(u32::from(everywhere[lane]) == table.all_digits()) << lane;
+            solved |= u32::from(u32::from(everywhere[lane]) == layout.all_digits()) << lane;
         }
         solved
     }
@@ -54,11 +54,11 @@ impl Kernel for Sweeps<'_> {
 
 /// Applies both rules to each unit. If nothing changed, returns the digits that are placed in all.
 #[inline(always)]
-fn sweep(table: &Table, cells: &mut [Lanes; MAX_SIDE * MAX_SIDE]) -> Option<Lanes> {
+fn sweep(layout: &Layout, cells: &mut [Lanes; MAX_SIDE * MAX_SIDE]) -> Option<Lanes> {
     const NONE: Lanes = [0; PUZZLES_AT_ONCE];
     let (mut changed, mut everywhere) = (NONE, [u16::MAX; PUZZLES_AT_ONCE]);
-    for unit in &table.units {
-        let unit = &unit[..table.side];
+    for unit in &layout.units {
+        let unit = &unit[..layout.side];
         let (mut once, mut twice, mut placed) = (NONE, NONE, NONE);
         for &cell in unit {
             let digits = cells[usize::from(cell as u8)];

@@ -4,8 +4,8 @@
 //! once a free search has found a solution there. The guide is that witness.
 
 use super::UnitSolver;
+use super::layout::Choice;
 use super::node::MET;
-use super::table::Choice;
 use crate::{Cancel, Result};
 
 /// What to do with the solutions that start with some cells.
@@ -51,7 +51,7 @@ impl Walk {
         while std::mem::take(&mut self.fresh) || self.backtrack() {
             self.solver.count_node(cancel)?;
             let choice = self.solver.lowest_choice();
-            self.prefix.resize(choice.map_or(self.solver.table.cells, |choice| choice.cell), 0);
+            self.prefix.resize(choice.map_or(self.solver.layout.cells, |choice| choice.cell), 0);
             self.solver.node.write(&mut self.prefix);
             let admitted = admit(&self.prefix);
             if admitted == Admit::None || !self.solver.has_solution(cancel)? {
@@ -86,8 +86,8 @@ impl Walk {
 
     /// The piece as a puzzle.
     pub fn piece(&self) -> Vec<u32> {
-        let UnitSolver { node, table, .. } = &self.solver;
-        node.masks(table)[..table.cells].iter().map(|mask| mask & !MET).collect()
+        let UnitSolver { node, layout, .. } = &self.solver;
+        node.masks(layout)[..layout.cells].iter().map(|mask| mask & !MET).collect()
     }
 
     /// A rough share of the whole that lies in this piece and those before it.
@@ -115,7 +115,7 @@ impl UnitSolver {
     /// Whether the node has a solution, which is then the guide. The node stays as it is.
     fn has_solution(&mut self, cancel: &Cancel) -> Result<bool> {
         let holds = |(mask, &value): (&u32, &u8)| mask << 1 >> value & 1 == 1;
-        if self.node.masks(&self.table).iter().zip(&self.guide).all(holds) {
+        if self.node.masks(&self.layout).iter().zip(&self.guide).all(holds) {
             return Ok(true);
         }
         if self.node.is_solved() {

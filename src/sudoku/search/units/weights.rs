@@ -1,7 +1,7 @@
 //! Where to guess: at a demand with few choices that has had a part in many recent conflicts.
 
+use super::layout::{DEMANDS, Layout};
 use super::node::MET;
-use super::table::{DEMANDS, Table};
 use crate::Isa;
 use crate::simd::{Kernel, Simd};
 
@@ -22,8 +22,8 @@ pub(super) struct Weights {
 }
 
 impl Weights {
-    pub fn new(table: &Table) -> Self {
-        Self { weights: vec![1.0; table.demands], blame: 1.0 }
+    pub fn new(layout: &Layout) -> Self {
+        Self { weights: vec![1.0; layout.demands], blame: 1.0 }
     }
 
     pub fn reset(&mut self) {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::links::Links;
 use super::numbering::Numbering;
 use super::round::{Footprint, Round, victims_of};
-use crate::sudoku::logic::argument::{Argument, Fact, Rules};
+use crate::sudoku::logic::argument::{Argument, ChainRules, Fact};
 use crate::sudoku::logic::chains::cycles::{self, Cycle};
 use crate::sudoku::logic::chains::largest_size;
 use crate::sudoku::logic::chains::linear::{FAMILIES, Rank, rating};
@@ -129,7 +129,7 @@ fn largest_cycle(name: Technique, rival: Rank) -> usize {
 }
 
 /// A cycle runs both ways, so the scale has it rest on the groups of all its steps.
-fn footprint_of_cycle(position: &Position, rules: Rules, ring: &[Candidate]) -> Footprint {
+fn footprint_of_cycle(position: &Position, rules: ChainRules, ring: &[Candidate]) -> Footprint {
     let mut footprint = Footprint::EMPTY;
     footprint.start(Fact::new(ring[0], true));
     for (at, &from) in ring.iter().enumerate() {

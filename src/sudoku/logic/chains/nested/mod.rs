@@ -25,7 +25,7 @@ use self::search::Search;
 use super::trace::Trace;
 use super::{chain_step, largest_size};
 use crate::Result;
-use crate::sudoku::logic::argument::{Argument, Fact, Rules};
+use crate::sudoku::logic::argument::{Argument, ChainRules, Fact};
 use crate::sudoku::logic::deduction::Deduction;
 use crate::sudoku::logic::means::Means;
 use crate::sudoku::logic::position::{Options, Position};
@@ -43,16 +43,16 @@ const WIDE: usize = 729_usize.div_ceil(64);
 enum Chains {
     /// Forcing chains and cycles.
     Linear,
-    Branching(Rules),
+    Branching(ChainRules),
 }
 
 /// The inner chains of a level. The second kind is tried when the first finds nothing.
 fn chains_of(level: u8) -> impl Iterator<Item = Chains> + Clone {
     let (first, second) = match level {
         ..=2 => (Chains::Linear, None),
-        3 => (Chains::Linear, Some(Rules::Static)),
-        4 => (Chains::Branching(Rules::Dynamic), None),
-        _ => (Chains::Branching(Rules::Dynamic), Some(Rules::Nested(level - 3))),
+        3 => (Chains::Linear, Some(ChainRules::Static)),
+        4 => (Chains::Branching(ChainRules::Dynamic), None),
+        _ => (Chains::Branching(ChainRules::Dynamic), Some(ChainRules::Nested(level - 3))),
     };
     std::iter::once(first).chain(second.map(Chains::Branching))
 }
@@ -104,7 +104,7 @@ pub(in crate::sudoku::logic) fn retrace<'a>(
     memo: &Memo,
     means: &Means,
 ) -> Result<(Trace<'a>, Vec<Inner>)> {
-    let (mut trace, mut inner) = (Trace::new(position, Rules::Nested(level)), Vec::new());
+    let (mut trace, mut inner) = (Trace::new(position, ChainRules::Nested(level)), Vec::new());
     let watch = &mut |options: &Options, chain: &round::Chain| {
         let (argument, groups) = (chain.argument.clone(), chain.groups);
         inner.push(Inner { options: *options, argument, groups });

@@ -12,7 +12,7 @@ use super::survey::{Survey, contradiction_size};
 use super::{Chains, chains_of, forcing};
 use crate::Result;
 use crate::bits::BitSet;
-use crate::sudoku::logic::argument::{Argument, Fact, Rules};
+use crate::sudoku::logic::argument::{Argument, ChainRules, Fact};
 use crate::sudoku::logic::chains::splits;
 use crate::sudoku::logic::chains::trace::Trace;
 use crate::sudoku::logic::groups::Group;
@@ -33,7 +33,7 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
 
     /// The size, conclusion and outline of the smallest argument, unless it is larger than `limit`.
     pub fn smallest(&self, level: u8, limit: u32) -> Result<Option<(u32, Fact, Argument)>> {
-        let (position, rules) = (self.position, Rules::Nested(level));
+        let (position, rules) = (self.position, ChainRules::Nested(level));
         let (mut survey, limit) =
             (Survey::new(&self.numbering, position, rules), AtomicU32::new(limit));
         let truths = position.candidates().map(|candidate| Fact::of(position, candidate));
@@ -112,8 +112,10 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
                 links if links.refuted.is_empty() => Round::default(),
                 links => forcing::round(numbering, position, &links),
             },
-            Chains::Branching(Rules::Nested(level)) => self.nested_round(position, open, level)?,
-            Chains::Branching(Rules::Static) => self.static_round(position, open),
+            Chains::Branching(ChainRules::Nested(level)) => {
+                self.nested_round(position, open, level)?
+            }
+            Chains::Branching(ChainRules::Static) => self.static_round(position, open),
             Chains::Branching(_) => self.dynamic_round(position, open),
         };
         Ok(self.memo.keep(options, chains, round))
@@ -122,9 +124,9 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
     /// There is no forcing chain in `position`, so no static strand has a contradiction.
     fn static_round(&self, position: &Position, open: BitSet<WORDS>) -> Round {
         let struck = Links::new(&self.numbering, position, open).struck_if_true;
-        let survey = Survey::new(&self.numbering, position, Rules::Static);
+        let survey = Survey::new(&self.numbering, position, ChainRules::Static);
         let struck = |case: Fact| struck[self.numbering.of(case.candidate())];
-        self.weigh_splits(position, Rules::Static, survey, &struck)
+        self.weigh_splits(position, ChainRules::Static, survey, &struck)
     }
 
     fn dynamic_round(&self, position: &Position, open: BitSet<WORDS>) -> Round {
@@ -167,8 +169,8 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         });
         let mut is_doubtful = vec![false; assumptions.len()];
         doubtful.into_iter().for_each(|lane| is_doubtful[lane] = true);
-        let mut survey = Survey::new(numbering, position, Rules::Dynamic);
-        let mut trace = Trace::new(position, Rules::Dynamic);
+        let mut survey = Survey::new(numbering, position, ChainRules::Dynamic);
+        let mut trace = Trace::new(position, ChainRules::Dynamic);
         let mut struck = vec![BitSet::EMPTY; lane_of.len()];
         for (fact, lane) in lane_of.into_iter().enumerate().filter(|&(_, lane)| lane != u16::MAX) {
             struck[fact] = BitSet(sets[usize::from(lane)]);
@@ -181,14 +183,16 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
                 struck[fact] = made_false | (cells & open).without(made_true);
             }
         }
-        self.weigh_splits(position, Rules::Dynamic, survey, &|case| struck[numbering.of_fact(case)])
+        self.weigh_splits(position, ChainRules::Dynamic, survey, &|case| {
+            struck[numbering.of_fact(case)]
+        })
     }
 
     /// Traces and weighs the splits whose cases all strike some candidate. `struck` may say too much.
     fn weigh_splits(
         &self,
         position: &Position,
-        rules: Rules,
+        rules: ChainRules,
         mut survey: Survey<WORDS>,
         struck: &dyn Fn(Fact) -> BitSet<WORDS>,
     ) -> Round {
@@ -210,7 +214,7 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
     }
 
     fn nested_round(&self, position: &Position, open: BitSet<WORDS>, level: u8) -> Result<Round> {
-        let rules = Rules::Nested(level);
+        let rules = ChainRules::Nested(level);
         let mut survey = Survey::new(&self.numbering, position, rules);
         let mut trace = Trace::new(position, rules);
         for candidate in open.numbers().map(|number| self.numbering.candidates[number]) {

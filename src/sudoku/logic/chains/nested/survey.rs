@@ -4,7 +4,7 @@
 use super::numbering::Numbering;
 use super::round::{Footprint, Round, victims_of};
 use crate::bits::BitSet;
-use crate::sudoku::logic::argument::{Argument, Fact, Rules, Split};
+use crate::sudoku::logic::argument::{Argument, ChainRules, Fact, Split};
 use crate::sudoku::logic::chains::splits::{Kind, Outline};
 use crate::sudoku::logic::chains::strand::Strand;
 use crate::sudoku::logic::position::Position;
@@ -33,7 +33,7 @@ struct Finding {
 pub(super) struct Survey<'a, const WORDS: usize> {
     numbering: &'a Numbering<WORDS>,
     position: &'a Position,
-    rules: Rules,
+    rules: ChainRules,
     strands: Vec<Strand>,
     /// For each strand, the candidates that it makes false, and true.
     reached: Vec<[BitSet<WORDS>; 2]>,
@@ -46,7 +46,7 @@ pub(super) struct Survey<'a, const WORDS: usize> {
 }
 
 impl<'a, const WORDS: usize> Survey<'a, WORDS> {
-    pub fn new(numbering: &'a Numbering<WORDS>, position: &'a Position, rules: Rules) -> Self {
+    pub fn new(numbering: &'a Numbering<WORDS>, position: &'a Position, rules: ChainRules) -> Self {
         let facts = 2 * numbering.candidates.len();
         let (strands, reached, nodes) = Default::default();
         let (strand_of, findings) = (vec![ABSENT; facts], vec![None; facts]);
@@ -99,7 +99,7 @@ impl<'a, const WORDS: usize> Survey<'a, WORDS> {
                 if size > self.findings[fact].map_or(limit, |found| found.rank.size.min(limit)) {
                     continue;
                 }
-                if let Rules::Nested(_) = self.rules {
+                if let ChainRules::Nested(_) = self.rules {
                     let ends = cases.iter().map(|&case| (&self.strands[case], end(case).0.into()));
                     size += inner_size(ends);
                 }

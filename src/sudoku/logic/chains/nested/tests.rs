@@ -22,7 +22,7 @@ fn stuck() -> Position {
 
 /// The grids that some assumptions leave, true ones and false ones.
 fn assumed(position: &Position, every: usize) -> Vec<Position> {
-    let mut trace = Trace::new(position, Rules::DynamicPlus);
+    let mut trace = Trace::new(position, ChainRules::DynamicPlus);
     let narrow = |candidate| {
         trace.follow(Fact::new(candidate, true), usize::MAX);
         trace.strand.contradiction.is_none().then(|| position.narrowed(&trace.left))
@@ -38,13 +38,13 @@ fn assumptions(position: &Position) -> impl Iterator<Item = Fact> {
 fn survey_all<'a>(
     search: &'a Search<WIDE>,
     position: &'a Position,
-    rules: Rules,
+    rules: ChainRules,
 ) -> Survey<'a, WIDE> {
     let mut survey = Survey::new(&search.numbering, position, rules);
     let mut trace = Trace::new(position, rules);
     for assumption in assumptions(position) {
         match rules {
-            Rules::Nested(level) => {
+            ChainRules::Nested(level) => {
                 search.follow(&mut trace, level, assumption, u32::MAX, &mut |_, _| {}).unwrap();
             }
             _ => trace.follow(assumption, usize::MAX),
@@ -68,16 +68,17 @@ fn rounds_find_what_tracing_every_assumption_finds() {
     for inner in assumed(&position, 2) {
         let (memo, means) = (Memo::default(), Means::alone(Isa::Portable, &cancel));
         let wide = Search::<WIDE>::new(&position, &memo, &means);
-        let expected = survey_all(&wide, &inner, Rules::Dynamic).into_round();
+        let expected = survey_all(&wide, &inner, ChainRules::Dynamic).into_round();
         for isa in Isa::available() {
             let (memo, means) = (Memo::default(), Means::alone(isa, &cancel));
             let narrow = Search::<NARROW>::new(&position, &memo, &means);
-            let round = narrow.round(&inner.options, Chains::Branching(Rules::Dynamic)).unwrap();
+            let round =
+                narrow.round(&inner.options, Chains::Branching(ChainRules::Dynamic)).unwrap();
             assert_eq!(contents(&round), contents(&expected), "{isa}");
         }
         found[0] += expected.chains.len();
 
-        let mut trace = Trace::new(&inner, Rules::Static);
+        let mut trace = Trace::new(&inner, ChainRules::Static);
         let refuted = assumptions(&inner).filter(|&at| at.holds() && trace.refute(at).is_some());
         let refuted: Vec<_> = refuted.map(Fact::candidate).collect();
         let round = wide.round(&inner.options, Chains::Linear).unwrap();
@@ -87,8 +88,8 @@ fn rounds_find_what_tracing_every_assumption_finds() {
         found[1] += refuted.len();
 
         if refuted.is_empty() {
-            let expected = survey_all(&wide, &inner, Rules::Static).into_round();
-            let round = wide.round(&inner.options, Chains::Branching(Rules::Static)).unwrap();
+            let expected = survey_all(&wide, &inner, ChainRules::Static).into_round();
+            let round = wide.round(&inner.options, Chains::Branching(ChainRules::Static)).unwrap();
             assert_eq!(contents(&round), contents(&expected));
             found[2] += expected.chains.len();
         }
@@ -103,7 +104,7 @@ fn limits_and_threads_leave_the_smallest_argument_as_it_is() {
     let memo = Memo::default();
     let search = Search::<WIDE>::new(&position, &memo, &means);
     for level in 2..=4 {
-        let expected = survey_all(&search, &position, Rules::Nested(level)).smallest();
+        let expected = survey_all(&search, &position, ChainRules::Nested(level)).smallest();
         let size = expected.as_ref().unwrap().0;
         assert_eq!(search.smallest(level, u32::MAX).unwrap(), expected);
         assert_eq!(search.smallest(level, size).unwrap(), expected);
@@ -117,10 +118,10 @@ fn chains_three_deep_strike_only_false_candidates_and_can_be_told() {
     let means = Means::alone(Isa::auto(), &cancel);
     // Under the falsehood of a false candidate, the grid is as hard and still has its solution.
     let wrong = position.candidates().find(|&candidate| !position.is_true(candidate)).unwrap();
-    let mut trace = Trace::new(&position, Rules::DynamicPlus);
+    let mut trace = Trace::new(&position, ChainRules::DynamicPlus);
     trace.follow(Fact::new(wrong, false), usize::MAX);
     let search = Search::<NARROW>::new(&position, &memo, &means);
-    let round = search.round(&trace.left, Chains::Branching(Rules::Nested(2))).unwrap();
+    let round = search.round(&trace.left, Chains::Branching(ChainRules::Nested(2))).unwrap();
     assert!(!round.chains.is_empty());
     let inner = position.narrowed(&trace.left);
     for chain in &round.chains {

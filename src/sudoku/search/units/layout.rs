@@ -49,7 +49,7 @@ impl Overlap {
     const NONE: Self = Self { other: 0, here: 0, there: u32::MAX };
 }
 
-pub(super) struct Table {
+pub(super) struct Layout {
     pub side: usize,
     pub cells: usize,
     pub demands: usize,
@@ -62,12 +62,12 @@ pub(super) struct Table {
     subjects: Box<[(u8, u8); DEMANDS]>,
 }
 
-impl Table {
+impl Layout {
     /// `rules` must fit `size`.
     pub fn new(size: Size, rules: &Rules) -> Self {
         let (side, cells) = (size.side(), size.cells());
         let units = [rules.units(size), rules.implied_units(size)].concat();
-        let mut table = Self {
+        let mut layout = Self {
             side,
             cells,
             demands: cells + units.len() * side,
@@ -77,18 +77,18 @@ impl Table {
             subjects: Box::new([(0, 0); DEMANDS]),
         };
         for (unit, members) in units.iter().enumerate() {
-            let first_demand = table.demand(unit, 0) as u16;
+            let first_demand = layout.demand(unit, 0) as u16;
             for (place, &cell) in members.cells.iter().enumerate() {
-                table.units[unit][place] = cell as u16;
-                table.subjects[usize::from(first_demand) + place] = (unit as u8, place as u8);
-                let links = &mut table.links[cell];
+                layout.units[unit][place] = cell as u16;
+                layout.subjects[usize::from(first_demand) + place] = (unit as u8, place as u8);
+                let links = &mut layout.links[cell];
                 links.all[links.count as usize] =
                     Link { unit: unit as u8, place: place as u8, first_demand };
                 links.count += 1;
             }
         }
-        table.overlaps = (0..units.len()).map(|unit| table.overlaps_of(unit)).collect();
-        table
+        layout.overlaps = (0..units.len()).map(|unit| layout.overlaps_of(unit)).collect();
+        layout
     }
 
     fn overlaps_of(&self, unit: usize) -> [[Overlap; 2]; 32] {
