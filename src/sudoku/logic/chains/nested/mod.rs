@@ -5,9 +5,10 @@
 //! one, and strikes them all, smallest first. The size of an argument counts its inner chains too.
 //!
 //! A step takes some thousand rounds, and most find little or nothing. So a round first asks which
-//! assumptions lead anywhere, for all at once (`links`, `lanes`), and traces only those (`survey`,
-//! `forcing`). Many assumptions leave the same grid, so rounds are remembered (`memo`).
+//! assumptions lead anywhere, for all at once (`links`, `lanes`), and traces only those (`forcing`,
+//! `branching`). Many assumptions leave the same grid, so rounds are remembered (`memo`).
 
+mod branching;
 mod forcing;
 mod lanes;
 mod links;
