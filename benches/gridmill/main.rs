@@ -6,6 +6,7 @@ mod formats;
 mod prime;
 mod rating;
 mod sudoku;
+mod variants;
 
 use std::time::Duration;
 
@@ -35,6 +36,8 @@ fn main() {
         .configure_from_args();
     sudoku::methods(&mut criterion);
     sudoku::back_ends(&mut criterion);
+    variants::ordinary(&mut criterion);
+    variants::back_ends(&mut criterion);
     rating::ladder(&mut criterion);
     #[cfg(feature = "cli")]
     data_sets::commands(&mut criterion);
