@@ -114,7 +114,7 @@ fn each_rule_agrees_with_brute_force() {
     assert_eq!(bases[0].grids.len(), 288);
     for kind in 0..samples::KINDS {
         let mut dice = Dice::new(1, kind as u64);
-        for (base, rounds) in bases.iter().zip([12, isas.len()]) {
+        for (base, rounds) in bases.iter().zip([12, 3]) {
             let check = |round: usize| {
                 base.check_random(&[kind], round % 4 != 3, &mut dice, isas[round % isas.len()])
             };
