@@ -35,6 +35,7 @@ mod names;
 pub mod prime;
 mod run;
 mod simd;
+mod sort;
 pub mod sudoku;
 
 pub use cancel::Cancel;

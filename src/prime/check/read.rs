@@ -136,7 +136,7 @@ impl Reader {
                 named.push((shape.index(cell).ok(), column));
             }
         }
-        named.sort_unstable();
+        crate::sort::ascending(&mut named);
         if !named.iter().map(|&(cell, _)| cell).eq((0..shape.cells()).map(Some)) {
             return false;
         }

@@ -42,7 +42,7 @@ pub(super) fn offer_better(query: Query, to_beat: f64, cancel: &Cancel) -> Resul
     let is_first = |&cell: &usize| query.problem.symmetries().all(|it| it.source(cell) >= cell);
     let mut seeds: Vec<_> =
         (0..board.cells()).filter(|_| !board.is_line()).filter(is_first).collect();
-    seeds.sort_by_key(|&cell| {
+    crate::sort::by_key(&mut seeds, |&cell| {
         let reach: usize = board.neighbours(cell).map(|next| board.neighbours(next).count()).sum();
         std::cmp::Reverse(reach)
     });

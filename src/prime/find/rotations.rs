@@ -28,7 +28,7 @@ pub(super) fn fill(board: &Board, dice: &mut Dice, effort: &mut Effort) -> Turn 
     let mut chain = Chain::new(board);
     let mut gaps = gaps(board);
     // The longest gap can best make do with what is left.
-    gaps.sort_by_key(|gap| gap.cells.len());
+    crate::sort::by_key(&mut gaps, |gap| gap.cells.len());
     for gap in gaps {
         let Some(numbers) = chain.grow(&gap, dice, effort) else { return Turn::Unfinished };
         gap.cells.iter().zip(numbers).for_each(|(&cell, number)| filling[cell] = number);

@@ -124,7 +124,7 @@ fn loose_cells(problem: &Problem, placed: &[usize]) -> Vec<usize> {
     let mut loosest = vec![last, last + 1 - columns, columns - 1, 0];
     if board.is_drawn() {
         loosest = (0..=last).rev().collect();
-        loosest.sort_by_key(|&cell| board.neighbours(cell).count());
+        crate::sort::by_key(&mut loosest, |&cell| board.neighbours(cell).count());
     }
     let mut tail: Vec<usize> = Vec::new();
     // Two cells out of a ring, or two opposite corners out of 2×2, would cut the rest apart.

@@ -44,7 +44,7 @@ impl Shards {
                 outputs.push(output);
             }
         }
-        outputs.sort();
+        crate::sort::ascending(&mut outputs);
         outputs
     }
 
@@ -70,7 +70,7 @@ impl Shards {
         let model = Member { path: model.path.clone(), ledger: model.ledger.clone() };
         (shards.count, shards.work) =
             (model.ledger.shard.count, Some(model.ledger.job.work.clone()));
-        members.sort_by_key(|member| member.ledger.shard.index);
+        crate::sort::by_key(&mut members, |member| member.ledger.shard.index);
         let mut present = Vec::new();
         for member in members {
             if let Some(difference) = member.difference(&model) {

@@ -222,7 +222,7 @@ fn notations<'a>(
     let hinted =
         words(text).take(HINT_WORDS).find_map(|word| Size::of_cells(word.len())).map(Size::side);
     let mut sides = SIDES;
-    sides[1..].sort_by_key(|&side| side < 9 || Some(side) != hinted);
+    crate::sort::by_key(&mut sides[1..], |&side| side < 9 || Some(side) != hinted);
     let all = sides.into_iter().filter(move |_| given.is_none()).flat_map(Size::new);
     let habits = LazyCell::new(|| Habits::of(text));
     given.into_iter().chain(all).flat_map(move |size| {

@@ -135,7 +135,7 @@ impl Order {
     fn links_by(&self, numbers: &[usize]) -> Vec<Link> {
         let (mut links, mut turn) = (self.links.clone(), vec![0; self.beside.len()]);
         numbers.iter().enumerate().for_each(|(nth, &number)| turn[number] = nth);
-        links.sort_by_key(|link| {
+        crate::sort::by_key(&mut links, |link| {
             let [a, b] = link.ends.map(|end| turn[end]);
             (a.max(b), a.min(b))
         });

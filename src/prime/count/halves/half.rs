@@ -89,7 +89,7 @@ impl Half {
     /// Of these `cells`, which have the given ends of the links across the cut.
     pub fn new(small: &Small, sides: &Sides, cells: u64, leads: u64, ends: &[usize]) -> Self {
         let mut order = small.order(cells);
-        order.sort_by_key(|cell| !leads >> cell & 1);
+        crate::sort::by_key(&mut order, |cell| !leads >> cell & 1);
         let count = (cells & leads).count_ones() as usize;
         let cell = |(nth, &cell): (usize, &usize)| {
             let at_cut = ends.iter().enumerate().filter(|&(_, &end)| end == cell);

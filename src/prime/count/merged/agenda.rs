@@ -56,7 +56,7 @@ impl Agenda {
             cancel.check()?;
             programs.push(program(&mut nodes, &sets, &graph, weight));
         }
-        programs.sort_by_cached_key(|program| {
+        crate::sort::by_cached_key(&mut programs, |program| {
             (program.loops.clone(), program.inputs().skip(program.loops.len()).max())
         });
         note_last_uses(&nodes, &mut programs);
@@ -179,7 +179,7 @@ fn bundles(nodes: &Nodes, programs: &[Program], most: f64) -> Vec<Task> {
         }
         // In order, since a sum of floats depends on it.
         let mut fresh: Vec<_> = needs.nodes.into_iter().collect();
-        fresh.sort_unstable();
+        crate::sort::ascending(&mut fresh);
         let bundle = bundles.last_mut().expect("a bundle was begun");
         for &id in &fresh {
             if nodes.facts(id).loops == 0 && !std::mem::replace(&mut made[id], true) {

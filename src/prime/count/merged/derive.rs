@@ -83,7 +83,7 @@ pub(super) fn derive(
             }
         }
         terms = next.into_iter().filter(|&(_, weight)| weight != 0).collect();
-        terms.sort_unstable();
+        crate::sort::ascending(&mut terms);
     }
     Ok(Some(terms))
 }

@@ -242,7 +242,7 @@ impl Nodes {
 
     /// Multiplies vectors or matrices entry by entry. `None` for no factors.
     pub fn times(&mut self, mut factors: Vec<Id>) -> Option<Id> {
-        factors.sort_unstable_by_key(|&id| (self.facts(id).loops, id));
+        crate::sort::by_key(&mut factors, |&id| (self.facts(id).loops, id));
         factors.into_iter().reduce(|a, b| match self.facts(a).columns {
             Some(_) => self.add(Node::MatrixTimes(a, b)),
             None => self.add(Node::VectorTimes(a, b)),

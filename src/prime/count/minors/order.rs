@@ -71,7 +71,7 @@ impl Order {
             (settled <= first_in_lanes).then_some(Mirror { settled, row, column })
         };
         let mut mirrors: Vec<_> = old.iter().enumerate().filter_map(mirror).collect();
-        mirrors.sort_by_key(|mirror| mirror.settled);
+        crate::sort::by_key(&mut mirrors, |mirror| mirror.settled);
         let renumber =
             |&row: &usize| (0..columns).map(|new| (rows[row] >> old[new] & 1) << new).sum();
         let rows = order.iter().map(renumber).collect();

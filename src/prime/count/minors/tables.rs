@@ -61,7 +61,7 @@ impl Step {
             return step;
         }
         // Sets that agree outside the row share their terms, which then stay in the nearest cache.
-        sets.sort_by_cached_key(|&set| (set & !row, negatives(set, row)));
+        crate::sort::by_cached_key(&mut sets, |&set| (set & !row, negatives(set, row)));
         for set in sets {
             step.extensions[set.count_ones() as usize - 1].push(set, row);
         }
@@ -73,7 +73,7 @@ impl Step {
 impl Extension {
     fn push(&mut self, set: u32, row: u32) {
         let mut terms: Vec<_> = expansion(set, row).collect();
-        terms.sort_by_key(|term| !term.negative);
+        crate::sort::by_key(&mut terms, |term| !term.negative);
         self.indices.push(index(set) as u16);
         self.indices.extend(terms.iter().map(|term| term.source as u16));
         let (terms, negatives) = (terms.len(), negatives(set, row));

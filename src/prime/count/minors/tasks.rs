@@ -92,7 +92,7 @@ impl Minors {
         let of_part =
             |(at, part): (usize, &Part)| (0..1 << part.fixed).map(move |chosen| (at, chosen));
         let mut sorted: Vec<_> = parts.iter().enumerate().flat_map(of_part).collect();
-        sorted.sort_by_cached_key(|&(part, chosen)| parts[part].task_cost(chosen));
+        crate::sort::by_cached_key(&mut sorted, |&(part, chosen)| parts[part].task_cost(chosen));
         // Dealt with reversed bits, any stretch of tasks is an even sample of the small and the large.
         let places = sorted.len().next_power_of_two();
         let reversed = |at: usize| at.reverse_bits().unbounded_shr(usize::BITS - places.ilog2());

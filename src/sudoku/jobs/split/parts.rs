@@ -41,7 +41,7 @@ impl Parts {
         let (names, weights): (Vec<String>, Vec<f64>) =
             parts.into_iter().map(|(name, weight)| (name.into(), weight)).unzip();
         let mut order = Vec::from_iter(0..names.len());
-        order.sort_by_key(|&index| &names[index]);
+        crate::sort::by_key(&mut order, |&index| &names[index]);
         let (mut bounds, mut total) = (Vec::<(usize, u64)>::new(), 0_u64);
         for index in order {
             let (name, units) = (&names[index], (weights[index] * UNITS_IN_ONE).round());

@@ -21,7 +21,7 @@ pub(super) fn outcome(effect: &Effect) -> String {
         Effect::Strike(victims) => victims,
     };
     let mut by_digit = victims.clone();
-    by_digit.sort_by_key(|victim| victim.digit());
+    crate::sort::by_key(&mut by_digit, |victim| victim.digit());
     let of_digit = |same: &[Candidate]| {
         let cells = list(same.iter().map(|victim| cell(victim.cell())), "and");
         format!("{} from {cells}", digit(same[0].digit()))

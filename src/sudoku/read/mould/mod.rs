@@ -197,7 +197,7 @@ fn apart(gaps: Vec<Gap>, grids: &[Range<usize>]) -> Option<Vec<Gap>> {
             (kept.len() < MAX_GAPS).then(|| kept.push(gap))?;
         }
     }
-    kept.sort_by_key(|gap| gap.place.start);
+    crate::sort::by_key(&mut kept, |gap| gap.place.start);
     Some(kept)
 }
 

@@ -352,9 +352,9 @@ impl Sample<'_> {
             let Some(mut ranks) = columns.iter().map(rank).collect::<Option<Vec<_>>>() else {
                 continue;
             };
-            ranks.sort_unstable();
+            crate::sort::ascending(&mut ranks);
             if ranks.windows(2).all(|pair| pair[1] - pair[0] == 1) {
-                columns.sort_by_key(rank);
+                crate::sort::by_key(columns, rank);
             }
         }
         (!order.is_sorted()).then_some(order)

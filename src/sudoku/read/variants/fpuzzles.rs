@@ -149,7 +149,7 @@ fn grid(draft: &mut Draft, rows: &[Value]) -> Result<Vec<String>, String> {
         doubts.extend(others.map(|(key, _)| key.clone()));
     }
     place_regions(draft, &regions)?;
-    doubts.sort_unstable();
+    crate::sort::ascending(&mut doubts);
     doubts.dedup();
     Ok(doubts)
 }

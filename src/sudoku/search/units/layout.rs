@@ -101,7 +101,7 @@ impl Layout {
             }
         }
         all.retain(|overlap| usize::from(overlap.other) != unit && overlap.here.count_ones() > 1);
-        all.sort_by_key(|overlap| overlap.here.count_zeros());
+        crate::sort::by_key(&mut all, |overlap| overlap.here.count_zeros());
         std::array::from_fn(|place| {
             let mut found = all.iter().filter(|overlap| overlap.here >> place & 1 == 1);
             [(); 2].map(|()| *found.next().unwrap_or(&Overlap::NONE))
