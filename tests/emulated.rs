@@ -10,7 +10,7 @@ use std::process::{Command, Output};
 use common::{BINARY, has_program, run};
 use gridmill::Isa;
 
-/// A command on each line. Between them, they enter every vector kernel.
+/// A command on each line. They enter every vector kernel but those that only a long job reaches.
 const JOBS: &str = include_str!("cross/jobs.txt");
 
 fn under(emulator: &[&str], args: &str) -> Output {

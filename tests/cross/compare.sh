@@ -11,6 +11,8 @@ root=$(realpath "$(dirname "$0")/../..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp -r "$root/data" "$root/examples" "$root"/tests/fixtures/long-runs/v1/* "$scratch"
+mkdir -p "$scratch/tests/fixtures"
+cp "$root/tests/fixtures/easy.txt.gz" "$scratch/tests/fixtures"
 cd "$scratch"
 
 while read -ra job; do
