@@ -142,7 +142,9 @@ impl FromStr for Set {
             }
         }
         // One spelling, so that a stored run knows its options in any order.
-        crate::sort::by_cached_key(&mut sets, |set| (matches!(set, Self::Range(_)), set.to_string()));
+        crate::sort::by_cached_key(&mut sets, |set| {
+            (matches!(set, Self::Range(_)), set.to_string())
+        });
         sets.dedup();
         sets.extend((!listed.is_empty()).then_some(Self::Listed(listed)));
         Ok(if sets.len() == 1 { sets.remove(0) } else { Self::Union(sets) })

@@ -23,7 +23,7 @@ cd "$scratch"
 cat >each-job <<'END'
 export GRIDMILL_KERNEL_LOG="$PWD/$1.log"
 while read -r job; do
-    ./gridmill $job -q --isa "$1" </dev/null >output
+    ./gridmill $job -q -j 1 --isa "$1" </dev/null >output
     echo "$job: exit $?, $(wc -c <output) bytes, $(md5sum <output)"
 done <jobs
 [ ! -e "$1.log" ] || sed 's/^/entered /' "$1.log"
