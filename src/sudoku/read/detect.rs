@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::characters::{first_lines, words};
 use super::family::{Family, Head, LayoutKind, Reading};
 use super::learnt::Learnt;
-use super::notation::Notation;
+use super::notation::{Cells, Notation};
 use super::records::{Records, Solution};
 use super::scanner::Ahead;
 use super::settings::{InputFormat, Settings, TRIAL_RECORDS};
 use super::sizes::{self, Attempt};
 use super::text::{self, Census, triples};
 use super::value::{self, json_lines};
-use super::{announced, damage, foreign, labels, lines, table, xml};
+use super::{announced, damage, field, foreign, labels, lines, table, xml};
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::size::Size;
 
@@ -22,8 +22,8 @@ pub(super) const HEAD_BYTES: usize = 32 << 10;
 /// The lines or rows on which a notation is tried. More cost start-up time.
 const TRIAL_LINES: usize = 100;
 
-/// How to read the file that starts with `text`, and what holds for all of it. It is `None` if no puzzle shows yet, unless this
-/// `is_final`.
+/// How to read the file that starts with `text`, and what holds for all of it. Unless this
+/// `is_final`, it is `None` while more text could tell more.
 pub(super) fn detect(
     text: &[u8],
     is_whole: bool,
@@ -36,11 +36,16 @@ pub(super) fn detect(
     }
     // Trying every size takes long, so a head that has grown must show which it could hold.
     let is_spelled = |word: &&[u8]| word.iter().all(u8::is_ascii_alphabetic);
-    let packed =
-        || words(text).filter(|word| !is_spelled(word)).find_map(|word| Size::of_cells(word.len()));
+    let packed = || {
+        let words = words(text).filter(|word| !is_spelled(word));
+        words.filter_map(|word| Size::of_cells(word.len())).map(Size::side)
+    };
     let mut sides = match text.len() <= HEAD_BYTES {
         true => u32::MAX,
-        false => settings.given_size().or_else(packed).map_or(0, |size| 1 << size.side()),
+        false => {
+            let given = settings.given_size().map(Size::side);
+            given.or_else(|| packed().next()).map_or(0, |side| 1 << side)
+        }
     };
     let best = sizes::choose(text, settings, |notation, is_first| {
         if !is_first && sides >> notation.side & 1 == 0 {
@@ -49,6 +54,11 @@ pub(super) fn detect(
         let head = Head { text, is_whole, notation, settings };
         let Some(reading) = grammar(&head, is_first)? else { return Ok(None) };
         let (records, has_failed) = trial(&head, &reading, is_first);
+        // Damage around a sound 9×9 grid is no reason to try sizes of which the text has no sign.
+        let is_sound = |grid: Cells| grid.own.is_none() && grid.is_sound(notation);
+        if is_first && notation.is_plain && records.readable().any(is_sound) {
+            sides &= field::shown_sides(text).chain(packed()).fold(1 << 9, |all, own| all | 1 << own);
+        }
         sides |= sizes::laid_out_sides(&records);
         Ok(Some(((reading, has_failed), records)))
     })?;

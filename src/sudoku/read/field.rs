@@ -59,7 +59,7 @@ fn at_any_size(
 }
 
 /// The sides for which `text` has enough rows or separate cells, from the largest.
-fn shown_sides(text: &[u8]) -> impl Iterator<Item = usize> + use<> {
+pub(super) fn shown_sides(text: &[u8]) -> impl Iterator<Item = usize> + use<> {
     let is_cell = |word: &&[u8]| {
         word.len() == 1
             || word.len() <= "16.0".len() && !word.iter().any(u8::is_ascii_alphabetic)
@@ -162,7 +162,7 @@ pub(super) fn was_grid(text: &[u8], notation: &Notation) -> bool {
 
 /// Whether a grid that no label vouches for is one, and not some small matrix.
 pub(super) fn is_convincing(grid: &Cells, notation: &Notation) -> bool {
-    grid.source() != Source::Layout || grid.blanks() < grid.len() && !grid.has_clash(notation)
+    grid.source() != Source::Layout || grid.is_sound(notation)
 }
 
 /// The grid that a reply gives as its answer to a puzzle of this `kind`, or why it has none.

@@ -144,6 +144,11 @@ impl Cells {
         })
     }
 
+    /// Whether it has clues, and they do not clash.
+    pub fn is_sound(&self, file: &Notation) -> bool {
+        self.blanks() < self.len() && !self.has_clash(file)
+    }
+
     pub fn len(&self) -> usize {
         self.values.len()
     }

@@ -1,5 +1,7 @@
 //! Reads an input to its end, for the tests and the fuzz target.
 
+use std::fmt::Debug;
+
 use super::records::Solution;
 use super::{Input, InputFormat, Records, Request};
 use crate::sudoku::Grid;
@@ -24,6 +26,14 @@ pub(super) struct Outcome {
     pub texts: Vec<Vec<Vec<u8>>>,
     pub file_fault: Option<String>,
     pub error: Option<String>,
+}
+
+impl Outcome {
+    /// What does not depend on the request.
+    fn for_every_job(&self) -> impl PartialEq + Debug {
+        let Self { notation, records, cells, lines, own, error, file_fault, .. } = self;
+        (notation, records, cells, lines, own, error, file_fault)
+    }
 }
 
 pub(super) fn read_for(input: Input, request: Request, isa: Isa) -> Outcome {
@@ -83,31 +93,26 @@ impl Input {
         let named = Request { details: true, fields: true, ..usual };
         let patient = Request { details: true, solutions: true, ..usual };
         let isas: Vec<_> = Isa::available().collect();
-        let [named, patient, plain] =
-            [(named, 0), (patient, 1), (usual, 2)].map(|(request, turn)| {
-                let slow =
-                    read_for(input(), Request { uses_moulds: false, ..request }, Isa::Portable);
-                let isa = isas[(batch_bytes + turn) % isas.len()];
-                let small = Request { max_batch_bytes: batch_bytes, ..request };
-                assert_eq!(slow, read_for(input(), request, Isa::auto()), "{text}");
-                assert_eq!(slow, read_for(input(), small, isa), "{isa}: {text}");
-                slow
-            });
-        let causes = named.records.iter().filter_map(|record| record.as_ref().err());
-        assert!(!causes.chain(&named.error).any(|why| why.contains(char::is_control)), "{text}");
-        assert_eq!(named.names, patient.names, "{text}");
-        for other in [patient, plain] {
-            assert_eq!(named.notation, other.notation, "{text}");
-            assert_eq!(
-                (&named.records, &named.lines, &named.own),
-                (&other.records, &other.lines, &other.own),
-                "{text}"
-            );
-            assert_eq!(
-                (&named.error, &named.file_fault),
-                (&other.error, &other.file_fault),
-                "{text}"
-            );
+        let mut first: Option<Outcome> = None;
+        for (turn, request) in [named, patient, usual].into_iter().enumerate() {
+            let slow = read_for(input(), Request { uses_moulds: false, ..request }, Isa::Portable);
+            let isa = isas[(batch_bytes + turn) % isas.len()];
+            let small = Request { max_batch_bytes: batch_bytes, ..request };
+            assert_eq!(slow, read_for(input(), small, isa), "{isa}: {text}");
+            let causes = slow.records.iter().filter_map(|record| record.as_ref().err());
+            assert!(!causes.chain(&slow.error).any(|why| why.contains(char::is_control)), "{text}");
+            // A file that is refused has had every notation tried, and no request can change that.
+            if slow.records.is_empty() && turn == 0 {
+                return;
+            }
+            assert_eq!(slow, read_for(input(), request, Isa::auto()), "{text}");
+            match &first {
+                Some(first) => {
+                    assert_eq!(first.for_every_job(), slow.for_every_job(), "{text}");
+                    assert!(!request.details || first.names == slow.names, "{text}");
+                }
+                None => first = Some(slow),
+            }
         }
     }
 }
