@@ -8,7 +8,7 @@ use super::prose::{self, has_scientific_number};
 use super::records::Solution;
 use super::settings::Settings;
 use super::shares::KEPT_CELLS;
-use super::{announced, plain_reply, prompt, sizes};
+use super::{announced, prompt, sizes};
 use crate::sudoku::puzzle::{Kind, Puzzle};
 use crate::sudoku::rules::Rules;
 use crate::sudoku::size::Size;
@@ -167,12 +167,8 @@ pub(super) fn is_convincing(grid: &Cells, notation: &Notation) -> bool {
 
 /// The grid that a reply gives as its answer to a puzzle of this `kind`, or why it has none.
 pub(crate) fn reply(text: &[u8], kind: &Kind) -> Result<Vec<u8>, String> {
-    let text = prompt::final_part(text);
-    if let Some(cells) = plain_reply::last_grid(&text, kind) {
-        return Ok(cells);
-    }
     let notation = Notation::new(kind.clone(), false, true, &Arc::default());
-    prompt::last_grid(&text, &notation).map(|grid| grid.values.to_vec())
+    prompt::last_grid(&prompt::final_part(text), &notation).map(|grid| grid.values.to_vec())
 }
 
 /// The puzzle in a text that stands alone, and so has any size unless one is given.

@@ -53,7 +53,6 @@ mod damage;
 mod find;
 mod jigsaw;
 mod line_kind;
-mod plain_reply;
 mod prompt;
 mod prose;
 mod variants;

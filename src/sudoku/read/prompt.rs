@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::announced::variant_in;
-use super::characters::{lines, plain, words};
+use super::characters::{first_line, lines, place_in, plain, words};
 use super::damage::{diagnose, of_row, wrong_count, wrong_height};
 use super::find::{Pairing, candidates, find};
 use super::jigsaw;
@@ -122,7 +122,9 @@ pub(super) fn last_grid(text: &[u8], notation: &Notation) -> Result<Cells, Strin
     }
     let is_answer =
         |sketch: &Sketch| sketch.clues > 0 && DAMAGED_ANSWER.is_reached(sketch.cells, notation.len);
-    match sketches(text, notation).into_iter().rfind(is_answer) {
+    let (ending, _) = apart(last_paragraphs(text, notation), notation);
+    let last = ending.into_iter().rfind(is_answer).filter(|sketch| sketch.grid.is_ok());
+    match last.or_else(|| sketches(text, notation).into_iter().rfind(is_answer)) {
         Some(Sketch { grid: Ok(grid), .. }) => Ok(grid),
         // Cells may be wrapped at any width.
         damaged => notation
@@ -135,8 +137,30 @@ pub(super) fn last_grid(text: &[u8], notation: &Notation) -> Result<Cells, Strin
     }
 }
 
+/// The end of `text` that has the clues of a full grid. Prose stands above it, and no grid spans that.
+fn last_paragraphs<'a>(text: &'a [u8], notation: &Notation) -> &'a [u8] {
+    let mut clues = 0;
+    let above = text.rsplit(|&byte| byte == b'\n').find(|line| {
+        let is_prose = clues >= notation.len && StackedLine::of(first_line(line).0, notation).is_none();
+        clues += if is_prose { 0 } else { notation.count_clues(line) };
+        is_prose
+    });
+    &text[above.map_or(0, |line| place_in(text, line).end)..]
+}
+
 /// Every grid of plain `text`, in order: as a word, as cells on one line, or as rows.
 pub(super) fn sketches(text: &[u8], notation: &Notation) -> Vec<Sketch> {
+    let (found, rows) = apart(text, notation);
+    // Prose may stand between the rows of the only grid.
+    let intact = rows.iter().flat_map(|row| &row.cells);
+    if intact.clone().count() == notation.side && found.iter().all(|own| own.grid.is_err()) {
+        return vec![Sketch::of(notation.grid(intact))];
+    }
+    found
+}
+
+/// The grids that prose sets apart, and all the rows.
+fn apart(text: &[u8], notation: &Notation) -> (Vec<Sketch>, Vec<StackedLine>) {
     let (mut found, mut rows, mut start) = (Vec::new(), Vec::new(), 0);
     for (line, _) in lines(text) {
         let on_line = on_one_line(line, notation);
@@ -155,12 +179,7 @@ pub(super) fn sketches(text: &[u8], notation: &Notation) -> Vec<Sketch> {
         found.extend(on_line);
     }
     stack(&rows[start..], notation, &mut found);
-    // Prose may stand between the rows of the only grid.
-    let intact = rows.iter().flat_map(|row| &row.cells);
-    if intact.clone().count() == notation.side && found.iter().all(|own| own.grid.is_err()) {
-        return vec![Sketch::of(notation.grid(intact))];
-    }
-    found
+    (found, rows)
 }
 
 /// The grids that are a word of `line`, or a run of its words.
