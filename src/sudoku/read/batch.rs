@@ -180,11 +180,7 @@ impl Batch {
     pub fn parse(&self, records: &mut Records) {
         self.parse_as_written(records);
         let About { notation, learnt, .. } = &*self.about;
-        for index in (0..records.len()).take_while(|_| !learnt.is_silent()) {
-            if records.is_readable(index) {
-                records.amend(index, |grid| learnt.apply(grid, notation));
-            }
-        }
+        learnt.apply(records, notation);
         records.reject_refused(notation);
     }
 

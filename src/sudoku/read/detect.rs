@@ -92,7 +92,8 @@ pub(super) fn detect(
         _ => {
             let head = Head { text, is_whole, notation: &notation, settings };
             let learnt = Learnt::of(&head, &reading, &records);
-            Ok(Some((Attempt { reading, notation, records }, learnt)))
+            let is_known = is_final || !learnt.keys.needs_whole_file;
+            Ok(is_known.then_some((Attempt { reading, notation, records }, learnt)))
         }
     }
 }

@@ -209,6 +209,8 @@ pub(super) enum Topic {
     Rules,
     /// It is the name of a rule, as in `diagonal: true`.
     OneRule,
+    /// Anything, which matters only if it is the name of a rule, as in `type: killer`.
+    Type,
 }
 
 impl Topic {
@@ -217,16 +219,21 @@ impl Topic {
         let is_kept = |byte: &&u8| !b" _-".contains(byte);
         let mut letters = label.iter().filter(is_kept).map(u8::to_ascii_lowercase);
         let name: SmallVec<[u8; 16]> = letters.by_ref().take(16).collect();
-        Some(match name.strip_suffix(b"s").unwrap_or(&name) {
+        let name = name.strip_suffix(b"s").unwrap_or(&name);
+        Some(match name {
             b"size" | b"gridsize" | b"boardsize" => Self::Size,
             b"variant" => Self::Variant,
             b"region" => Self::Regions,
             b"cage" => Self::Cages,
             b"rule" | b"ruleset" | b"constraint" => Self::Rules,
-            b"diagonal" | b"windoku" | b"antiknight" | b"antiking" | b"nonconsecutive"
-            | b"disjoint" | b"killer" | b"jigsaw" | b"killercage" | b"thermo" | b"thermometer"
-            | b"arrow" | b"sandwich" | b"kropki" | b"whisper" | b"renban" => Self::OneRule,
-            _ => return None,
+            b"varianttype" | b"variantname" | b"sudokuvariant" | b"puzzlevariant" => Self::Rules,
+            b"type" | b"kind" | b"puzzletype" | b"sudokutype" | b"gametype" => Self::Type,
+            _ => match name.strip_prefix(b"is").or(name.strip_prefix(b"has")).unwrap_or(name) {
+                b"diagonal" | b"windoku" | b"antiknight" | b"antiking" | b"nonconsecutive"
+                | b"disjoint" | b"killer" | b"jigsaw" | b"killercage" | b"thermo" | b"thermometer"
+                | b"arrow" | b"sandwich" | b"kropki" | b"whisper" | b"renban" => Self::OneRule,
+                _ => return None,
+            },
         })
     }
 }

@@ -2,9 +2,9 @@
 
 use super::family::{Head, LayoutKind, Reading};
 use super::jigsaw;
-use super::notation::{Cells, Doubt, Notation, Source};
+use super::loose_keys::LooseKeys;
+use super::notation::{Doubt, Notation, Source};
 use super::records::Records;
-use super::statement::Statement;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Learnt {
@@ -12,9 +12,8 @@ pub(super) struct Learnt {
     pub prediction_label: Option<String>,
     /// Its records have rules of their own, so each may take long.
     pub has_own_rules: bool,
-    /// Keys that belong to no record in particular, as in free text.
-    pub statement: Statement,
-    pub doubt: Option<Doubt>,
+    pub keys: LooseKeys,
+    doubt: Option<Doubt>,
 }
 
 impl Learnt {
@@ -23,19 +22,16 @@ impl Learnt {
         let (notation, text) = (&**head.notation, head.lines());
         let has_fields = matches!(reading.layout, LayoutKind::Table { .. } | LayoutKind::JsonLines);
         let loose = if has_fields { &head.text[..reading.start] } else { text };
-        let mut statement = Statement::in_text(loose, false, head.settings);
-        if !statement.matters(notation) {
-            statement = Statement::default();
-        } else if head.is_whole {
+        let keys = LooseKeys::of(loose, notation, || {
             let mut all = head.records();
             reading.family.preview(head.ahead().after(reading.start), notation, &mut all);
-            statement = Statement::in_text(loose, all.len() == 1, head.settings);
-        }
+            ((0..all.len()).map(|at| all.line(at)).collect(), head.is_whole)
+        });
         let has_regions = records.owners().any(|own| own.notation.kind.rules.regions().is_some());
         let doubt =
             || jigsaw::drawn_walls(loose, notation).or_else(|| jigsaw::loose_map(text, notation));
         let doubt = if has_regions { None } else { doubt() };
-        Self { doubt, statement, ..Self::of_records(records) }
+        Self { doubt, keys, ..Self::of_records(records) }
     }
 
     /// From the first `records` of a file that has no text around them.
@@ -48,22 +44,26 @@ impl Learnt {
 
     /// Whether it changes no record.
     pub fn is_silent(&self) -> bool {
-        self.statement.is_empty() && self.doubt.is_none()
+        self.keys.is_empty() && self.doubt.is_none()
     }
 
-    pub fn apply(&self, grid: &mut Cells, file: &Notation) {
-        self.statement.apply(grid, file);
-        if let Some(doubt) = &self.doubt
-            && grid.notation(file).kind.rules.regions().is_none()
-        {
-            grid.amend(file).doubts.push(doubt.clone());
+    pub fn apply(&self, records: &mut Records, file: &Notation) {
+        for index in (0..records.len()).take_while(|_| !self.is_silent()) {
+            let line = records.line(index);
+            records.amend(index, |grid| {
+                self.keys.apply(grid, line, file);
+                if let Some(doubt) = &self.doubt
+                    && grid.notation(file).kind.rules.regions().is_none()
+                {
+                    grid.amend(file).doubts.push(doubt.clone());
+                }
+            });
         }
     }
 
     /// Refuses `text` from further down, which starts on `line`, if it states the file's first rule.
     pub fn check_later(&self, text: &[u8], line: u64, notation: &Notation) -> Result<(), String> {
-        let later = || Statement::in_text(text, false, &notation.settings);
-        if self.statement.is_empty() && later().matters(notation) {
+        if self.keys.is_empty() && LooseKeys::are_in(text, notation) {
             return Err(format!(
                 "after line {line} a key such as variant or rules may state a rule, and it is \
                  not clear for which puzzles; give each its own in CSV or JSON Lines, or give `ignore`"

@@ -25,6 +25,7 @@ mod stored;
 mod detect;
 mod foreign;
 mod learnt;
+mod loose_keys;
 
 // The families of formats.
 mod lines;

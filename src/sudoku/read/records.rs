@@ -150,11 +150,13 @@ impl Records {
         self.others.get_mut(index).map(Option::take);
     }
 
-    /// Changes what a readable record says of itself.
+    /// Changes what a record says of itself, if it is readable.
     pub(super) fn amend(&mut self, index: usize, change: impl FnOnce(&mut Cells)) {
-        let plain = Cells::of(self.cells(index));
-        self.others.resize(self.others.len().max(index + 1), None);
-        change(self.others[index].get_or_insert(plain));
+        if self.is_readable(index) {
+            let plain = Cells::of(self.cells(index));
+            self.others.resize(self.others.len().max(index + 1), None);
+            change(self.others[index].get_or_insert(plain));
+        }
     }
 
     /// Makes the records unreadable that must not be answered.

@@ -1,6 +1,6 @@
 //! What a record's keys or columns say of its size and its rules.
 
-use super::characters::{excerpt, is_delimiter, lines, place_in, words};
+use super::characters::{excerpt, words};
 use super::jigsaw::are_boxes;
 use super::labels::Topic;
 use super::notation::{Cells, Doubt, Notation};
@@ -9,18 +9,29 @@ use super::settings::Settings;
 use super::shares::is_half;
 use super::variants;
 use crate::io::source::decode;
-use crate::sudoku::rules::{Regions, Rules};
+use crate::sudoku::rules::{Named, Regions, Rules};
 use crate::sudoku::size::Size;
 
-/// The lines under a key in free text that are taken for its value: a map of the largest size.
-const MAX_VALUE_LINES: usize = 2 * Size::MAX_SIDE + 1;
-/// The keys of free text that are remembered. It bounds the work for each record.
+/// The keys that are remembered. It bounds the work for each record.
 const MAX_CLAUSES: usize = 64;
 
 /// Whether a value says nothing at all.
 pub(super) fn is_nothing(value: &[u8]) -> bool {
     let words = ["", "null", "none", "nan", "na", "n/a", "false", "no", "[]", "{}"];
     words.iter().any(|word| value.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether a value has the name of some rule in it, be that one applied or not.
+fn mentions_rule(value: &[u8]) -> bool {
+    let is_variant = |named: Named| lacks(&Rules::new(), &named).is_some() || !named.rules.is_classic();
+    words(value).any(|word| Topic::of(word) == Some(Topic::OneRule))
+        || Rules::of_names(&decode(value)).is_ok_and(is_variant)
+}
+
+/// The variant that is `named` and the key that it needs, unless the `rules` have what that holds.
+fn lacks(rules: &Rules, named: &Named) -> Option<(&'static str, &'static str)> {
+    let cages = (named.needs_cages && !rules.has_cages()).then_some(("killer", "cages"));
+    cages.or((named.needs_regions && rules.regions().is_none()).then_some(("jigsaw", "regions")))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +45,17 @@ struct Clause {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Statement(Vec<Clause>);
+
+/// What a clause comes to.
+enum Meaning {
+    Rules(Rules),
+    Names(Named),
+    /// Names that may be meant otherwise. They are in doubt, unless those rules hold anyway.
+    Hint(Named),
+    /// Words that are not read, and anything else that is not.
+    Prose,
+    Structure,
+}
 
 /// What a statement comes to for a grid of one size.
 #[derive(Default)]
@@ -58,7 +80,8 @@ impl Statement {
         is_stray: bool,
         settings: &Settings,
     ) {
-        if !is_nothing(value) && !settings.ignores(key) {
+        let is_idle = is_nothing(value) || topic == Topic::Type && !mentions_rule(value);
+        if !is_idle && !settings.ignores(key) {
             let [key, value] = [key, value.trim_ascii()].map(|text| decode(text).into_owned());
             let clause = Clause { topic, key, value, is_stray };
             if !self.0.contains(&clause) && self.0.len() < MAX_CLAUSES {
@@ -90,6 +113,11 @@ impl Statement {
         !self.terms(notation).is_ok_and(|terms| terms.is_empty())
     }
 
+    /// Whether a puzzle in this notation could not be answered.
+    pub fn refuses(&self, notation: &Notation) -> bool {
+        self.terms(notation).is_err()
+    }
+
     /// Gives `grid` these rules, or the reason why it cannot be answered.
     pub fn apply(&self, grid: &mut Cells, file: &Notation) {
         let terms = self.terms(grid.notation(file));
@@ -115,74 +143,42 @@ impl Statement {
     }
 
     fn terms(&self, notation: &Notation) -> Result<Terms, String> {
-        let (mut terms, mut needs) = (Terms::default(), Vec::new());
+        let (mut terms, mut names, mut hints) = (Terms::default(), Vec::new(), Vec::new());
+        let and = |a: &Rules, b: &Rules| a.and(b).map_err(|error| error.to_string());
+        let implies = |rules: &Rules, more: &Rules| rules.and(more).is_ok_and(|both| both == *rules);
         for clause @ Clause { key, .. } in &self.0 {
-            let ignore = format!("give --ignore {key} to read the puzzle without it");
-            let shown = excerpt(key.as_bytes());
-            let rules = clause.rules(notation, &mut terms, &mut needs);
-            let rules = rules.map_err(|cause| format!("under {shown}: {cause}; {ignore}"))?;
-            let flags = &notation.settings.rules;
+            let (shown, mut rules) = (|| excerpt(key.as_bytes()), Rules::new());
+            match clause.meaning(notation.kind.size).map_err(|cause| {
+                format!("under {}: {cause}; give --ignore {key} to read the puzzle without it", shown())
+            })? {
+                Meaning::Rules(own) => rules = own,
+                Meaning::Names(named) => {
+                    rules = named.rules.clone();
+                    names.push(named);
+                }
+                Meaning::Hint(named) => hints.push((key, named)),
+                Meaning::Prose => terms.prose.push(key.clone()),
+                Meaning::Structure => terms.structures.push(key.clone()),
+            }
             if !clause.is_stray {
-                terms.rules = terms.rules.and(&rules).map_err(|error| error.to_string())?;
-            } else if flags.and(&rules).ok().as_ref() != Some(flags) {
+                terms.rules = and(&terms.rules, &rules)?;
+            } else if !implies(&notation.settings.rules, &rules) {
                 return Err(format!(
-                    "it is not clear to which puzzles the rules under {shown} belong; give them as \
-                     --variant or --regions, or give each puzzle its own in CSV or JSON Lines"
+                    "it is not clear to which puzzles the rules under {} belong; give them as \
+                     --variant or --regions, or give each puzzle its own in CSV or JSON Lines",
+                    shown()
                 ));
             }
         }
-        let has =
-            |is_there: fn(&Rules) -> bool| is_there(&terms.rules) || is_there(&notation.kind.rules);
-        match needs.into_iter().find(|&(_, _, is_there)| !has(is_there)) {
-            Some((variant, key, _)) => Err(format!("the variant {variant} needs {key} beside it")),
-            None => Ok(terms),
+        // Rules that contradict those of the notation are refused when they are applied.
+        let all = and(&notation.kind.rules, &terms.rules).unwrap_or_else(|_| terms.rules.clone());
+        if let Some((variant, key)) = names.iter().find_map(|named| lacks(&all, named)) {
+            return Err(format!("the variant {variant} needs {key} beside it"));
         }
+        hints.retain(|(_, named)| lacks(&all, named).is_some() || !implies(&all, &named.rules));
+        terms.structures.extend(hints.into_iter().map(|(key, _)| key.clone()));
+        Ok(terms)
     }
-
-    /// The keys in free text or XML that could state a rule, unless the text is of one puzzle.
-    pub fn in_text(text: &[u8], is_one_puzzle: bool, settings: &Settings) -> Self {
-        let mut found = Self::default();
-        let has_keys = memchr::memchr3(b':', b'=', b'>', text).is_some();
-        for (line, end) in lines(text).take_while(|_| has_keys) {
-            let is_tagged = line.trim_ascii_start().starts_with(b"<");
-            let is_lead = |byte: &&u8| b" \t-#/%".contains(byte);
-            let line = &line[line.iter().take_while(is_lead).count()..];
-            if !is_tagged && !line.first().is_some_and(u8::is_ascii_alphabetic) {
-                continue;
-            }
-            for key in words(line).take(if is_tagged { usize::MAX } else { 1 }) {
-                let place = place_in(line, key);
-                let (sign, rest) =
-                    line[place.end..].trim_ascii_start().split_first().unwrap_or((&0, &[]));
-                let signs: &[u8] = if is_tagged { b"=>" } else { b":=" };
-                let is_key = signs.contains(sign) && !line[..place.start].ends_with(b"/");
-                let Some(topic) = Topic::of(key).filter(|&topic| is_key && topic != Topic::Size)
-                else {
-                    continue;
-                };
-                let value = match rest.trim_ascii() {
-                    [quote @ (b'"' | b'\''), inner @ ..] if inner.contains(quote) => {
-                        inner.split(|byte| byte == quote).next().unwrap_or(inner)
-                    }
-                    rest if rest.iter().all(|&byte| is_delimiter(byte) || byte == b'-') => {
-                        value_below(&text[end..])
-                    }
-                    rest => rest.split(|&byte| is_tagged && byte == b'<').next().unwrap_or(rest),
-                };
-                found.add(topic, key, value, !is_one_puzzle, settings);
-            }
-        }
-        found
-    }
-}
-
-/// The lines at the start of `text` that go on with the key above them.
-fn value_below(text: &[u8]) -> &[u8] {
-    let goes_on = |(line, _): &(&[u8], usize)| {
-        !line.trim_ascii().is_empty()
-            && (line[0].is_ascii_whitespace() || !line.iter().any(|byte| b":=<".contains(byte)))
-    };
-    &text[..lines(text).take(MAX_VALUE_LINES).take_while(goes_on).last().map_or(0, |(_, end)| end)]
 }
 
 impl Terms {
@@ -191,60 +187,37 @@ impl Terms {
     }
 }
 
-/// A variant, the key that it needs, and the test of whether that was given.
-type Need = (&'static str, &'static str, fn(&Rules) -> bool);
-
 impl Clause {
-    /// The rules that it states. What is not read goes into `terms`.
-    fn rules(
-        &self,
-        notation: &Notation,
-        terms: &mut Terms,
-        needs: &mut Vec<Need>,
-    ) -> Result<Rules, String> {
-        let (value, size) = (&*self.value, notation.kind.size);
+    fn meaning(&self, size: Size) -> Result<Meaning, String> {
+        let value = &*self.value;
         let unquoted = || value.replace(['[', ']', '(', ')', '"', '\''], " ").replace("- ", ",");
-        let mut named = |names: &str| {
-            let named = Rules::of_names(&names.replace('\n', ","))?;
-            needs.extend(named.needs_cages.then_some::<Need>((
-                "killer",
-                "cages",
-                Rules::has_cages,
-            )));
-            let has_regions = |rules: &Rules| rules.regions().is_some();
-            needs.extend(named.needs_regions.then_some::<Need>(("jigsaw", "regions", has_regions)));
-            Ok(named.rules)
-        };
         let is_true = ["true", "yes", "1"].iter().any(|word| value.eq_ignore_ascii_case(word));
-        let is_number = value.parse::<f64>().is_ok();
         let symbols = value.chars().filter(|sign| sign.is_alphanumeric()).count();
-        match self.topic {
-            Topic::Size => Ok(Rules::new()),
-            Topic::Variant => named(&unquoted()),
-            Topic::OneRule if is_true => named(&self.key).or_else(|_| {
-                terms.structures.push(self.key.clone());
-                Ok(Rules::new())
-            }),
+        let nothing = Meaning::Rules(Rules::new());
+        Ok(match self.topic {
+            Topic::Size => nothing,
+            Topic::Variant => Meaning::Names(Rules::of_names(&unquoted())?),
+            Topic::Type => Rules::of_names(&unquoted()).map_or(Meaning::Structure, Meaning::Hint),
+            Topic::OneRule if is_true => {
+                Rules::of_names(&self.key).map_or(Meaning::Structure, Meaning::Names)
+            }
             Topic::Regions if has_scientific_number(value.as_bytes()) => {
-                Err("a spreadsheet turned the map into a number".into())
+                return Err("a spreadsheet turned the map into a number".into());
             }
-            Topic::Regions if !is_half(symbols, size.cells()) => Ok(Rules::new()),
-            Topic::Regions => {
-                let map: Regions =
-                    unquoted().parse().map_err(|error: crate::Error| error.to_string())?;
-                let is_usual = are_boxes(map.to_string().as_bytes(), size);
-                Ok(if is_usual { Rules::new() } else { Rules::new().with_regions(map) })
-            }
-            _ if is_number => Ok(Rules::new()),
-            Topic::Cages => variants::cages(value, size),
-            Topic::Rules | Topic::OneRule => named(&unquoted()).or_else(|_: String| {
+            Topic::Regions if !is_half(symbols, size.cells()) => nothing,
+            Topic::Regions => match unquoted().parse::<Regions>().map_err(|why| why.to_string())? {
+                map if are_boxes(map.to_string().as_bytes(), size) => nothing,
+                map => Meaning::Rules(Rules::new().with_regions(map)),
+            },
+            _ if value.parse::<f64>().is_ok() => nothing,
+            Topic::Cages => Meaning::Rules(variants::cages(value, size)?),
+            Topic::Rules | Topic::OneRule => {
                 let is_keyed =
                     value.split_whitespace().next().is_some_and(|word| word.ends_with(':'));
                 let is_structure = is_keyed || value.starts_with(['[', '{', '-']);
-                if is_structure { &mut terms.structures } else { &mut terms.prose }
-                    .push(self.key.clone());
-                Ok(Rules::new())
-            }),
-        }
+                let unread = if is_structure { Meaning::Structure } else { Meaning::Prose };
+                Rules::of_names(&unquoted()).map_or(unread, Meaning::Names)
+            }
+        })
     }
 }

@@ -131,13 +131,51 @@ fn keys_and_columns_state_rules() {
         ("puzzle,variant\n<p1>,none\n<p2>,moonwalk", &["", "?moonwalk"]),
         ("variant: diagonal\npuzzle: <p1>", &["9×9 diagonal"]),
         ("puzzle = '<p1>'\nregions = '<map>'", &["9×9 regions"]),
-        ("- puzzle: <p1>\n- puzzle: <p2>\n  variant: diagonal", &["?not clear"; 2]),
         ("Rules: fill it in\n<p1>", &["9×9 the key \"Rules\""]),
         ("<?xml?><set><game variant='diagonal' data='<z1>'/></set>", &["9×9 diagonal"]),
         ("<p1> <map>", &["9×9 the map of regions"]),
     ]);
     let ignored = [(r#"{"puzzle": "<p1>", "Variant": "moonwalk"}"#, "p1", "")];
     check_with(|input| input.ignoring("variant"), &ignored);
+}
+
+#[test]
+fn a_key_that_may_name_a_rule_is_in_doubt_unless_that_rule_holds() {
+    let keyed = |keys: &str| format!(r#"{{"puzzle": "<p1>", {keys}}}"#);
+    let doubt = "9×9 the key \"type\"";
+    check_own(&[
+        (&keyed(r#""type": "killer""#), &[doubt]),
+        (&keyed(r#""type": "Sudoku X""#), &[doubt]),
+        (&keyed(r#""type": "thermo sudoku""#), &[doubt]),
+        (&keyed(r#""type": "easy", "kind": "classic", "is_killer": false"#), &[""]),
+        (&keyed(r#""type": "diagonal", "variant": "diagonal""#), &["9×9 diagonal"]),
+        (&keyed(r#""type": "jigsaw", "regions": "<map>""#), &["9×9 regions"]),
+        (&keyed(r#""type": "windoku", "regions": "<map>""#), &["9×9 regions the key \"type\""]),
+        (&keyed(r#""variant_type": "diagonal""#), &["9×9 diagonal"]),
+        (&keyed(r#""is_diagonal": true"#), &["9×9 the key \"is_diagonal\""]),
+        ("puzzle,type\n<p1>,easy\n<p2>,killer", &["", doubt]),
+    ]);
+}
+
+#[test]
+fn a_key_in_free_text_belongs_to_the_puzzle_that_is_alone_in_its_item() {
+    let (x, unclear) = ("9×9 diagonal", &["?not clear"; 2]);
+    let game = "<game>\n  <variant>diagonal</variant>\n  <grid><p1></grid>\n</game>";
+    check_own(&[
+        ("- puzzle: <p1>\n- puzzle: <p2>\n  variant: diagonal", &["", x]),
+        ("- variant: diagonal\n  puzzle: <p1>\n- puzzle: <p2>", &[x, ""]),
+        ("a:\n  puzzle: <p1>\n\n  meta:\n    diagonal: true\nb:\n  puzzle: <p2>", &[x, ""]),
+        ("<set>\n<game data='<z1>'/>\n<game data='<z2>' variant='x'/>\n</set>", &["", x]),
+        (&format!("<?xml?><set>\n{game}\n<grid><p2></grid>\n</set>"), &[x, ""]),
+        ("Puzzle: <p1>\nVariant: diagonal\nPuzzle: <p2>", unclear),
+        ("variant: diagonal\n  <p1>\n<p2>", unclear),
+        ("- puzzle: <p1>\n# variant: diagonal\n- puzzle: <p2>", unclear),
+        ("- variant: diagonal\n  puzzles:\n  - <p1>\n# more\n  - <p2>", unclear),
+        ("<?xml?>\n<set variant='x'><game data='<z1>'/>\n<game data='<z2>'/>\n</set>", unclear),
+    ]);
+    // Past the text from which the format is learnt.
+    let items = fill("- puzzle: <p1>\n  variant: diagonal\n- puzzle: <p2>\n").repeat(200);
+    assert_eq!(read(items).own, [x, ""].repeat(200));
 }
 
 #[test]
