@@ -63,9 +63,13 @@ pub(super) fn parse_number(digits: &[u8]) -> Option<u64> {
 pub(super) fn excerpt(text: &[u8]) -> String {
     /// Enough to find the place, and little enough for a message of one line.
     const SHOWN: usize = 30;
+    format!("\"{}\"", shortened(text, SHOWN))
+}
+
+/// So many characters of `text`, and `…` if it has more.
+pub(super) fn shortened(text: &[u8], most: usize) -> String {
     let text = decode(text);
-    let more = if text.chars().nth(SHOWN).is_some() { "…" } else { "" };
-    format!("\"{}{more}\"", text.chars().take(SHOWN).collect::<String>())
+    text.chars().take(most).chain(text.chars().nth(most).map(|_| '…')).collect()
 }
 
 /// `text`, with ASCII in place of each character that stands for some.

@@ -61,6 +61,10 @@ impl Field {
         self.grids() > 0
     }
 
+    pub fn is_vacant(&self) -> bool {
+        !self.has_grids() && !self.has_numbers && !self.has_text
+    }
+
     pub fn is_open(&self) -> bool {
         self.open > self.full
     }

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use super::characters::shortened;
 use super::notation::{Cells, Notation, Own};
 use super::settings::Request;
 use crate::io::source::decode;
 use crate::io::text::printable;
 use crate::sudoku::grid::Grid;
 
-/// Longer names are cut: they are for people, and each is written out again.
-const MAX_NAME_CHARS: usize = 200;
+/// A longer name is cut, and ends in `…`. It is no id, and each is written out again.
+const MAX_NAME_CHARS: usize = 1000;
 
 /// An answer that a file gives for a puzzle. Its cells may be wrong or blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -362,7 +363,7 @@ impl Records {
         match name.len() {
             0 => return,
             1..=MAX_NAME_CHARS => self.name_text.push_str(&decode(name)),
-            _ => self.name_text.extend(decode(name).chars().take(MAX_NAME_CHARS)),
+            _ => self.name_text.push_str(&shortened(name, MAX_NAME_CHARS)),
         }
         set_last(&mut self.names, self.lines.len(), start..self.name_text.len());
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use memchr::{memchr, memmem};
 use quick_xml::Reader;
+use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
 
 use super::characters::{count, first_line, lines, place_in, plain, words};
@@ -137,27 +138,24 @@ impl Xml {
     fn tag(&self, tag: &BytesStart, line: u64, found: &mut Vec<Found>) {
         let mut attributes = tag.html_attributes();
         let attributes = attributes.with_checks(false).flatten();
-        if tag.name().0 != b"game" {
-            for attribute in attributes {
-                let value = unescaped(&attribute.value);
+        let is_data = |one: &Attribute| matches!(one.key.0, b"data" | b"cells_data");
+        let has_data = || tag.html_attributes().with_checks(false).flatten().any(|one| is_data(&one));
+        if tag.name().0 != b"game" || !self.is_open_sudoku() && !has_data() {
+            for Attribute { key, value } in attributes {
+                let value = unescaped(&value);
                 if is_grid_like(&value, &self.notation) {
-                    found.push(self.labelled(
-                        grid_in(&value, &self.notation),
-                        attribute.key.0,
-                        line,
-                    ));
+                    found.push(self.labelled(grid_in(&value, &self.notation), key.0, line));
                 }
             }
             return;
         }
-        let mut data = attributes.filter(|one| matches!(one.key.0, b"data" | b"cells_data"));
+        let mut data = attributes.filter(is_data);
         let grid = match (data.next(), data.next()) {
             (Some(data), None) if data.value.starts_with(b"version:") => {
                 saved_game(&unescaped(&data.value), &self.notation)
                     .ok_or("has a saved game that is damaged".into())
             }
             (Some(data), None) => grid_in(&unescaped(&data.value), &self.notation),
-            (None, _) if !self.is_open_sudoku() => return,
             (None, _) => Err("has a <game> without a whole data attribute".into()),
             _ => Err("has two games in one tag".into()),
         };

@@ -42,6 +42,8 @@ pub(crate) struct Schema {
     /// It has nothing but answers, so those are its records.
     holds_answers: bool,
     prediction: Option<Span>,
+    /// If no column is that of the solutions: those that were empty so far, and may yet hold some.
+    pub(super) vacant: Vec<usize>,
     /// The columns that speak of a record's size or its rules.
     pub(super) topics: Vec<(usize, Topic)>,
     /// The field of each cell, if the header lists the cells out of their order.
@@ -80,10 +82,13 @@ impl Schema {
                 grid => Solution::of(grid),
             },
         };
-        let solution =
-            || self.columns.solution.as_ref().map(|place| answer(place, self.requires_answers));
-        records
-            .describe(|| (self.name.map(text).unwrap_or_default(), solution().unwrap_or_default()));
+        let solution = || match &self.columns.solution {
+            Some(place) => answer(place, self.requires_answers),
+            None => (self.vacant.iter())
+                .find_map(|&at| notation.packed(text(at)).filter(Cells::is_full))
+                .map_or(Solution::Absent, |grid| Solution::of_cells(&grid.values)),
+        };
+        records.describe(|| (self.name.map(text).unwrap_or_default(), solution()));
         if let Some(place) = &self.prediction {
             records.predict(&self.columns.names[place.start], || answer(place, true));
         }
@@ -227,7 +232,12 @@ impl Sample<'_> {
         let is_prompt = |text: &&[u8]| {
             has_words(text, self.notation) && field::grid_in(text, self.notation).is_ok()
         };
+        let is_vacant = |&at: &usize| {
+            let may_answer = matches!(columns[at].role, Role::Unknown | Role::Solution);
+            solution.is_none() && may_answer && columns[at].is_vacant()
+        };
         Ok(Some(Schema {
+            vacant: (0..places.len()).filter(is_vacant).map(|at| places[at].start).collect(),
             topics: (0..width).filter_map(topic).collect(),
             prediction: prediction.map(|at| places[at].clone()),
             holds_answers: columns[chosen].role.is_answer(),

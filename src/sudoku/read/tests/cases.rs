@@ -363,6 +363,8 @@ fn structured() {
             "p1 ?",
             "60 cells",
         ),
+        ("b1 = ['<p1>']\nb2 = []\nb3 = \"\"\nc = []\nb4 = ['<p3>']", "p1 ? ? p3", "line 2"),
+        ("<set>\n<game puzzle='<p1>' solution='<s1>'/>\n<game puzzle='<p2>'/></set>", "p1 p2", ""),
         ("a = ['<p1>']\n<b2>\nc = ['<p3>']", "p1 p2 p3", ""),
         ("puzzle = ['<p1>']\nsolution = ['<s1>']", "p1", ""),
         ("all = [\"\"\"\n<b1>\n\"\"\", `\n<b2>\n`]", "p1 p2", ""),
@@ -474,6 +476,17 @@ fn answers_find_their_puzzles_wherever_they_are_stored() {
             ("p1 p2 p3", &solutions),
             "{template}"
         );
+    }
+}
+
+#[test]
+fn solutions_are_found_in_a_column_that_starts_empty() {
+    let (empty, solved) = ("<p1>,\n".repeat(60), "<p2>,<s2>\n".repeat(30));
+    for name in ["other", "answer", "solution"] {
+        let table = fill(&format!("puzzle,{name}\n{empty}{solved}{empty}"));
+        let found = read(&*table).solutions;
+        assert_eq!(found[60..90], vec![Solution::Grid(puzzles()[1].1); 30], "{name}");
+        Input::assert_consistent(table.as_bytes(), InputFormat::Auto, None, 5000);
     }
 }
 
@@ -687,6 +700,10 @@ fn names_and_solutions_are_kept() {
         let outcome = read(fill(template));
         assert_eq!(outcome.names, [Some(name.into())], "{template}");
         assert!(format!("{:?}", outcome.solutions[0]).starts_with(solution), "{outcome:?}");
+    }
+    for (length, kept) in [(1000, "é".repeat(1000)), (1001, "é".repeat(1000) + "…")] {
+        let table = format!("id,puzzle\n{},{}", "é".repeat(length), fill("<p1>"));
+        assert_eq!(read(table).names, [Some(kept)]);
     }
     let latin1 = [b"tr\xe8s ", fill("<p1>").as_bytes()].concat();
     assert_eq!(read(latin1).names, [Some("très".into())]);

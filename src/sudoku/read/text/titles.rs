@@ -185,26 +185,24 @@ impl Titles {
                 in_one_series(own, other) || own == other && role >= Role::Mention && !self.is_code
             };
             let lost = Label { name: trim(&title).into(), role, line: None };
-            found.extend(match value.filter(|value| !value.is_empty()) {
-                Some(value) if role.is_answer() => {
-                    let is_attempt =
-                        role.requires_answers() || notation.count_clues(value) >= notation.side;
-                    (is_attempt && !self.is_code)
-                        .then(|| lost.on(Found::fault(line, &diagnose(value, notation))))
+            let fault = |value| lost.on(Found::fault(line, &diagnose(value, notation)));
+            let is_alike = || is_like(key) || is_like(&self.last_key);
+            let in_series = |name: &&Vec<u8>| in_one_series(&lost.name, name);
+            found.extend(match value {
+                // In source code, only a variable that holds nothing has lost a grid.
+                _ if self.is_code => {
+                    let is_lost = role > Role::Sequel && holds_nothing(&title, notation);
+                    value.filter(|_| is_lost && is_alike()).map(fault)
+                }
+                Some(value @ [_, ..]) if role.is_answer() => {
+                    let has_cells = notation.count_clues(value) >= notation.side;
+                    (role.requires_answers() || has_cells).then(|| fault(value))
                 }
                 _ if role <= Role::Sequel => None,
-                Some(value) if is_like(key) || is_like(&self.last_key) => (!self.is_code
-                    || value.len() > 1 && notation.field_cell(value) == Some(0))
-                .then(|| lost.on(Found::fault(line, &diagnose(value, notation)))),
-                _ => {
-                    let in_series = [&label.name, &self.last_name]
-                        .iter()
-                        .any(|name| in_one_series(&lost.name, name));
-                    let is_bare_key =
-                        value == Some(&[]) && (is_like(key) || is_like(&self.last_key));
-                    (!self.is_code && (in_series && role != Role::Id || is_bare_key))
-                        .then(|| lost.wrong_height(line, 0, notation))
-                }
+                Some([]) if is_alike() => Some(lost.wrong_height(line, 0, notation)),
+                Some(value) if is_alike() => Some(fault(value)),
+                _ => ([&label.name, &self.last_name].iter().any(in_series) && role != Role::Id)
+                    .then(|| lost.wrong_height(line, 0, notation)),
             });
         }
         self.comment.clear();
@@ -214,4 +212,12 @@ impl Titles {
             key.clone_into(&mut self.last_key);
         }
     }
+}
+
+/// Whether a statement assigns something like `None`, `[]` or `""`.
+fn holds_nothing(statement: &[u8], notation: &Notation) -> bool {
+    let value = key_and_value(statement).1.unwrap_or_default();
+    let last = statement.iter().rfind(|byte| !b" ;,".contains(byte));
+    value.len() > 1 && notation.field_cell(value) == Some(0)
+        || words(value).next().is_none() && last.is_some_and(|last| b"])}\"'".contains(last))
 }
