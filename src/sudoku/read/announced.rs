@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::cells::{Cells, Doubt, Own, SizedBy};
 use super::characters::{is_delimiter, place_in};
-use super::notation::{Cells, Doubt, Notation, Own, Source};
+use super::notation::Notation;
 use super::variants::{self, Stated};
 use crate::sudoku::puzzle::marks_of;
 
@@ -55,13 +56,13 @@ pub(super) fn variant(text: &[u8], file: &Notation) -> Cells {
     let (kind, Stated { puzzle, name, solution, unread, doubts }) = match flagged {
         Ok(read) => read,
         Err(cause) => {
-            let own = Own { refusal: Some(cause), ..Own::new(file.clone(), Source::Format) };
+            let own = Own { refusal: Some(cause), ..Own::new(file.clone(), SizedBy::Format) };
             return Cells { own: Some(Arc::new(own)), ..Cells::of(&vec![0; file.len]) };
         }
     };
     let doubts = doubts.iter().map(|key| Doubt::of_key(key)).collect();
-    let notation = Notation::new(kind, false, true, settings);
-    let own = Own { name, solution, unread, doubts, ..Own::new(notation, Source::Format) };
+    let notation = Notation::usual(kind, settings);
+    let own = Own { name, solution, unread, doubts, ..Own::new(notation, SizedBy::Format) };
     let marks = puzzle.marks.unwrap_or_default();
     Cells { marks, own: Some(Arc::new(own)), ..Cells::of(&puzzle.cells) }
 }

@@ -1,10 +1,12 @@
 //! The one chooser: which of a record's fields is its puzzle, its solution and its prediction.
 //!
 //! A field is a column of a table, a member of an object or a word of a line. Its label speaks
-//! first, and then what it holds.
+//! first, and then what it holds. Where nothing shows the end of a record, [`part_of`] judges each
+//! grid as it comes.
 
-use super::labels::{Role, promises_answers};
-use super::notation::Cells;
+use super::cells::Cells;
+use super::found::Found;
+use super::labels::{Role, in_one_series, promises_answers};
 use super::shares::is_most;
 
 /// A field's label, and what it holds in one record or in a sample.
@@ -162,6 +164,33 @@ fn puzzle(fields: &[Field]) -> Result<Option<usize>, Tie> {
     match rival.or(open).filter(|_| chosen.role != Role::Asked) {
         Some(rival) => Err(Tie(at.min(rival), at.max(rival))),
         None => Ok(Some(at)),
+    }
+}
+
+/// What a grid is to the puzzles before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Part {
+    Puzzle,
+    Answer,
+    /// A later state of the last puzzle, be it finished or not.
+    Sequel,
+}
+
+/// What `seen` is, after the `last` puzzle, and where some puzzle `lacks_answer`.
+#[inline]
+pub(super) fn part_of(seen: &Found, last: Option<&Found>, lacks_answer: bool) -> Part {
+    let fits = || last.is_some_and(|last| seen.answers(last));
+    let is_sequel = |last: &Found| {
+        let is_alike = seen.name == last.name || in_one_series(&seen.name, &last.name);
+        !(last.is_nearly_full() || is_alike && last.role == Role::Sequel)
+            && (fits() || lacks_answer && seen.is_nearly_full())
+    };
+    match seen.role {
+        // Under `Output:` there may as well be a generator's puzzle.
+        Role::Solution if seen.is_open() && !seen.is_listed && !fits() => Part::Puzzle,
+        role if role.is_answer() => Part::Answer,
+        Role::Sequel if last.is_some_and(is_sequel) => Part::Sequel,
+        _ => Part::Puzzle,
     }
 }
 

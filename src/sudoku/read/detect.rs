@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use super::answer::Solution;
+use super::cells::Cells;
 use super::characters::{first_lines, words};
 use super::family::{Family, Head, LayoutKind, Reading};
 use super::learnt::Learnt;
-use super::notation::{Cells, Notation};
-use super::records::{Records, Solution};
+use super::notation::Notation;
+use super::records::Records;
 use super::scanner::Ahead;
 use super::settings::{InputFormat, Settings, TRIAL_RECORDS};
 use super::sizes::{self, Attempt};
@@ -57,7 +59,8 @@ pub(super) fn detect(
         // Damage around a sound 9×9 grid is no reason to try sizes of which the text has no sign.
         let is_sound = |grid: Cells| grid.own.is_none() && grid.is_sound(notation);
         if is_first && notation.is_plain && records.readable().any(is_sound) {
-            sides &= field::shown_sides(text).chain(packed()).fold(1 << 9, |all, own| all | 1 << own);
+            sides &=
+                field::shown_sides(text).chain(packed()).fold(1 << 9, |all, own| all | 1 << own);
         }
         sides |= sizes::laid_out_sides(&records);
         Ok(Some(((reading, has_failed), records)))
@@ -127,8 +130,7 @@ fn trial(head: &Head, reading: &Reading, is_first: bool) -> (Records, bool) {
 
 /// Whether `text` is a puzzle, or plainly was meant as one, rather than the name of a file.
 pub(super) fn is_puzzle(text: &str) -> bool {
-    let (text, nine) =
-        (text.as_bytes(), Notation::new(Kind::plain(), false, true, &Arc::default()));
+    let (text, nine) = (text.as_bytes(), Notation::usual(Kind::plain(), &Arc::default()));
     let is_word = text.iter().all(|&byte| byte.is_ascii_alphanumeric() || nine.is_cell(byte));
     let is_read = |(found, _): (Attempt<_>, _)| found.records.readable().next().is_some();
     match text.rsplit(|&byte| byte == b'.').next() {

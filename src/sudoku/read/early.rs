@@ -6,8 +6,10 @@
 
 use std::collections::VecDeque;
 
-use super::notation::{Cells, Notation};
-use super::records::{Records, Solution};
+use super::answer::Solution;
+use super::cells::Cells;
+use super::notation::Notation;
+use super::records::Records;
 use crate::sudoku::puzzle::Kind;
 
 /// Records that were answered before the reader had got to them.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::answer::Solution;
+use super::cells::{Cells, SizedBy};
 use super::characters::{lines, plain, trim, words};
-use super::notation::{BLANK_WORDS, Cells, Notation, Source};
+use super::notation::{BLANK_WORDS, Notation};
 use super::prose::{self, has_scientific_number};
-use super::records::Solution;
 use super::settings::Settings;
 use super::shares::KEPT_CELLS;
 use super::{announced, prompt, sizes};
@@ -162,12 +163,12 @@ pub(super) fn was_grid(text: &[u8], notation: &Notation) -> bool {
 
 /// Whether a grid that no label vouches for is one, and not some small matrix.
 pub(super) fn is_convincing(grid: &Cells, notation: &Notation) -> bool {
-    grid.source() != Source::Layout || grid.is_sound(notation)
+    grid.sized_by() != SizedBy::Layout || grid.is_sound(notation)
 }
 
 /// The grid that a reply gives as its answer to a puzzle of this `kind`, or why it has none.
 pub(crate) fn reply(text: &[u8], kind: &Kind) -> Result<Vec<u8>, String> {
-    let notation = Notation::new(kind.clone(), false, true, &Arc::default());
+    let notation = Notation::usual(kind.clone(), &Arc::default());
     prompt::last_grid(&prompt::final_part(text), &notation).map(|grid| grid.values.to_vec())
 }
 
@@ -175,7 +176,7 @@ pub(crate) fn reply(text: &[u8], kind: &Kind) -> Result<Vec<u8>, String> {
 pub(crate) fn field(text: &[u8], size: Option<Size>, flags: &Rules) -> Result<Puzzle, String> {
     let settings = Arc::new(Settings { rules: flags.clone(), ..Settings::default() });
     let kind = Kind { rules: flags.clone(), ..Kind::plain() };
-    let nine = Notation::new(kind, false, true, &settings);
+    let nine = Notation::usual(kind, &settings);
     let grid = match size.or(settings.given_size()) {
         Some(size) if size != Size::NINE && !announced::is_variant(text) => {
             let settings = Settings { size: Some(size), ..Settings::clone(&settings) };

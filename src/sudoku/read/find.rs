@@ -4,10 +4,11 @@
 //! 9×9 grid. Nothing is ever cut from a longer word or added to a shorter one.
 
 use super::announced;
+use super::cells::Cells;
 use super::characters::{is_delimiter, place_in, trim, words};
 use super::choice::{Field, choose};
 use super::damage::{LOST_PUZZLE, diagnose};
-use super::notation::{Cells, Notation};
+use super::notation::Notation;
 use super::prose::{self, has_scientific_number};
 
 const TWO_PUZZLES: &str =

@@ -1,8 +1,9 @@
 //! Notices a jigsaw that is drawn or mapped with no key, so that it is never taken for a classic
 //! puzzle in silence.
 
+use super::cells::Doubt;
 use super::characters::{lines, plain, words};
-use super::notation::{Doubt, Notation};
+use super::notation::Notation;
 use crate::sudoku::size::Size;
 
 /// The first puzzle and its map are within so many grids' worth of lines.

@@ -3,10 +3,10 @@
 
 use smallvec::SmallVec;
 
+use super::cells::Cells;
 use super::characters::{parse_number, words};
-use super::notation::Cells;
 use super::records::Records;
-use super::settings::Settings;
+use super::settings::{Settings, is_asked};
 
 /// What a label says of its grid. Later ones have the better claim to be the puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,8 +70,11 @@ impl Role {
             b"pencilmark" | b"region" | b"cage" => Self::OtherAnswer,
             b"state" | b"progres" | b"current" => Self::Sequel,
             b"id" | b"name" | b"title" | b"puzzle_id" | b"puzzleid" => Self::Id,
+            _ if name.len() < "quiz".len() => Self::Unknown,
             _ => {
-                let has = |part: &[u8]| name.windows(part.len()).any(|own| own.iter().eq(part));
+                let has = |part: &[u8]| {
+                    name.windows(part.len()).any(|own| own[0] == part[0] && own == part)
+                };
                 let part = PARTS.iter().find(|(part, _)| has(part.as_bytes()));
                 match part.map_or(Self::Unknown, |(_, role)| *role) {
                     _ if has(b"model") && (has(b"answer") || has(b"output")) => Self::Prediction,
@@ -165,11 +168,6 @@ pub(super) fn heads_answers(line: &[u8], settings: &Settings) -> bool {
         && Role::of_title(line, true, settings) <= Role::Sequel
 }
 
-/// Whether `name` is what the user asked for.
-pub(super) fn is_asked(asked: &str, name: &[u8]) -> bool {
-    name.eq_ignore_ascii_case(asked.trim().as_bytes())
-}
-
 /// The index from 0 of the column that the user asked for by number.
 pub(super) fn asked_index(asked: &str) -> Option<usize> {
     (parse_number(asked.trim().as_bytes())? as usize).checked_sub(1)
@@ -230,8 +228,10 @@ impl Topic {
             b"type" | b"kind" | b"puzzletype" | b"sudokutype" | b"gametype" => Self::Type,
             _ => match name.strip_prefix(b"is").or(name.strip_prefix(b"has")).unwrap_or(name) {
                 b"diagonal" | b"windoku" | b"antiknight" | b"antiking" | b"nonconsecutive"
-                | b"disjoint" | b"killer" | b"jigsaw" | b"killercage" | b"thermo" | b"thermometer"
-                | b"arrow" | b"sandwich" | b"kropki" | b"whisper" | b"renban" => Self::OneRule,
+                | b"disjoint" | b"killer" | b"jigsaw" | b"killercage" | b"thermo"
+                | b"thermometer" | b"arrow" | b"sandwich" | b"kropki" | b"whisper" | b"renban" => {
+                    Self::OneRule
+                }
                 _ => return None,
             },
         })

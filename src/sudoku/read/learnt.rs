@@ -1,9 +1,10 @@
 //! What the head of a file shows to hold for all of its records.
 
+use super::cells::{Doubt, SizedBy};
 use super::family::{Head, LayoutKind, Reading};
 use super::jigsaw;
 use super::loose_keys::LooseKeys;
-use super::notation::{Doubt, Notation, Source};
+use super::notation::Notation;
 use super::records::Records;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,7 +38,7 @@ impl Learnt {
     /// From the first `records` of a file that has no text around them.
     pub fn of_records(records: &Records) -> Self {
         let has_own_rules = (records.owners())
-            .any(|own| own.source == Source::Format || !own.notation.kind.rules.is_classic());
+            .any(|own| own.sized_by == SizedBy::Format || !own.notation.kind.rules.is_classic());
         let prediction_label = records.prediction_label().map(String::from);
         Self { prediction_label, has_own_rules, ..Self::default() }
     }

@@ -1,14 +1,11 @@
 //! Tells what one line of free text or of a prompt is.
 
-use memchr::memmem;
-
-use super::characters::{parse_number, words};
+use super::characters::words;
 use super::damage::{not_a_cell, of_row};
 use super::find::holds_puzzle;
 use super::notation::{CellCode, Notation, Row};
 use super::prose;
 use super::shares::{Share, is_half, is_most};
-use crate::sudoku::size::Size;
 
 /// Stands for an empty field where the character of a blank is asked for.
 pub(super) const NOTHING: u8 = b' ';
@@ -50,116 +47,17 @@ pub(super) enum Line {
     },
 }
 
-/// How a file lays out its rows.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct RowLayout {
-    fields: Option<Fields>,
-    /// Each row starts with its number or letter.
-    has_labels: bool,
-}
-
-impl RowLayout {
-    pub fn of(lines: &[Vec<u8>], notation: &Notation) -> Self {
-        let is_row =
-            |row| matches!(classify(row, None, notation), Line::Row { .. } | Line::Blanks { .. });
-        let labelled =
-            lines.iter().filter_map(|line| split_label(line)).filter(|(_, row)| is_row(row));
-        let labels: Vec<_> = labelled.map(|(label, _)| label).collect();
-        // Some leave out the letter I.
-        let counts_up = |pair: &[u8]| pair[1] == pair[0] + 1 || pair == b"HJ";
-        let has_labels = labels.windows(notation.side).any(|run| run.windows(2).all(counts_up));
-        let rows = lines.iter().map(|line| if has_labels { without_label(line) } else { line });
-        Self { fields: Fields::usual(rows, notation), has_labels }
-    }
-
-    /// The row that `line` is, if it has a clue, and nothing but single characters and separators.
-    #[inline(always)]
-    pub fn tidy_row(self, line: &[u8], notation: &Notation) -> Option<Row> {
-        let (mut row, mut rest, mut clues) = (Row::default(), line, 0);
-        let separator = self.fields.map_or(b' ', |fields| fields.separator);
-        if self.has_labels
-            || notation.has_marks
-            || notation.settings.offset != 0
-            || separator == b'|'
-        {
-            return None;
-        } else if line.len() == notation.side && notation.can_pack() {
-            for (cell, &byte) in row.iter_mut().zip(line) {
-                *cell = notation.cell(byte)?.into();
-                clues |= *cell;
-            }
-            return (clues != 0).then_some(row);
-        }
-        let may_be_empty = self.fields.is_some_and(|fields| fields.count == notation.side);
-        for (cell, left) in row.iter_mut().zip((0..notation.side).rev()) {
-            match rest.split_first().and_then(|(&byte, after)| Some((notation.cell(byte)?, after)))
-            {
-                Some((value, after)) => (*cell, rest) = (value.into(), after),
-                None => may_be_empty.then_some(())?,
-            }
-            rest = if left > 0 { rest.strip_prefix(&[separator])? } else { rest };
-            clues |= *cell;
-        }
-        (rest.is_empty() && clues != 0).then_some(row)
-    }
-
-    /// What plain `line` is.
-    #[inline]
-    pub fn classify(self, line: &[u8], notation: &Notation) -> Line {
-        if !self.has_labels {
-            return classify(line, self.fields, notation);
-        }
-        let counts_from = |first: u64| {
-            let numbers =
-                (first..first + notation.side as u64).flat_map(|n| n.to_string().into_bytes());
-            words(line).flatten().copied().eq(numbers)
-        };
-        match counts_from(0) || counts_from(1) {
-            true => Line::Remark,
-            false => match classify(without_label(line), self.fields, notation) {
-                Line::BadRow(_) if classify(line, None, notation) == Line::Title => Line::Title,
-                kind => kind,
-            },
-        }
-    }
-}
-
-/// The number or the letter at the start of `line`, and the row after it.
-fn split_label(line: &[u8]) -> Option<(u8, &[u8])> {
-    let text = line.trim_ascii_start();
-    let text = text.strip_prefix(b"|").unwrap_or(text).trim_ascii_start();
-    // R prints `[1,]`.
-    let text =
-        text.strip_prefix(b"[").filter(|_| memmem::find(text, b",] ").is_some()).unwrap_or(text);
-    let (label, rest) = text.split_at(text.iter().position(|byte| b" |,;\t:".contains(byte))?);
-    let label = match label
-        .strip_prefix(b"\"")
-        .and_then(|label| label.strip_suffix(b"\""))
-        .unwrap_or(label)
-    {
-        &[letter] if letter.is_ascii_alphabetic() => letter,
-        [b'r' | b'R', digits @ ..] | digits => {
-            parse_number(digits).filter(|&n| n <= Size::MAX_SIDE as u64)? as u8
-        }
-    };
-    Some((label, if b" |".contains(&rest[0]) { rest.trim_ascii_start() } else { &rest[1..] }))
-}
-
-pub(super) fn without_label(line: &[u8]) -> &[u8] {
-    split_label(line).map_or(line, |(_, row)| row)
-}
-
 /// Where the cells are among the fields of a row in a spreadsheet or a Markdown table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Fields {
-    separator: u8,
-    count: usize,
-    first: usize,
+pub(super) struct Fields {
+    pub separator: u8,
+    pub count: usize,
+    pub first: usize,
 }
 
 impl Fields {
     /// The fields that `line` has, if they are enough for a row, with no regard for margins.
-    fn of(line: &[u8], side: usize) -> Option<Self> {
+    pub fn of(line: &[u8], side: usize) -> Option<Self> {
         line.iter().find(|byte| matches!(byte, b',' | b';' | b'\t' | b'|'))?;
         b",;\t|".iter().find_map(|&separator| {
             let count = 1 + line.iter().filter(|&&byte| byte == separator).count();
@@ -168,34 +66,11 @@ impl Fields {
         })
     }
 
-    fn has_no_margin(self, side: usize) -> bool {
+    pub fn has_no_margin(self, side: usize) -> bool {
         self.count == side + 2 * self.first
     }
 
-    /// The fields that most of `lines` have, if those in use make just a row: the rest are margins.
-    fn usual<'a>(lines: impl Iterator<Item = &'a [u8]>, notation: &Notation) -> Option<Self> {
-        /// Ten puzzles are sure to use their outer columns.
-        const PUZZLES: usize = 10;
-        let side = notation.side;
-        let is_cells =
-            |line, own: &Self| own.split(line).all(|field| notation.field_cell(field).is_some());
-        let own = |line| Some((line, Self::of(line, side).filter(|own| is_cells(line, own))?));
-        let rows: Vec<_> =
-            lines.filter(|line| line.len() > side).filter_map(own).take(PUZZLES * side).collect();
-        let like = |fields: Self| rows.iter().filter(move |(_, own)| *own == fields);
-        let (_, usual) = *rows.iter().find(|(_, own)| is_most(like(*own).count(), rows.len()))?;
-        let used = || {
-            let fields = like(usual).flat_map(|(line, _)| usual.split(line).enumerate());
-            fields.filter(|(_, field)| !field.is_empty()).map(|(at, _)| at)
-        };
-        let (first, last) = (used().min()?, used().max()?);
-        match usual.has_no_margin(side) {
-            true => Some(usual),
-            false => (first + side == last + 1).then_some(Self { first, ..usual }),
-        }
-    }
-
-    fn split(self, line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    pub fn split(self, line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
         line.split(move |&byte| byte == self.separator).map(|field| match field {
             [] | [b'!'..=b'~'] => field,
             _ => match field.trim_ascii() {
@@ -246,7 +121,7 @@ fn row<'a>(mut texts: impl Iterator<Item = &'a [u8]>, notation: &Notation) -> Op
 }
 
 /// What plain `line` is. `usual` are the fields of the file's other rows.
-fn classify(line: &[u8], usual: Option<Fields>, notation: &Notation) -> Line {
+pub(super) fn classify(line: &[u8], usual: Option<Fields>, notation: &Notation) -> Line {
     let side = notation.side;
     if line.is_empty() {
         return Line::Gap;

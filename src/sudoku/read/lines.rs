@@ -3,17 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::answer::Solution;
+use super::cells::Cells;
 use super::characters::{
     first_line, is_delimiter, lines, parse_number, place_in, plain, trim, whole_lines, words,
 };
 use super::damage::LOST_PUZZLE;
 use super::family::{Head, LayoutKind, Reading, Rows, Top};
 use super::find::{self, Pairing, find};
+use super::found::Found;
 use super::labels::{Role, heads_answers, in_one_series};
 use super::mould::{Gap, Memory, Model, RowReader};
-use super::notation::{Cells, Notation};
-use super::pairs::Found;
-use super::records::{Records, Solution};
+use super::notation::Notation;
+use super::records::Records;
 use super::shares::is_half;
 use super::{announced, field, prose, quick, variants};
 use crate::simd::{Kernel, Simd};
@@ -102,12 +104,9 @@ pub(super) fn reading(head: &Head) -> Result<Reading, String> {
     let pairings = [Pairing::Alone, Pairing::SolutionFirst, Pairing::PuzzleFirst];
     let usual = pairings.into_iter().max_by_key(|&pairing| votes[pairing as usize]);
     let pairing = usual.filter(|&pairing| votes[pairing as usize] > 0).unwrap_or_default();
-    let notation = notation.clone();
-    Ok(Reading::rows(
-        LineFile { notation, pairing, has_blanks, memory: Memory::default() },
-        LayoutKind::Lines,
-        top,
-    ))
+    let rows =
+        LineFile { notation: notation.clone(), pairing, has_blanks, memory: Memory::default() };
+    Ok(Reading::rows(rows, LayoutKind::Lines, top))
 }
 
 /// Refuses lines that each hold one of ISS's constraints, as they may all be of one puzzle.
@@ -149,11 +148,8 @@ impl Rows for LineFile {
     fn cut(&self, text: &[u8]) -> usize {
         let text = whole_lines(text);
         let last = whole_lines(text.trim_ascii_end()).len();
-        if last > 0 && heads_answers(&text[last..], &self.notation.settings) {
-            last
-        } else {
-            text.len()
-        }
+        let is_heading = last > 0 && heads_answers(&text[last..], &self.notation.settings);
+        if is_heading { last } else { text.len() }
     }
 
     fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
@@ -171,11 +167,20 @@ impl RowReader for &LineFile {
                 return read;
             }
         }
-        if self.starts_answers(raw, &text[length..]) {
-            add_fault(raw, line, LATE_ANSWERS, records);
-        } else {
-            self.parse_line(raw, plain(raw, &mut Vec::new()), line, records);
+        // A line that is just a puzzle raises none of the questions below.
+        let bare = notation.packed(raw).filter(|grid| (1..grid.len()).contains(&grid.blanks()));
+        let mut scratch = Vec::new();
+        match bare {
+            Some(puzzle) => self.add(&puzzle, &[], &[], line, records),
+            None if self.starts_answers(raw, &text[length..]) => {
+                Found::fault(line, LATE_ANSWERS).add_to(records)
+            }
+            None => match plain(raw, &mut scratch) {
+                text if prose::is_skipped(text, notation) => return (length, 1),
+                text => self.add_line(text, line, records),
+            },
         }
+        records.keep_text(raw, []);
         (length, 1)
     }
 
@@ -245,39 +250,32 @@ impl LineFile {
             }
     }
 
-    #[inline]
-    fn parse_line(&self, raw: &[u8], text: &[u8], line: u64, records: &mut Records) {
-        if prose::is_skipped(text, &self.notation) {
-            return;
+    /// Adds the record of a line that is plain `text`.
+    fn add_line(&self, text: &[u8], line: u64, records: &mut Records) {
+        let notation = &*self.notation;
+        if notation.settings.holds_answers {
+            return Found::grid_or_fault(line, field::grid_in(text, notation)).add_to(records);
         }
-        if self.notation.settings.holds_answers {
-            Found::grid_or_fault(line, field::grid_in(text, &self.notation)).add_to(records);
-            return records.keep_text(raw, []);
-        }
-        let found = find(text, self.pairing, &self.notation).and_then(|found| {
+        let found = find(text, self.pairing, notation).and_then(|found| {
             let is_lone = self.has_blanks && found.partner.is_empty() && found.puzzle.is_full();
-            let is_answer =
-                || Role::of_title(found.before, true, &self.notation.settings).is_answer();
+            let is_answer = || Role::of_title(found.before, true, &notation.settings).is_answer();
             if is_lone && is_answer() { Err(LOST_PUZZLE.into()) } else { Ok(found) }
         });
         match found {
-            Ok(found) => {
-                records.push(line, Ok(&found.puzzle));
-                let solution = || field::answer(found.partner, false, &self.notation);
-                records.describe(|| (find::name(found.before), solution()));
-                records.keep_text(raw, []);
-            }
+            Ok(found) => self.add(&found.puzzle, found.before, found.partner, line, records),
             Err(cause) => match self.of_another_size(text) {
-                Some((grid, partner)) => {
-                    records.push(line, Ok(&grid));
-                    records.describe(|| {
-                        (&[], field::answer(partner, false, grid.notation(&self.notation)))
-                    });
-                    records.keep_text(raw, []);
-                }
-                None => add_fault(raw, line, &cause, records),
+                Some((puzzle, partner)) => self.add(&puzzle, &[], partner, line, records),
+                None => Found::fault(line, &cause).add_to(records),
             },
         }
+    }
+
+    /// Adds a puzzle with the text `before` it, and the word that is its `partner`.
+    #[inline(always)]
+    fn add(&self, puzzle: &Cells, before: &[u8], partner: &[u8], line: u64, to: &mut Records) {
+        to.push(line, Ok(puzzle));
+        let solution = || field::answer(partner, false, puzzle.notation(&self.notation));
+        to.describe(|| (find::name(before), solution()));
     }
 
     /// The puzzle and the solution on a line whose separators, or whose solution, show its size.
@@ -292,9 +290,4 @@ impl LineFile {
         let is_own = grid.own.is_some() && field::is_convincing(&grid, notation);
         is_own.then_some((grid, &[]))
     }
-}
-
-fn add_fault(raw: &[u8], line: u64, cause: &str, records: &mut Records) {
-    Found::fault(line, cause).add_to(records);
-    records.keep_text(raw, []);
 }

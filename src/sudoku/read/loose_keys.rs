@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use memchr::memchr2_iter;
 
+use super::cells::Cells;
 use super::characters::{is_delimiter, lines, place_in, words};
 use super::labels::Topic;
-use super::notation::{Cells, Notation};
+use super::notation::Notation;
 use super::statement::Statement;
 use crate::sudoku::size::Size;
 
@@ -29,7 +30,11 @@ pub(super) struct LooseKeys {
 
 impl LooseKeys {
     /// Those of `text`. `puzzles` gives the line of each that is known, and whether they are all.
-    pub fn of(text: &[u8], notation: &Notation, puzzles: impl FnOnce() -> (Vec<u64>, bool)) -> Self {
+    pub fn of(
+        text: &[u8],
+        notation: &Notation,
+        puzzles: impl FnOnce() -> (Vec<u64>, bool),
+    ) -> Self {
         let (keys, mut found) = (keys(text, notation), Self::default());
         if keys.is_empty() {
             return found;
@@ -86,13 +91,19 @@ fn keys<'a>(text: &'a [u8], notation: &Notation) -> Vec<Key<'a>> {
         }
         for name in words(line).take(if is_tagged { usize::MAX } else { 1 }) {
             let place = place_in(line, name);
-            let (sign, rest) = line[place.end..].trim_ascii_start().split_first().unwrap_or((&0, &[]));
+            let (sign, rest) =
+                line[place.end..].trim_ascii_start().split_first().unwrap_or((&0, &[]));
             let signs: &[u8] = if is_tagged { b"=>" } else { b":=" };
             let is_key = signs.contains(sign) && !line[..place.start].ends_with(b"/");
             let Some(topic) = is_key.then(|| Topic::of(name)).flatten() else { continue };
             let (value, mut alone) = (value(rest, is_tagged, &text[end..]), Statement::default());
             alone.add(topic, name, value, true, &notation.settings);
-            found.extend(alone.matters(notation).then_some(Key { line: number, topic, name, value }));
+            found.extend(alone.matters(notation).then_some(Key {
+                line: number,
+                topic,
+                name,
+                value,
+            }));
         }
     }
     found
@@ -128,7 +139,8 @@ struct Nesting {
 /// The nesting of each line. Comments and empty lines stand outside all parts, and end none.
 fn outline(text: &[u8]) -> Vec<Nesting> {
     // The lines that are open: each with its indentation, and the elements that were open before it.
-    let (mut all, mut open, mut elements) = (Vec::<Nesting>::new(), Vec::<(usize, usize, i64)>::new(), 0);
+    let (mut all, mut open, mut elements) =
+        (Vec::<Nesting>::new(), Vec::<(usize, usize, i64)>::new(), 0);
     for line in lines(text).map(|(line, _)| line).chain([&b"end"[..]]) {
         let (words, number) = (line.trim_ascii(), all.len());
         all.push(Nesting::default());

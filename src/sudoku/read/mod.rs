@@ -36,6 +36,7 @@ mod xml;
 
 // How a family hands over its records.
 mod family;
+mod found;
 mod mould;
 mod pairs;
 mod scanner;
@@ -56,9 +57,12 @@ mod jigsaw;
 mod line_kind;
 mod prompt;
 mod prose;
+mod row_layout;
 mod variants;
 
 // The nouns.
+mod answer;
+mod cells;
 mod characters;
 mod notation;
 mod quick;

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::records::Solution;
+use super::answer::Solution;
 use super::{Input, InputFormat, Records, Request};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa};

@@ -1,106 +1,23 @@
-//! Accounts for grids that come one after another, as records or as the answers to records.
+//! Brings puzzles and their answers together, where grids come one after another.
 //!
 //! Answers may follow their puzzles one by one, or all together in the same order. In some files
 //! they come first. Solutions and predictions each go their own way.
 
 use std::collections::VecDeque;
 
+use super::answer::Solution;
+use super::choice::{Part, part_of};
 use super::damage::LOST_PUZZLE;
-use super::labels::{Role, in_one_series};
-use super::notation::Cells;
-use super::records::{Prediction, Records, Solution};
+use super::found::{Found, PREDICTION};
+use super::labels::Role;
+use super::records::Records;
 
 /// The most 9×9 puzzles or answers that wait for each other. They take some 40 MB.
 const MAX_WAITING: usize = 100_000;
 
-/// What predictions are called that stand apart from their puzzles.
-const PREDICTION: &str = "prediction";
-
 /// The same for grids of any size.
 fn max_waiting(records: &Records) -> usize {
     MAX_WAITING * 81 / records.grid_bytes().max(81)
-}
-
-/// A grid, or a place where one belongs.
-#[derive(Clone, Debug)]
-pub(super) struct Found {
-    pub role: Role,
-    /// It is one of a list under its label.
-    pub is_listed: bool,
-    /// It has a record to itself, so it answers no other grid.
-    pub is_alone: bool,
-    pub line: u64,
-    pub name: Vec<u8>,
-    /// The cause is a whole sentence.
-    pub grid: Result<Cells, String>,
-    /// For a puzzle, the answer beside it. For an answer that is no grid, what it counts as.
-    pub solution: Option<Solution>,
-    pub prediction: Option<Box<Prediction>>,
-}
-
-impl Found {
-    pub fn new(line: u64, grid: Result<Cells, String>) -> Self {
-        Self {
-            role: Role::Unknown,
-            is_listed: false,
-            is_alone: false,
-            line,
-            name: Vec::new(),
-            grid,
-            solution: None,
-            prediction: None,
-        }
-    }
-
-    /// One of some records that were read with no regard for answers.
-    pub fn of(records: &Records, at: usize) -> Self {
-        let name = records.name(at).unwrap_or_default().into();
-        Self { name, ..Self::new(records.line(at), records.get(at).map_err(String::from)) }
-    }
-
-    /// For a cause that is to follow "line 2".
-    pub fn fault(line: u64, cause: &str) -> Self {
-        Self::new(line, Err(format!("line {line} {cause}")))
-    }
-
-    /// For a grid, or for such a cause.
-    #[inline]
-    pub fn grid_or_fault(line: u64, grid: Result<Cells, String>) -> Self {
-        grid.map_or_else(|cause| Self::fault(line, &cause), |grid| Self::new(line, Ok(grid)))
-    }
-
-    fn answers(&self, puzzle: &Self) -> bool {
-        matches!((&self.grid, &puzzle.grid), (Ok(answer), Ok(puzzle)) if answer.extends(puzzle))
-    }
-
-    fn is_answered(&self) -> bool {
-        self.solution.is_some() || self.prediction.is_some()
-    }
-
-    /// Takes `answer` as its prediction, or else as its solution, unless it has one.
-    fn take(&mut self, answer: Self, is_prediction: bool) {
-        let answer = match answer.grid {
-            Err(cause) => {
-                answer.solution.unwrap_or(Solution::Damaged(format!("is damaged: {cause}")))
-            }
-            grid => Solution::of(grid),
-        };
-        if is_prediction {
-            self.prediction
-                .get_or_insert(Box::new(Prediction { label: PREDICTION.into(), answer }));
-        } else {
-            self.solution.get_or_insert(answer);
-        }
-    }
-
-    #[inline(always)]
-    pub fn add_to(&self, records: &mut Records) {
-        records.push(self.line, self.grid.as_ref().map_err(String::as_str));
-        records.describe(|| (&self.name, self.solution.clone().unwrap_or_default()));
-        if let Some(prediction) = &self.prediction {
-            records.predict(&prediction.label, || prediction.answer.clone());
-        }
-    }
 }
 
 /// Where a file has its answers.
@@ -166,49 +83,43 @@ impl Pairs {
 
     #[inline(always)]
     pub fn add(&mut self, seen: Found, records: &mut Records) -> Result<(), String> {
-        let is_open = || seen.grid.as_ref().is_ok_and(|grid| !grid.is_nearly_full());
-        // Under `Output:` there may as well be a generator's puzzle.
-        let is_new_puzzle = seen.role == Role::Solution
-            && is_open()
-            && !seen.is_listed
-            && !self.last_puzzle.as_ref().is_some_and(|last| seen.answers(last));
-        let is_answer = seen.role.is_answer() && self.order != Order::Alone && !is_new_puzzle;
-        if is_answer
-            && self.last_puzzle.as_ref().is_none_or(|last| last.grid.is_err())
-            && !self.evidence.has_puzzles
-        {
+        let last = self.last_puzzle.as_ref();
+        let part = match (part_of(&seen, last, self.unanswered() > 0), self.order) {
+            (_, Order::Alone) | (Part::Sequel, Order::Before) => Part::Puzzle,
+            (part, _) => part,
+        };
+        if part != Part::Answer {
+            self.evidence.has_puzzles = self.evidence.has_puzzles || seen.is_open();
+        } else if !self.evidence.has_puzzles && last.is_none_or(|last| last.grid.is_err()) {
             self.evidence.first_answer.get_or_insert(seen.is_listed && !seen.is_alone);
         }
-        self.evidence.has_puzzles = self.evidence.has_puzzles || !is_answer && is_open();
-        match self.order {
-            _ if is_answer && seen.role == Role::OtherAnswer => {}
+        match part {
+            Part::Puzzle => self.puzzle(seen, records),
+            // A game in progress is a part of its record, but no answer to be checked.
+            Part::Sequel if seen.is_open() => {}
+            Part::Sequel => self.answer(seen, 0, records)?,
+            Part::Answer if seen.role == Role::OtherAnswer => {}
             // Its fault must not overtake the puzzles that wait.
-            Order::After if is_answer && seen.is_alone => {
+            Part::Answer if seen.is_alone && self.order == Order::After => {
                 self.puzzle(Found::fault(seen.line, LOST_PUZZLE), records)
             }
-            _ if is_answer && seen.is_alone => self.lose_puzzle(&seen, records),
-            _ if is_answer => {
-                let track = usize::from(seen.role == Role::Prediction);
-                if track == 1 {
-                    records.expect_predictions(PREDICTION);
-                }
-                let is_ahead = self.order == Order::Before
-                    && (!self.evidence.has_puzzles
-                        || self.tracks[1 - track].is_ahead != Some(true));
-                match self.tracks[track].is_ahead.get_or_insert(is_ahead) {
-                    true => self.hold_answer(seen, track, records)?,
-                    false => self.answer(seen, track, records)?,
-                }
-            }
-            Order::After if self.is_sequel(&seen) => {
-                // A game in progress is a part of its record, but no answer to be checked.
-                if seen.grid.as_ref().is_ok_and(Cells::is_nearly_full) {
-                    self.answer(Found { role: Role::Prediction, ..seen }, 0, records)?;
-                }
-            }
-            _ => self.puzzle(seen, records),
+            Part::Answer if seen.is_alone => self.lose_puzzle(&seen, records),
+            Part::Answer => self.add_answer(seen, records)?,
         }
         Ok(())
+    }
+
+    fn add_answer(&mut self, answer: Found, records: &mut Records) -> Result<(), String> {
+        let track = usize::from(answer.role == Role::Prediction);
+        if track == 1 {
+            records.expect_predictions(PREDICTION);
+        }
+        let is_ahead = self.order == Order::Before
+            && (!self.evidence.has_puzzles || self.tracks[1 - track].is_ahead != Some(true));
+        match self.tracks[track].is_ahead.get_or_insert(is_ahead) {
+            true => self.hold_answer(answer, track, records),
+            false => self.answer(answer, track, records),
+        }
     }
 
     /// Pairs the grids of one record, apart from all others. If one is plainly a puzzle, it says
@@ -252,17 +163,6 @@ impl Pairs {
         }
     }
 
-    fn is_sequel(&self, seen: &Found) -> bool {
-        let (Role::Sequel, Ok(grid), Some(last)) = (seen.role, &seen.grid, &self.last_puzzle)
-        else {
-            return false;
-        };
-        let is_alike = seen.name == last.name || in_one_series(&seen.name, &last.name);
-        !(last.grid.as_ref().is_ok_and(Cells::is_nearly_full)
-            || is_alike && last.role == Role::Sequel)
-            && (seen.answers(last) || self.unanswered() > 0 && grid.is_nearly_full())
-    }
-
     #[inline(always)]
     fn puzzle(&mut self, mut puzzle: Found, records: &mut Records) {
         let is_answered = puzzle.is_answered();
@@ -290,7 +190,8 @@ impl Pairs {
         self.after_answer = true;
         let own = &mut self.tracks[track];
         if own.unanswered == 0 {
-            let is_extra = fits_last || answer.role == Role::Prediction || answer.grid.is_err();
+            let may_be_spare = matches!(answer.role, Role::Prediction | Role::Sequel);
+            let is_extra = fits_last || may_be_spare || answer.grid.is_err();
             if !(answer.is_listed || is_extra && self.last_puzzle.is_some()) {
                 self.lose_puzzle(&answer, records);
             }

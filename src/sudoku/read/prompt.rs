@@ -3,13 +3,15 @@
 use memchr::memmem;
 
 use super::announced::variant_in;
+use super::cells::Cells;
 use super::characters::{first_line, lines, place_in, plain, words};
 use super::damage::{diagnose, of_row, wrong_count, wrong_height};
 use super::find::{Pairing, candidates, find};
 use super::jigsaw;
-use super::line_kind::{Line, RowLayout};
-use super::notation::{Cells, Notation, Row};
+use super::line_kind::{Line, classify};
+use super::notation::{Notation, Row};
 use super::prose::has_scientific_number;
+use super::row_layout::RowLayout;
 use super::shares::{KEPT_CELLS, Share, is_most};
 
 /// A shorter run of digits after a model's answer is a part of it, and no second answer.
@@ -141,7 +143,8 @@ pub(super) fn last_grid(text: &[u8], notation: &Notation) -> Result<Cells, Strin
 fn last_paragraphs<'a>(text: &'a [u8], notation: &Notation) -> &'a [u8] {
     let mut clues = 0;
     let above = text.rsplit(|&byte| byte == b'\n').find(|line| {
-        let is_prose = clues >= notation.len && StackedLine::of(first_line(line).0, notation).is_none();
+        let is_prose =
+            clues >= notation.len && StackedLine::of(first_line(line).0, notation).is_none();
         clues += if is_prose { 0 } else { notation.count_clues(line) };
         is_prose
     });
@@ -242,13 +245,8 @@ impl StackedLine {
     fn of(line: &[u8], notation: &Notation) -> Option<Option<Self>> {
         if let Some(row) = RowLayout::default().tidy_row(line, notation) {
             let blank = line.iter().copied().find(|&byte| notation.cell(byte) == Some(0));
-            return Some(Some(Self {
-                cells: Ok(row),
-                blank,
-                is_blank: false,
-                has_lead: false,
-                has_length: true,
-            }));
+            let (is_blank, has_lead, has_length) = (false, false, true);
+            return Some(Some(Self { cells: Ok(row), blank, is_blank, has_lead, has_length }));
         }
         let lead = line.iter().rposition(|byte| b":=>".contains(byte)).map_or(0, |at| at + 1);
         let has_lead = line[..lead].iter().any(u8::is_ascii_alphabetic);
@@ -258,7 +256,7 @@ impl StackedLine {
         {
             return None;
         }
-        let classify = |text| RowLayout::default().classify(text, notation);
+        let classify = |text| classify(text, None, notation);
         let kind = match (classify(text), text.trim_ascii_end().strip_suffix(b".")) {
             (kind @ Line::BadRow(_), Some(unstopped)) if !unstopped.contains(&b'.') => {
                 Some(classify(unstopped))

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::answer::Solution;
+use super::cells::{Cells, Own};
 use super::characters::shortened;
-use super::notation::{Cells, Notation, Own};
+use super::notation::Notation;
 use super::settings::Request;
 use crate::io::source::decode;
 use crate::io::text::printable;
@@ -11,62 +13,6 @@ use crate::sudoku::grid::Grid;
 
 /// A longer name is cut, and ends in `…`. It is no id, and each is written out again.
 const MAX_NAME_CHARS: usize = 1000;
-
-/// An answer that a file gives for a puzzle. Its cells may be wrong or blank.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Solution {
-    #[default]
-    Absent,
-    Grid(Grid),
-    /// In a size other than 9×9.
-    Cells(Vec<u8>),
-    /// What is wrong with it, as in "has 80 cells; …".
-    Damaged(String),
-}
-
-impl Solution {
-    pub fn of(grid: Result<Cells, String>) -> Self {
-        grid.map_or_else(|cause| Self::damaged(&cause), |grid| Self::of_cells(&grid.values))
-    }
-
-    pub fn of_cells(cells: &[u8]) -> Self {
-        cells.try_into().map_or_else(|_| Self::Cells(cells.into()), |nine| Self::Grid(Grid(nine)))
-    }
-
-    pub fn damaged(cause: &str) -> Self {
-        Self::Damaged(cause.into())
-    }
-
-    /// Its cells, or what is wrong with it.
-    #[inline(always)]
-    pub fn given(&self) -> Option<Result<&[u8], &str>> {
-        match self {
-            Self::Absent => None,
-            Self::Grid(grid) => Some(Ok(grid.cells())),
-            Self::Cells(cells) => Some(Ok(cells)),
-            Self::Damaged(cause) => Some(Err(cause)),
-        }
-    }
-
-    /// As the answer to a puzzle of so many `cells`, with damage told of the `noun`.
-    fn fitted(self, cells: usize, noun: &str) -> Self {
-        let cause = match self.given() {
-            Some(Ok(own)) if own.len() != cells => {
-                format!("has {} cells; its puzzle has {cells}", own.len())
-            }
-            Some(Err(cause)) => printable(cause).into_owned(),
-            _ => return self,
-        };
-        Self::Damaged(format!("the {noun} {cause}"))
-    }
-}
-
-/// A model's answer, and the label that it stands under.
-#[derive(Clone, Debug)]
-pub(super) struct Prediction {
-    pub label: String,
-    pub answer: Solution,
-}
 
 /// What [`Batch::parse`](super::Batch::parse) found. A worker keeps one, and so its memory.
 #[derive(Debug, Default)]
@@ -272,16 +218,11 @@ impl Records {
             Ok(cells) => {
                 match cells.values[..].try_into() {
                     Ok(nine) => *grid = Grid(nine),
-                    Err(_) if cells.len() < 81 => {
-                        grid.0[..cells.len()].copy_from_slice(&cells.values)
-                    }
-                    Err(_) => {}
+                    _ if cells.len() < 81 => grid.0[..cells.len()].copy_from_slice(&cells.values),
+                    _ => {}
                 }
-                if cells.len() != width
-                    || width > 81
-                    || cells.own.is_some()
-                    || !cells.marks.is_empty()
-                {
+                let is_bare = cells.own.is_none() && cells.marks.is_empty();
+                if !is_bare || cells.len() != width || width > 81 {
                     set_last(&mut self.others, self.lines.len(), Some(cells.clone()));
                 }
             }
@@ -303,14 +244,9 @@ impl Records {
     pub(super) fn describe<'a>(&mut self, details: impl FnOnce() -> (&'a [u8], Solution)) {
         if self.request.details {
             match details() {
-                (name, Solution::Absent)
-                    if self.others.is_empty() && !self.request.requires_answers =>
-                {
-                    self.set_name(name)
-                }
-                (name, solution @ Solution::Grid(_))
-                    if self.others.is_empty() && self.width == 81 =>
-                {
+                (name, solution) if !self.others.is_empty() => self.set_details(name, solution),
+                (name, Solution::Absent) if !self.request.requires_answers => self.set_name(name),
+                (name, solution @ Solution::Grid(_)) if self.width == 81 => {
                     self.set_name(name);
                     set_last(&mut self.solutions, self.lines.len(), solution);
                 }
@@ -320,18 +256,13 @@ impl Records {
     }
 
     fn set_details(&mut self, name: &[u8], mut solution: Solution) {
-        match self.other(self.len() - 1).and_then(|grid| grid.own.clone()) {
-            Some(own) => {
-                let own_name = own.name.as_deref().unwrap_or_default().as_bytes();
-                self.set_name(if name.is_empty() { own_name } else { name });
-                if let (Solution::Absent, Some(cells)) = (&solution, &own.solution) {
-                    solution = Solution::of_cells(cells);
-                }
-            }
-            None => self.set_name(name),
-        }
-        if matches!(solution, Solution::Absent) && self.request.requires_answers {
-            solution = Solution::damaged("is missing");
+        let own = self.other(self.len() - 1).and_then(|grid| grid.own.clone());
+        let own_name = own.as_ref().and_then(|own| own.name.as_deref()).filter(|_| name.is_empty());
+        self.set_name(own_name.map_or(name, str::as_bytes));
+        if solution == Solution::Absent {
+            let missing = || self.request.requires_answers.then(|| Solution::damaged("is missing"));
+            let stated = own.and_then(|own| own.solution.as_deref().map(Solution::of_cells));
+            solution = stated.or_else(missing).unwrap_or_default();
         }
         if !matches!(solution, Solution::Absent) {
             let solution = solution.fitted(self.last_width(), "solution");

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::characters::count_lines;
+use super::found::Found;
 use super::mould::{Gap, Model, Mould, Moulds, is_due};
 use super::notation::Notation;
-use super::pairs::{Found, Order, Pairs};
+use super::pairs::{Order, Pairs};
 use super::records::Records;
 use super::settings::Request;
 

@@ -43,8 +43,13 @@ impl Settings {
     }
 
     pub fn ignores(&self, key: &[u8]) -> bool {
-        self.ignored.iter().any(|ignored| key.eq_ignore_ascii_case(ignored.trim().as_bytes()))
+        self.ignored.iter().any(|ignored| is_asked(ignored, key))
     }
+}
+
+/// Whether `name` is what the user asked for.
+pub(super) fn is_asked(asked: &str, name: &[u8]) -> bool {
+    name.eq_ignore_ascii_case(asked.trim().as_bytes())
 }
 
 /// What a job needs of its records.

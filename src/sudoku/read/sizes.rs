@@ -1,10 +1,12 @@
 //! Finds a file's size and symbols, by reading its head in one notation after another.
 
 use std::cell::LazyCell;
+use std::ops::BitOr;
 use std::sync::Arc;
 
+use super::cells::{Cells, Own, SizedBy};
 use super::characters::words;
-use super::notation::{Cells, Notation, Own, Source};
+use super::notation::Notation;
 use super::records::Records;
 use super::settings::{Request, Settings};
 use super::shares::{is_half, is_most};
@@ -87,13 +89,13 @@ pub(super) fn read_with(
     let Attempt { reading, notation, .. } = best.ok_or_else(String::new)?;
     let mut grid = reading?;
     let own = grid.own.take().map(Arc::unwrap_or_clone);
-    let own = own.unwrap_or_else(|| Own::new(Notation::clone(&notation), Source::File));
-    let source = if own.source == Source::File { Source::Layout } else { own.source };
-    Ok(Cells { own: Some(Arc::new(Own { source, ..own })), ..grid })
+    let own = own.unwrap_or_else(|| Own::new(Notation::clone(&notation), SizedBy::File));
+    let sized_by = if own.sized_by == SizedBy::File { SizedBy::Layout } else { own.sized_by };
+    Ok(Cells { own: Some(Arc::new(Own { sized_by, ..own })), ..grid })
 }
 
 /// How well a notation reads some records. Those with a size of their own say nothing of it.
-struct Evidence {
+struct Fit {
     /// The cells of the grids that do not clash, and of all that were read.
     merit: (usize, usize),
     is_mostly_read: bool,
@@ -106,27 +108,23 @@ struct Evidence {
     are_full: bool,
 }
 
-impl Evidence {
+impl Fit {
     fn of(records: &Records, notation: &Notation, text: &[u8]) -> Self {
         let is_packed =
             notation.has_marks && words(text).any(|word| word.len() == notation.packed_len());
         let (mut grids, others): (Vec<_>, _) =
-            records.readable().partition(|grid| grid.source() == Source::File);
+            records.readable().partition(|grid| grid.sized_by() == SizedBy::File);
         grids.retain(|grid| is_packed || is_credible(grid, notation));
         let sound: Vec<_> = grids.iter().filter(|grid| !grid.has_clash(notation)).collect();
         let bits = |cells: &[u8]| cells.iter().fold(0, |bits, value| bits | 1 << value);
-        let answers = records.answers().filter(|_| others.is_empty());
+        let answers = records.answers().filter(|_| others.is_empty()).map(bits).fold(0, u32::bitor);
         let count = records.len() - others.len();
         Self {
             merit: (sound.len() * notation.len, grids.len() * notation.len),
             is_mostly_read: !grids.is_empty() && is_half(grids.len(), count),
             is_whole: grids.len() == count,
             sound_values: sound.iter().fold(0, |all, grid| all | bits(&grid.values)),
-            values: grids
-                .iter()
-                .map(|grid| &grid.values[..])
-                .chain(answers)
-                .fold(0, |all, own| all | bits(own)),
+            values: grids.iter().map(|grid| bits(&grid.values)).fold(answers, u32::bitor),
             has_clues: grids.iter().any(|grid| grid.blanks() < grid.len()),
             are_sparse: grids.iter().all(|grid| is_most(grid.blanks(), grid.len())),
             are_full: grids.iter().all(Cells::is_full),
@@ -158,8 +156,7 @@ fn best_attempt<T>(
         }) else {
             continue;
         };
-        let own @ Evidence { merit, is_mostly_read, is_whole, .. } =
-            Evidence::of(&records, &notation, text);
+        let own @ Fit { merit, is_mostly_read, is_whole, .. } = Fit::of(&records, &notation, text);
         hopeless.take_if(|symbols| *symbols == notation.kind.symbols && merit.1 > 0);
         let has_last = own.values >> side & 1 == 1;
         // Numbers that clash are some other array if they are in brackets, and smaller grids side by
@@ -185,7 +182,7 @@ fn best_attempt<T>(
         }
         has_nine |= notation.is_plain && has_last;
         let is_sure = if notation.is_plain { has_last } else { is_whole && merit.0 == merit.1 };
-        let foreign = records.owners().filter(|own| own.source != Source::File).count();
+        let foreign = records.owners().filter(|own| own.sized_by != SizedBy::File).count();
         if is_mostly_read && side == 9 {
             // No other size has a 9×9 grid.
             sides = 1 << 9;
@@ -202,7 +199,7 @@ fn best_attempt<T>(
 
 /// The sides with boxes that some records show by their own rows or separators, as bits.
 pub(super) fn laid_out_sides(records: &Records) -> u32 {
-    let own = records.owners().filter(|own| own.source == Source::Layout);
+    let own = records.owners().filter(|own| own.sized_by == SizedBy::Layout);
     let sizes = own.map(|own| own.notation.kind.size).filter(|size| size.boxes().is_some());
     sizes.fold(0, |sides, size| sides | 1 << size.side())
 }
@@ -255,13 +252,9 @@ fn spellings(
         _ => {}
     }
     let Habits { is_lower, separator } = habits();
-    let characters = |all: &[u8]| {
-        Symbols::of_characters(&if is_lower {
-            all[..side].to_ascii_lowercase()
-        } else {
-            all[..side].into()
-        })
-    };
+    let case = |byte: &u8| if is_lower { byte.to_ascii_lowercase() } else { *byte };
+    let characters =
+        |all: &[u8]| Symbols::of_characters(&Vec::from_iter(all[..side].iter().map(case)));
     let numbers = [1, 0].map(|first| Symbols::of_numbers(size, first, separator));
     let pairs = [[characters(Symbols::FROM_ONE), characters(FROM_ZERO)]]
         .into_iter()
@@ -274,11 +267,8 @@ fn spellings(
         .map(|(symbols, zero)| (symbols, zero, false));
     // The first stands if no other does better, so it must claim nothing.
     let first = (characters(Symbols::FROM_ONE), Zero::Unseen, false);
-    (settings.size.is_some() || settings.rules.regions().is_some())
-        .then_some(first)
-        .into_iter()
-        .chain(all)
-        .collect()
+    let is_given = settings.size.is_some() || settings.rules.regions().is_some();
+    is_given.then_some(first).into_iter().chain(all).collect()
 }
 
 /// What the answers copy from a file, beside its symbols.

@@ -1,9 +1,10 @@
 //! What a record's keys or columns say of its size and its rules.
 
+use super::cells::{Cells, Doubt};
 use super::characters::{excerpt, words};
 use super::jigsaw::are_boxes;
 use super::labels::Topic;
-use super::notation::{Cells, Doubt, Notation};
+use super::notation::Notation;
 use super::prose::has_scientific_number;
 use super::settings::Settings;
 use super::shares::is_half;
@@ -23,7 +24,8 @@ pub(super) fn is_nothing(value: &[u8]) -> bool {
 
 /// Whether a value has the name of some rule in it, be that one applied or not.
 fn mentions_rule(value: &[u8]) -> bool {
-    let is_variant = |named: Named| lacks(&Rules::new(), &named).is_some() || !named.rules.is_classic();
+    let is_variant =
+        |named: Named| lacks(&Rules::new(), &named).is_some() || !named.rules.is_classic();
     words(value).any(|word| Topic::of(word) == Some(Topic::OneRule))
         || Rules::of_names(&decode(value)).is_ok_and(is_variant)
 }
@@ -145,11 +147,15 @@ impl Statement {
     fn terms(&self, notation: &Notation) -> Result<Terms, String> {
         let (mut terms, mut names, mut hints) = (Terms::default(), Vec::new(), Vec::new());
         let and = |a: &Rules, b: &Rules| a.and(b).map_err(|error| error.to_string());
-        let implies = |rules: &Rules, more: &Rules| rules.and(more).is_ok_and(|both| both == *rules);
+        let implies =
+            |rules: &Rules, more: &Rules| rules.and(more).is_ok_and(|both| both == *rules);
         for clause @ Clause { key, .. } in &self.0 {
             let (shown, mut rules) = (|| excerpt(key.as_bytes()), Rules::new());
             match clause.meaning(notation.kind.size).map_err(|cause| {
-                format!("under {}: {cause}; give --ignore {key} to read the puzzle without it", shown())
+                format!(
+                    "under {}: {cause}; give --ignore {key} to read the puzzle without it",
+                    shown()
+                )
             })? {
                 Meaning::Rules(own) => rules = own,
                 Meaning::Names(named) => {

@@ -7,15 +7,14 @@ mod lists;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use self::fields::Fields;
+use self::fields::Texts;
 use self::lists::{Lists, one_hot_shape};
 use super::batch::{About, Batch, Batcher, Content, Finished, Layout};
 use super::family::LayoutKind;
-use super::labels;
 use super::learnt::Learnt;
 use super::notation::Notation;
 use super::records::Records;
-use super::settings::{Request, Settings};
+use super::settings::{self, Request, Settings};
 use super::sizes::{self, Attempt};
 use super::table::{Sample, Schema};
 use crate::io::source::Origin;
@@ -85,7 +84,7 @@ impl Storage {
     fn open(self, file: Stretch, settings: &Settings) -> Result<Option<Slicer>, String> {
         let axes = |shape: &[u64], are_strings| axes(shape, are_strings, settings);
         let is_asked = |name: &str| {
-            settings.column.as_ref().is_some_and(|asked| labels::is_asked(asked, name.as_bytes()))
+            settings.column.as_ref().is_some_and(|asked| settings::is_asked(asked, name.as_bytes()))
         };
         Ok(Some(match self {
             Self::Parquet => Slicer::new(ParquetReader::new(file)?),
@@ -187,8 +186,7 @@ impl StoredFile {
             }
             _ => LayoutKind::Other,
         };
-        let plain =
-            || Arc::new(Notation::new(Kind::plain(), false, true, &Arc::new(settings.clone())));
+        let plain = || Arc::new(Notation::usual(Kind::plain(), &Arc::new(settings.clone())));
         let notation = schema.as_ref().map_or_else(plain, |it| it.notation.clone());
         // Its fields are there with their types, in the rows.
         let (layout, request) =
@@ -224,8 +222,8 @@ fn learn(
     Ok(best.map(|Attempt { reading, records, .. }| (reading, Learnt::of_records(&records))))
 }
 
-fn fields_of(rows: &Rows, lists: &Lists) -> Vec<Fields> {
-    (0..rows.batch.num_columns()).map(|at| Fields::of(&rows.column(at, false), lists)).collect()
+fn fields_of(rows: &Rows, lists: &Lists) -> Vec<Texts> {
+    (0..rows.batch.num_columns()).map(|at| Texts::of(&rows.column(at, false), lists)).collect()
 }
 
 impl Batcher for StoredFile {

@@ -8,13 +8,15 @@ use quick_xml::Reader;
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, Event};
 
+use super::cells::Cells;
 use super::characters::{count, first_line, lines, place_in, plain, words};
 use super::family::{Head, Reading};
 use super::field::{grid_in, is_grid_like};
+use super::found::Found;
 use super::labels::{Role, Topic};
 use super::mould::{Gap, Model, numbers};
-use super::notation::{Cells, Notation};
-use super::pairs::{Found, Order};
+use super::notation::Notation;
+use super::pairs::Order;
 use super::prose;
 use super::scanner::{Ahead, Grammar, Place, Supply};
 use super::shares::is_half;
@@ -41,10 +43,8 @@ pub(super) fn is_xml(head: &Head) -> bool {
 }
 
 pub(super) fn reading(head: &Head) -> Reading {
-    Reading::scanned(
-        Xml { notation: head.notation.clone(), root: None, element: Vec::new() },
-        Order::After,
-    )
+    let grammar = Xml { notation: head.notation.clone(), root: None, element: Vec::new() };
+    Reading::scanned(grammar, Order::After)
 }
 
 #[derive(Clone)]
@@ -139,7 +139,8 @@ impl Xml {
         let mut attributes = tag.html_attributes();
         let attributes = attributes.with_checks(false).flatten();
         let is_data = |one: &Attribute| matches!(one.key.0, b"data" | b"cells_data");
-        let has_data = || tag.html_attributes().with_checks(false).flatten().any(|one| is_data(&one));
+        let has_data =
+            || tag.html_attributes().with_checks(false).flatten().any(|one| is_data(&one));
         if tag.name().0 != b"game" || !self.is_open_sudoku() && !has_data() {
             for Attribute { key, value } in attributes {
                 let value = unescaped(&value);

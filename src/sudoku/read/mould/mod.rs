@@ -13,9 +13,10 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::answer::Solution;
+use super::cells::Cells;
 use super::characters::count_lines;
-use super::notation::Cells;
-use super::records::{Records, Solution};
+use super::records::Records;
 use crate::simd::{Vector, portable_zero};
 use crate::sudoku::Grid;
 pub(super) use gap::{Gap, numbers};
@@ -40,7 +41,7 @@ pub(super) struct Model<'a> {
 
 /// A place in a record: a piece, and an offset in its stencil.
 #[derive(Clone, Copy)]
-struct Place(usize, usize);
+struct Spot(usize, usize);
 
 /// Where each piece starts in one record.
 type Starts = [usize; MAX_GAPS + 1];
@@ -48,9 +49,9 @@ type Starts = [usize; MAX_GAPS + 1];
 pub(super) struct Mould {
     /// Fixed text and cells, and the gap after them.
     pieces: Vec<(Stencil, Option<Gap>)>,
-    puzzle: (Place, Picker),
-    solution: Option<(Place, Picker)>,
-    name: Option<(Place, Place)>,
+    puzzle: (Spot, Picker),
+    solution: Option<(Spot, Picker)>,
+    name: Option<(Spot, Spot)>,
     /// How a blank is written, if not as `0`.
     pub blank: u8,
     /// Full grids and nearly full ones are read in other ways than the rest.
@@ -97,7 +98,7 @@ impl Mould {
         let fixed: Vec<_> = starts().zip(ends).map(|(start, end)| start..end).collect();
         let place = |at: usize| {
             let piece = fixed.iter().position(|own| (own.start..=own.end).contains(&at))?;
-            Some(Place(piece, at - fixed[piece].start))
+            Some(Spot(piece, at - fixed[piece].start))
         };
         let name = match read.name(0).filter(|_| wants_details) {
             None => None,
@@ -157,7 +158,7 @@ impl Mould {
     /// Adds the record at the start of `text`, which fits, and starts on `line`.
     #[inline(always)]
     fn add<V: Vector>(&self, any: V, text: &[u8], starts: &Starts, line: u64, to: &mut Records) {
-        let at = |Place(piece, offset)| starts[piece] + offset;
+        let at = |Spot(piece, offset)| starts[piece] + offset;
         let (place, picker) = &self.puzzle;
         picker.pick(any, &text[at(*place)..], to.push_empty(line + self.lead_lines));
         if to.request.details {

@@ -14,14 +14,14 @@ const MOST_FIELD_BYTES: usize = 1 << 20;
 const TOO_LONG: &[u8] = b"(a value of more than the limit of 1 MiB)";
 
 /// Strings are read where they are.
-pub(super) enum Fields {
+pub(super) enum Texts {
     Short(StringArray),
     Long(LargeStringArray),
     Views(StringViewArray),
     Spelled(Cells),
 }
 
-impl Fields {
+impl Texts {
     /// What cannot be spelled is empty, and so is a structure that holds bytes, such as a picture.
     pub fn of(column: &Stored, lists: &Lists) -> Self {
         let (array, values) = (&column.array, plain(column.array.data_type()));

@@ -96,14 +96,8 @@ pub(in crate::sudoku::read) fn reading(
     let (header, separator) = (header.map(|header| header.raw.to_vec()), split.separator);
     let (layout, columns) =
         (LayoutKind::Table { header: header.clone(), separator }, Some(schema.columns.clone()));
-    Ok(Some(Reading {
-        columns,
-        ..Reading::rows(
-            TableFile { separator, header, schema, memory: Memory::default() },
-            layout,
-            top,
-        )
-    }))
+    let rows = TableFile { separator, header, schema, memory: Memory::default() };
+    Ok(Some(Reading { columns, ..Reading::rows(rows, layout, top) }))
 }
 
 impl SampledRow<'_> {

@@ -80,7 +80,8 @@ impl RowReader for Reader<'_> {
             let states =
                 schema.topics.iter().any(|&(own, topic)| own == at && topic != Topic::Size);
             let may_answer = model.wants_details && schema.vacant.binary_search(&at).is_ok();
-            if schema.columns.puzzle.contains(&at) || solution.contains(&at) || states || may_answer {
+            if schema.columns.puzzle.contains(&at) || solution.contains(&at) || states || may_answer
+            {
                 continue;
             }
             let is_ignored = name != Some(at);

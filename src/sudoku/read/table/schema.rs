@@ -4,16 +4,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::io::source::decode;
+use crate::sudoku::read::answer::Solution;
+use crate::sudoku::read::cells::Cells;
 use crate::sudoku::read::characters::{excerpt, parse_number, plain, words};
 use crate::sudoku::read::choice::{Choice, Field, Tie, choose};
 use crate::sudoku::read::damage::not_a_cell;
 use crate::sudoku::read::family::Columns;
 use crate::sudoku::read::field;
 use crate::sudoku::read::labels::{self, Role, Topic, in_one_series};
-use crate::sudoku::read::notation::{CellCode, Cells, Notation};
+use crate::sudoku::read::notation::{CellCode, Notation};
 use crate::sudoku::read::prose::has_words;
-use crate::sudoku::read::records::{Records, Solution};
-use crate::sudoku::read::settings::Settings;
+use crate::sudoku::read::records::Records;
+use crate::sudoku::read::settings::{Settings, is_asked};
 use crate::sudoku::read::shares::{Share, is_half, is_most};
 use crate::sudoku::read::statement::Statement;
 
@@ -108,13 +110,8 @@ impl Schema {
             (&*self.notation, |at: usize| fields.get(at).copied().unwrap_or_default());
         let mut statement = Statement::default();
         for &(at, topic) in &self.topics {
-            statement.add(
-                topic,
-                self.columns.names[at].as_bytes(),
-                text(at),
-                false,
-                &notation.settings,
-            );
+            let key = self.columns.names[at].as_bytes();
+            statement.add(topic, key, text(at), false, &notation.settings);
         }
         let Columns { puzzle, solution, .. } = &self.columns;
         let grid = match self.holds_answers {
@@ -223,7 +220,7 @@ impl Sample<'_> {
             format!("both {a} and {b} could hold the puzzles; choose one with `column`")
         })?;
         let Some(Choice { puzzle: chosen, solution, prediction }) = chosen else { return Ok(None) };
-        let named = (0..width).find(|&at| labels::is_asked("name", self.name(at)));
+        let named = (0..width).find(|&at| is_asked("name", self.name(at)));
         let id = columns.iter().position(|column| column.role == Role::Id);
         let unnamed_id = (self.name(0).is_empty() && !columns[0].has_grids()).then_some(0);
         let puzzle = places[chosen].clone();
@@ -276,7 +273,7 @@ impl Sample<'_> {
 
     /// The column that the user named. Where names are numbers, a number is still a place.
     fn find_asked(&self, asked: &str, setting: &str, width: usize) -> Result<usize, String> {
-        let is_named = |&at: &usize| labels::is_asked(asked, decode(self.name(at)).as_bytes());
+        let is_named = |&at: &usize| is_asked(asked, decode(self.name(at)).as_bytes());
         let by_place = labels::asked_index(asked).filter(|&at| at < width);
         by_place.or_else(|| (0..width).find(is_named)).ok_or_else(|| {
             let names = self.names.iter().filter(|name| !name.is_empty()).take(LISTED_NAMES);

@@ -40,14 +40,8 @@ pub(super) struct Splitter<'n> {
 
 impl<'n> Splitter<'n> {
     pub fn new(separator: u8, notation: &'n Notation) -> Self {
-        Self {
-            reader: None,
-            separator,
-            notation,
-            bytes: Vec::new(),
-            contents: Vec::new(),
-            places: Vec::new(),
-        }
+        let (reader, bytes, contents, places) = Default::default();
+        Self { reader, separator, notation, bytes, contents, places }
     }
 
     /// The fields of the last row, without their quotes and padding.
@@ -183,7 +177,7 @@ mod tests {
     use crate::sudoku::puzzle::Kind;
 
     fn rows(mut text: &[u8]) -> Vec<String> {
-        let notation = Notation::new(Kind::plain(), false, true, &Default::default());
+        let notation = Notation::usual(Kind::plain(), &Default::default());
         let (mut rows, mut splitter) = (Vec::new(), Splitter::new(b',', &notation));
         while !text.is_empty() {
             text = &text[splitter.row(text).length..];
@@ -199,7 +193,7 @@ mod tests {
 
     #[test]
     fn plain_fields_are_cut_as_the_library_cuts_them() {
-        let notation = Notation::new(Kind::plain(), false, true, &Default::default());
+        let notation = Notation::usual(Kind::plain(), &Default::default());
         let mut splitter = Splitter::new(b',', &notation);
         for number in 0..5usize.pow(6) {
             let text = [0, 1, 2, 3, 4, 5].map(|at| b"a,\"\r\n"[number / 5usize.pow(at) % 5]);

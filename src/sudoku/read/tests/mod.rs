@@ -10,15 +10,16 @@ mod streams;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use super::notation::{Cells, Notation};
+use super::answer::Solution;
+use super::cells::Cells;
+use super::notation::Notation;
 use super::outcome::{Outcome, read_for};
-use super::records::Solution;
 use super::{Input, InputFormat, Records, Request};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa};
 
 fn nine() -> Notation {
-    Notation::new(crate::sudoku::puzzle::Kind::plain(), false, true, &Default::default())
+    Notation::usual(crate::sudoku::puzzle::Kind::plain(), &Default::default())
 }
 
 fn read_input(input: Input) -> Outcome {

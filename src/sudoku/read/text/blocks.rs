@@ -1,12 +1,13 @@
 //! Stacks rows into grids, and finds where one ends and the next begins.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use super::titles::Label;
 use crate::sudoku::read::damage::diagnose;
+use crate::sudoku::read::found::Found;
 use crate::sudoku::read::labels::in_one_series;
 use crate::sudoku::read::notation::{Notation, Row};
-use crate::sudoku::read::pairs::Found;
 
 /// Rows that may wait for proof that they are in step with their separators. It bounds memory.
 const MAX_DOUBTFUL_ROWS: usize = 10_000;
@@ -18,6 +19,12 @@ pub(super) struct Pause {
     pub rulers: u8,
     pub heavy_ruler: bool,
     pub text: bool,
+}
+
+impl Pause {
+    pub fn is_none(self) -> bool {
+        self == Self::default()
+    }
 }
 
 /// The least pause that ends a grid. Lesser ones are drawn inside it.
@@ -77,10 +84,19 @@ pub(super) struct StackedRow {
     pub pause: Pause,
 }
 
+impl StackedRow {
+    #[inline(always)]
+    pub fn new(cells: Result<Row, String>, line: u64) -> Self {
+        let (is_blank, has_bars, is_value, pause) = Default::default();
+        Self { cells, line, is_blank, has_bars, is_value, pause }
+    }
+}
+
 /// Where finished grids go.
-pub(super) struct Out<'a> {
-    pub notation: &'a Notation,
-    pub found: &'a mut Vec<Found>,
+#[derive(Clone)]
+pub(super) struct Out {
+    pub notation: Arc<Notation>,
+    pub found: Vec<Found>,
 }
 
 #[derive(Clone, Default)]
@@ -91,6 +107,12 @@ pub(super) struct Blocks {
     /// The rows since the last boundary that are not yet part of a record, and their label.
     pub rows: Vec<StackedRow>,
     pub label: Label,
+    /// The text of the first row after the boundary, which may prove to be an id.
+    pub first_row: Vec<u8>,
+    /// What has come since the last row.
+    pub pause: Pause,
+    /// Some rows had nothing but gaps or rulers between them.
+    pub has_pauses: bool,
     /// Rows since the boundary that are part of a record already, and the line of the first.
     spent: usize,
     first_line: u64,
@@ -113,6 +135,11 @@ impl Blocks {
             BlankRows::Row => self.rows.len().is_multiple_of(side),
             _ => self.rows.len().is_multiple_of(side + 1) || self.rows.len() % (side + 1) == side,
         }
+    }
+
+    /// Whether a row has just come, and its grid is not whole yet.
+    pub fn is_inside(&self, side: usize) -> bool {
+        self.pause.is_none() && !self.is_between_grids(side)
     }
 
     /// Whether a grid between separators has begun, and is not whole yet.
@@ -153,23 +180,12 @@ impl Blocks {
 
     /// Gives out the grid that looks whole, though more rows could follow.
     pub fn flush(&mut self, out: &mut Out) -> Result<(), String> {
-        let (side, has_heading) = (out.notation.side, self.starts_with_heading(out.notation));
-        match self.rows.len() {
-            count
-                if self.blank_rows == BlankRows::Row
-                    && count == side + usize::from(has_heading) =>
-            {
-                self.close(false, out)
-            }
-            count
-                if count == side
-                    && self.blank_rows != BlankRows::Row
-                    && !self.rows[side - 1].is_blank =>
-            {
-                self.close(false, out)
-            }
-            _ => Ok(()),
-        }
+        let (side, has_heading) = (out.notation.side, self.starts_with_heading(&out.notation));
+        let looks_whole = match self.blank_rows {
+            BlankRows::Row => self.rows.len() == side + usize::from(has_heading),
+            _ => self.rows.len() == side && !self.rows[side - 1].is_blank,
+        };
+        if looks_whole { self.close(false, out) } else { Ok(()) }
     }
 
     /// Ends the rows at a boundary, or at the end of the file.
@@ -182,7 +198,7 @@ impl Blocks {
         } else if self.spent > 0 && !self.rows.is_empty() {
             self.emit_unframed(out)?;
         } else if self.spent == 0 && height > 0 {
-            if self.starts_with_heading(out.notation) {
+            if self.starts_with_heading(&out.notation) {
                 self.headed += usize::from(!self.rows.remove(0).is_value);
             }
             self.close_framed(out);
@@ -206,7 +222,7 @@ impl Blocks {
             // A row short around one line of text: that line is the row.
             (Some((rows, label)), Some(line)) if rows.len() + count + 1 == side => {
                 out.found
-                    .push(label.on(Found::fault(line, &diagnose(&self.label.name, out.notation))));
+                    .push(label.on(Found::fault(line, &diagnose(&self.label.name, &out.notation))));
                 return self.rows.clear();
             }
             (Some((rows, label)), Some(_)) => record(&rows, &label, out),
@@ -224,18 +240,17 @@ impl Blocks {
         let side = notation.side;
         let (Some(first), 0) = (self.rows.first(), self.spent) else { return false };
         let is_numbering = first.cells.as_ref().is_ok_and(|row| notation.is_numbering(row));
-        let has_pause = |at: usize| self.rows.get(at).map(|row| row.pause != Pause::default());
+        let has_pause = |at: usize| self.rows.get(at).map(|row| !row.pause.is_none());
         let is_set_off = has_pause(1) == Some(true) && has_pause(2) == Some(false);
         let is_spare = self.rows.len() == side + 1;
         first.is_value && (is_spare || self.rows.len() == 1)
-            || is_numbering && (is_spare || self.has_headings)
-            || is_set_off && (first.is_blank || is_numbering) && (is_spare || self.has_headings)
+            || (is_numbering || is_set_off && first.is_blank) && (is_spare || self.has_headings)
     }
 
     /// Emits a grid that no boundary vouches for. Its rulers must then be evenly spread.
     fn emit_unframed(&mut self, out: &mut Out) -> Result<(), String> {
         let (rows, side) = (&self.rows, out.notation.side);
-        let has_pause = |at: &usize| rows[*at].pause != Pause::default();
+        let has_pause = |at: &usize| !rows[*at].pause.is_none();
         let band = (1..side).find(has_pause).unwrap_or(side);
         if side % band != 0 || (1..side).any(|at| has_pause(&at) != (at % band == 0)) {
             let line = rows[0].line;
@@ -323,7 +338,7 @@ impl Blocks {
 
 /// Gives out the record of `rows`, which are not none.
 fn record(rows: &[StackedRow], label: &Label, out: &mut Out) {
-    let (line, notation) = (rows[0].line, out.notation);
+    let (line, notation) = (rows[0].line, &out.notation);
     let damaged = rows.iter().find_map(|row| Some((row.line, row.cells.as_ref().err()?)));
     out.found.push(match damaged {
         Some((own, cause)) => label.on(Found { line, ..Found::fault(own, cause) }),

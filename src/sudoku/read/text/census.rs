@@ -1,13 +1,15 @@
 //! Counts the kinds of lines in a head, to tell free text from plain lines and from tables.
 
 use super::titles::{key_and_role, split_key};
-use crate::sudoku::read::characters::{first_line, lines, plain, words};
+use super::values::{brackets, may_open_value};
+use crate::sudoku::read::characters::{first_line, lines, plain};
 use crate::sudoku::read::family::Head;
 use crate::sudoku::read::find::{Pairing, find, holds_puzzle};
 use crate::sudoku::read::labels::{Role, heads_answers, in_one_series};
-use crate::sudoku::read::line_kind::{Line, RowLayout, without_label};
+use crate::sudoku::read::line_kind::{Line, classify};
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::prose;
+use crate::sudoku::read::row_layout::without_label;
 use crate::sudoku::read::shares::is_half;
 use crate::sudoku::read::value::holds_grid_at;
 
@@ -17,37 +19,6 @@ const CENSUS_LINES: usize = 60;
 const MIN_TITLED: usize = 3;
 /// A block with more rows lost or damaged could as well be a few numbers above a file of lines.
 const MAX_LOST_ROWS: usize = 2;
-/// The longest line that is taken for a puzzle with notes, if it has brackets.
-const MAX_PLAIN_BYTES: usize = 1000;
-
-/// The offsets of the opening brackets in `line`.
-pub(super) fn brackets(line: &[u8]) -> impl Iterator<Item = usize> {
-    memchr::memchr3_iter(b'[', b'{', b'(', line)
-}
-
-/// The text before a bracket that could be its label. The limit keeps a line of many brackets quick.
-pub(super) fn text_before(line: &[u8], bracket: usize) -> &[u8] {
-    &line[bracket.saturating_sub(MAX_PLAIN_BYTES)..bracket]
-}
-
-/// Whether a bracket could open data, and is not part of a comment, a title or a puzzle's line.
-pub(super) fn may_open_value(line: &[u8], bracket: usize, notation: &Notation) -> bool {
-    let (before, after) = (text_before(line, bracket).trim_ascii(), &line[bracket + 1..]);
-    let is_title = after.first().is_some_and(u8::is_ascii_alphabetic)
-        && after.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b' ')
-        && words(after).next().and_then(|word| notation.field_cell(word)).is_none();
-    let is_puzzle = || {
-        line.len() <= MAX_PLAIN_BYTES
-            && !before.contains(&b'=')
-            && brackets(line).count() == line.iter().filter(|byte| b"]})".contains(byte)).count()
-            && find(line, Pairing::Alone, notation).is_ok()
-    };
-    !is_title
-        && (before.is_empty()
-            || !(prose::is_comment(line, notation)
-                || notation.has_grid_like(before)
-                || is_puzzle()))
-}
 
 #[derive(Default)]
 pub(in crate::sudoku::read) struct Census {
@@ -87,7 +58,7 @@ impl Census {
             } else if end > head.lines().len() {
                 break;
             }
-            let classify = |line| RowLayout::default().classify(line, notation);
+            let classify = |line| classify(line, None, notation);
             if (line.len() >= notation.len || holds_puzzle(line, notation))
                 && let Ok(found) = find(line, Pairing::Alone, notation)
             {

@@ -2,10 +2,12 @@
 
 mod blocks;
 mod census;
-mod scanner;
+mod gaps;
+mod grammar;
 mod style;
 mod titles;
 pub(super) mod triples;
+mod values;
 
 pub(super) use census::Census;
 pub(super) use style::reading;

@@ -5,12 +5,13 @@
 
 use super::blocks::{BlankRows, Boundary};
 use super::census::Census;
-use super::scanner::{Style, Text};
+use super::grammar::{Style, Text};
+use crate::sudoku::read::cells::Cells;
 use crate::sudoku::read::characters::{lines, plain};
 use crate::sudoku::read::family::{Head, Reading};
-use crate::sudoku::read::line_kind::{DRAWN_BLANKS, Line, NOTHING, RowLayout};
-use crate::sudoku::read::notation::Cells;
+use crate::sudoku::read::line_kind::{DRAWN_BLANKS, Line, NOTHING};
 use crate::sudoku::read::pairs::{Evidence, Order};
+use crate::sudoku::read::row_layout::RowLayout;
 use crate::sudoku::read::scanner::Scanner;
 use crate::sudoku::read::settings::InputFormat;
 use crate::sudoku::read::shares::{Share, is_half};
@@ -72,7 +73,7 @@ fn learn(head: &Head, style: Style) -> Result<Trial, String> {
     let kinds: Vec<_> = texts.iter().map(|text| rows.classify(text, notation)).collect();
     let style = Style { rows, blanks: usual_blanks(&kinds, notation.side), ..style };
     let is_blank = |kind: &Line| match kind {
-        Line::Blanks { blank } => (style.blanks >> blank & 1 == 1).then_some(true),
+        Line::Blanks { blank } => style.is_blank(*blank).then_some(true),
         Line::Row { .. } | Line::BadRow(_) => Some(false),
         _ => None,
     };
@@ -191,7 +192,7 @@ impl Trial {
             headed: text.blocks.headed,
             evidence: scanner.pairs.evidence,
             is_paired: records.are_paired() || scanner.pairs.evidence.fitting > 0,
-            has_pauses: text.has_pauses,
+            has_pauses: text.blocks.has_pauses,
             is_disputed: false,
             style,
             grids,

@@ -4,9 +4,9 @@ use crate::io::source::decode;
 use crate::sudoku::read::characters::{trim, words};
 use crate::sudoku::read::damage::{diagnose, wrong_height};
 use crate::sudoku::read::find;
+use crate::sudoku::read::found::Found;
 use crate::sudoku::read::labels::{Role, heads_answers, in_one_series};
 use crate::sudoku::read::notation::Notation;
-use crate::sudoku::read::pairs::Found;
 use crate::sudoku::read::settings::Settings;
 
 /// The titles between two grids that are remembered, and the bytes of each. They bound memory.
@@ -77,7 +77,7 @@ pub(super) fn key_and_role<'a>(text: &'a [u8], settings: &Settings) -> (&'a [u8]
 }
 
 /// The name that a comment gives. In an .sdk file a capital says what follows: D is the description.
-pub(super) fn comment_name(comment: &[u8]) -> Option<&[u8]> {
+fn comment_name(comment: &[u8]) -> Option<&[u8]> {
     match comment.trim_ascii() {
         [b'#', b'D', words @ ..] => Some(words.trim_ascii()),
         [b'#', b'A'..=b'Z', ..] => None,
@@ -111,6 +111,9 @@ pub(super) struct Titles {
     last_key: Vec<u8>,
     /// A heading such as `Solutions` holds until one that names puzzles.
     in_answers: bool,
+    /// Some grid has had its label.
+    pub has_begun: bool,
+    pub count_on_top: Option<u64>,
 }
 
 impl Titles {
@@ -127,6 +130,17 @@ impl Titles {
         self.in_answers = role < Role::Mention && self.in_answers || heads_answers(key, settings);
         let has_value = value.map(|value| !value.is_empty());
         self.titles.push(Title { text: text.into(), line, role, has_value });
+    }
+
+    /// Notes a line that is one number, and says whether it is the count on top, and so no title.
+    pub fn takes_count(&mut self, number: u64) -> bool {
+        if !self.has_begun && self.count_on_top.is_none() {
+            self.count_on_top = Some(number);
+            return true;
+        }
+        // The number on top was the first of these titles, or a size above each grid.
+        self.count_on_top.take_if(|count| self.has_begun && (*count == 1 || *count == number));
+        false
     }
 
     pub fn comment(&mut self, raw: &[u8], settings: &Settings) {
@@ -206,7 +220,7 @@ impl Titles {
             });
         }
         self.comment.clear();
-        self.id = None;
+        (self.id, self.has_begun) = (None, true);
         if label.role > Role::Sequel && !label.name.is_empty() {
             self.last_name.clone_from(&label.name);
             key.clone_into(&mut self.last_key);

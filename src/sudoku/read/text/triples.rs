@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::sudoku::read::cells::Cells;
 use crate::sudoku::read::characters::{first_line, lines, parse_number, words};
 use crate::sudoku::read::family::{Head, Reading};
-use crate::sudoku::read::notation::{Cells, Notation};
-use crate::sudoku::read::pairs::{Found, Order};
+use crate::sudoku::read::found::Found;
+use crate::sudoku::read::notation::Notation;
+use crate::sudoku::read::pairs::Order;
 use crate::sudoku::read::prose;
 use crate::sudoku::read::scanner::{Ahead, Grammar, Supply};
 use crate::sudoku::read::shares::Share;

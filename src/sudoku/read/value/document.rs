@@ -7,14 +7,14 @@ use super::context::Context;
 use super::extract::{Extractor, is_list_of_grids, is_map_of_records, is_numbered};
 use super::gaps;
 use super::parse::{Parsed, closes, parse, stray_bracket};
-use super::record::{has_puzzle_key, is_counted, state, statement_of};
-use super::shape::{Shape, holds_grid};
-use super::tree::{Kind, MAX_DEPTH, Node, Value};
-use crate::sudoku::read::characters::{MAX_LINE_BYTES, excerpt, first_line};
+use super::record::{has_puzzle_key, is_counted, state};
+use super::shape::{holds_grid, is_grid};
+use super::tree::{MAX_DEPTH, Node, Syntax, Value};
+use crate::sudoku::read::characters::{MAX_LINE_BYTES, count_lines, excerpt, first_line};
+use crate::sudoku::read::found::Found;
 use crate::sudoku::read::labels::{Role, Topic, in_one_series};
 use crate::sudoku::read::mould::{Gap, Model};
 use crate::sudoku::read::notation::Notation;
-use crate::sudoku::read::pairs::Found;
 use crate::sudoku::read::scanner::{Ahead, Supply};
 use crate::sudoku::read::statement::Statement;
 
@@ -26,7 +26,7 @@ const MAX_WHOLE_NODES: usize = 1 << 15;
 const MAX_WHOLE_LIST_BYTES: usize = 16 << 10;
 
 /// How far a document has got in some text.
-pub(in crate::sudoku::read) enum Progress {
+pub(in crate::sudoku::read) enum Advance {
     /// It is done with so many bytes.
     Read(usize),
     /// It needs more text.
@@ -84,7 +84,7 @@ impl Document {
         label: (Role, &[u8]),
         notation: &Notation,
         found: &mut Vec<Found>,
-    ) -> Result<Progress, String> {
+    ) -> Result<Advance, String> {
         let (mut nodes, is_outside) = (std::mem::take(&mut self.nodes), self.entered.is_empty());
         let mut parse_up_to = |limit: usize| {
             let is_long = text.len() > limit;
@@ -104,11 +104,12 @@ impl Document {
         let Some((parsed, text, is_long)) =
             parse_up_to(MAX_WHOLE_LIST_BYTES).or_else(|| parse_up_to(MAX_LINE_BYTES))
         else {
-            return Ok(Progress::Waiting);
+            return Ok(Advance::Waiting);
         };
         let value = Value { nodes: &nodes, source: text };
         let (is_paired, mark) = (self.is_paired, (0, line));
         let mut extractor = Extractor { notation, is_paired, found, mark, grids: 0 };
+        let fault = |at, cause| format!("line {} {cause}", line + count_lines(&text[..at]));
         let is_json = self.is_json;
         let is_data = || !is_outside || is_json || holds_grid(value, notation);
         let progress = match parsed {
@@ -117,59 +118,55 @@ impl Document {
                 self.check_late_rules(value, line, notation)?;
                 self.extract(value, label, &mut extractor);
                 let is_read = extractor.found.len() > before || is_data();
-                if is_read { Progress::Read(end) } else { Progress::NoData(end) }
+                if is_read { Advance::Read(end) } else { Advance::NoData(end) }
             }
-            Parsed::Cut if supply == Supply::More && !is_long => Progress::Waiting,
+            Parsed::Cut if supply == Supply::More && !is_long => Advance::Waiting,
             Parsed::Cut
                 if supply == Supply::Stalled
                     && !is_long
                     && !self.is_collection(value, label, &extractor) =>
             {
-                Progress::Waiting
+                Advance::Waiting
             }
             Parsed::Value(_) | Parsed::Cut if is_data() => {
-                let context = self.context(value, label, notation);
-                let mut statement = statement_of(value, None, notation);
-                context.statement.inspect(|outer| statement.extend(outer));
-                let could_be_wanted = extractor.is_wanted(context)
-                    || value.children().any(|item| {
-                        item.kind() != Kind::Scalar && Shape::of(item, notation).is_other()
-                    });
-                self.entered.push(Entered {
-                    statement,
-                    is_map: is_map_of_records(value, notation),
-                    bracket: value.text()[0],
-                    line: extractor.line_at(text, value.start()),
-                    role: context.role,
-                    has_records: could_be_wanted && is_list_of_grids(value, notation),
-                });
-                Progress::Read(value.start() + 1)
+                self.enter(value, label, &mut extractor);
+                Advance::Read(value.start() + 1)
             }
             Parsed::Close(at) => match self.entered.pop() {
-                Some(open) if closes(open.bracket, text[at]) => Progress::Read(at + 1),
-                _ => {
-                    return Err(format!(
-                        "line {} {}",
-                        extractor.line_at(text, at),
-                        stray_bracket(text[at])
-                    ));
-                }
+                Some(open) if closes(open.bracket, text[at]) => Advance::Read(at + 1),
+                _ => return Err(fault(at, stray_bracket(text[at]))),
             },
-            Parsed::Nothing(0) => Progress::Waiting,
-            Parsed::Nothing(start) => Progress::Read(start),
+            Parsed::Nothing(0) => Advance::Waiting,
+            Parsed::Nothing(start) => Advance::Read(start),
             Parsed::Malformed(at, cause)
                 if is_data()
                     || (MAX_DEPTH..first_line(text).1).contains(&at) && text[at] == text[0] =>
             {
-                return Err(format!("line {} {cause}", extractor.line_at(text, at)));
+                return Err(fault(at, cause));
             }
             Parsed::Code if !is_outside => {
                 return Err(format!("line {line} has code among its values"));
             }
-            _ => Progress::NoData(1),
+            _ => Advance::NoData(1),
         };
         self.nodes = nodes;
         Ok(progress)
+    }
+
+    /// Opens a container that is not read whole.
+    fn enter(&mut self, value: Value, label: (Role, &[u8]), extractor: &mut Extractor) {
+        let notation = extractor.notation;
+        let context = self.context(value, label, notation);
+        let may_hold = |item: Value| item.kind() != Syntax::Scalar && !is_grid(item, notation);
+        let could_be_wanted = extractor.is_wanted(context) || value.children().any(may_hold);
+        self.entered.push(Entered {
+            statement: context.statement_with(value, None, notation),
+            is_map: is_map_of_records(value, notation),
+            bracket: value.text()[0],
+            line: extractor.line_at(value.source, value.start()),
+            role: context.role,
+            has_records: could_be_wanted && is_list_of_grids(value, notation),
+        });
     }
 
     /// The brackets that are open.
@@ -237,10 +234,11 @@ impl Document {
 
     /// Whether an unfinished value is a collection with records to answer, not itself a record.
     fn is_collection(&self, value: Value, label: (Role, &[u8]), extractor: &Extractor) -> bool {
-        let is_grid = |item: Value| !Shape::of(item, extractor.notation).is_other();
         let is_record = self.context(value, label, extractor.notation).is_record
-            || value.kind() == Kind::Object
-                && value.children().any(|item| is_grid(item) && !is_counted(item.key()));
+            || value.kind() == Syntax::Object
+                && value
+                    .children()
+                    .any(|item| is_grid(item, extractor.notation) && !is_counted(item.key()));
         !is_record && holds_grid(value, extractor.notation)
     }
 }

@@ -1,20 +1,19 @@
 //! Takes the puzzles and the answers out of a parsed value.
 
 use super::context::Context;
-use super::record::{
-    Member, Members, content_of, has_puzzle_key, is_chat, is_counted, statement_of,
-};
-use super::shape::{Shape, diagnose, has_grid_key, holds_grid, own_grid};
-use super::tree::{Kind, Value, unescape};
+use super::record::{Member, Members, content_of, has_puzzle_key, is_chat, is_counted};
+use super::shape::{Shape, diagnose, has_grid_key, holds_grid, is_grid, own_grid};
+use super::tree::{Syntax, Value, unescape};
 use crate::io::source::decode;
+use crate::sudoku::read::answer::{Prediction, Solution};
+use crate::sudoku::read::cells::Cells;
 use crate::sudoku::read::characters::{count_lines, excerpt};
 use crate::sudoku::read::choice::{Choice, Field, Tie, choose};
 use crate::sudoku::read::damage::LOST_PUZZLE;
 use crate::sudoku::read::field;
+use crate::sudoku::read::found::Found;
 use crate::sudoku::read::labels::{Role, Topic, in_one_series};
-use crate::sudoku::read::notation::{Cells, Notation};
-use crate::sudoku::read::pairs::Found;
-use crate::sudoku::read::records::{Prediction, Solution};
+use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::shares::Share;
 
 /// The most grids in an object or a tuple that is taken for one record, unless a key says so.
@@ -55,7 +54,7 @@ impl Extractor<'_> {
         match value.kind() {
             _ if has_grid_key(value, self.notation)
                 && shape.grid().is_none_or(Cells::is_full)
-                && value.kind() != Kind::Object
+                && value.kind() != Syntax::Object
                 && self.is_wanted(context) =>
             {
                 return self.add_key(value, &shape, context);
@@ -64,14 +63,15 @@ impl Extractor<'_> {
                 return self.add(value, shape, context);
             }
             _ if !shape.is_other() => {}
-            Kind::Scalar => {}
+            Syntax::Scalar => {}
             _ if self.compound_record(value, context) => return,
             _ => self.collection(value, context),
         }
         if !context.is_record || value.is_cut() {
             return;
         }
-        let context = Context { name: name_in(value, self).unwrap_or(context.name), ..context };
+        let context =
+            Context { name: name_in(value, self.notation).unwrap_or(context.name), ..context };
         match &mut self.found[before..] {
             [] => self.add(value, Shape::Other, context),
             // It is alone in its record, so it cannot answer the one before.
@@ -86,17 +86,15 @@ impl Extractor<'_> {
         let count = parent.children().count();
         let is_list = is_list_of_grids(parent, notation);
         let name = match parent.kind() {
-            Kind::List if count > 1 => &[],
-            Kind::Object if !context.is_record => &[],
-            Kind::Object => name_in(parent, self).unwrap_or(context.name),
+            Syntax::List if count > 1 => &[],
+            Syntax::Object if !context.is_record => &[],
+            Syntax::Object => name_in(parent, self.notation).unwrap_or(context.name),
             _ => context.name,
         };
-        let is_model =
-            |item: &Value| is_counted(item.key()) && !Shape::of(*item, notation).is_other();
+        let is_model = |item: &Value| is_counted(item.key()) && is_grid(*item, notation);
         let model = parent.children().find(is_model).map(Value::key);
         let is_map = is_map_of_records(parent, notation);
-        let mut statement = statement_of(parent, None, notation);
-        context.statement.inspect(|outer| statement.extend(outer));
+        let statement = context.statement_with(parent, None, notation);
         for item in parent.children() {
             let outer = Context { name, statement: Some(&statement), ..context };
             let mut inner = outer.under(item.key(), &notation.settings);
@@ -118,19 +116,22 @@ impl Extractor<'_> {
     /// Reads an object, a tuple or a chat as one record, unless it is a collection.
     fn compound_record(&mut self, parent: Value, context: Context) -> bool {
         let is_record = context.is_record || is_chat(parent);
-        if parent.is_cut() || parent.kind() == Kind::List && !is_record {
+        if parent.is_cut() || parent.kind() == Syntax::List && !is_record {
             return false;
         }
         let all = Members::of(parent, Context { is_record, ..context }, self.notation);
-        let context =
-            Context { name: name_in(parent, self).unwrap_or(context.name), is_record, ..context };
+        let context = Context {
+            name: name_in(parent, self.notation).unwrap_or(context.name),
+            is_record,
+            ..context
+        };
         match choose(&all.fields) {
             Ok(Some(choice)) if self.is_sole_puzzle(&all, choice.puzzle, parent, context) => {
                 self.add_record(parent, all, choice, context);
             }
             Err(Tie(a, b))
                 if is_record
-                    && parent.kind() == Kind::Object
+                    && parent.kind() == Syntax::Object
                     && self.is_wanted(context)
                     && [a, b].iter().all(|&at| all.members[at].holder.is_none()) =>
             {
@@ -182,7 +183,7 @@ impl Extractor<'_> {
                 let is_pair = match (members[chosen].shape.grid(), grids.next(), grids.next()) {
                     (_, None, _) | (_, _, Some(_)) => false,
                     _ if field.could_be_answers() => false,
-                    _ if parent.kind() != Kind::Object || self.is_paired => true,
+                    _ if parent.kind() != Syntax::Object || self.is_paired => true,
                     (Some(a), Some(Some(b)), _) => a.extends(b) || b.extends(a),
                     _ => false,
                 };
@@ -198,14 +199,13 @@ impl Extractor<'_> {
         let Members { mut members, fields, .. } = all;
         let (notation, field) = (self.notation, fields[choice.puzzle]);
         let Member { value, holder, .. } = members[choice.puzzle];
-        let name = holder.and_then(|holder| name_in(holder, self)).unwrap_or(context.name);
+        let name = holder.and_then(|holder| name_in(holder, self.notation)).unwrap_or(context.name);
         let context = Context { role: field.role.max(Role::Unknown), name, ..context };
         let is_alone = fields.iter().filter(|field| field.has_grids()).count() == 1;
         if self.is_paired && is_alone && field.is_full() && field.role < Role::Puzzle {
             return self.fault(parent, Some(LOST_PUZZLE), context);
         }
-        let mut statement = statement_of(parent, Some(value), notation);
-        context.statement.inspect(|outer| statement.extend(outer));
+        let statement = context.statement_with(parent, Some(value), notation);
         let solution = choice.solution.map_or(&[][..], |at| members[at].value.text());
         let shape = match std::mem::replace(&mut members[choice.puzzle].shape, Shape::Other) {
             shape if shape.grid().is_some() => shape,
@@ -239,7 +239,7 @@ impl Extractor<'_> {
     fn add(&mut self, value: Value, shape: Shape, context: Context) {
         self.grids += usize::from(!shape.is_other());
         let grid = match shape {
-            _ if context.role.is_answer() && value.kind() == Kind::Scalar => {
+            _ if context.role.is_answer() && value.kind() == Syntax::Scalar => {
                 field::lone_answer(&unescape(value.text()), self.notation).ok()
             }
             Shape::Grid(grid) => Some(grid),
@@ -286,7 +286,7 @@ impl Extractor<'_> {
 
 fn is_just_a_grid(value: Value, notation: &Notation) -> bool {
     let text = value.text();
-    value.kind() != Kind::Scalar
+    value.kind() != Syntax::Scalar
         || memchr::memchr2(b'<', b'{', text).is_none() && notation.count_cells(text) == notation.len
 }
 
@@ -295,7 +295,7 @@ fn answer(value: Value, role: Role, notation: &Notation) -> Solution {
     let value = content_of(value);
     match value.kind() {
         _ if role == Role::OtherAnswer => Solution::Absent,
-        Kind::Scalar => field::answer(&unescape(value.text()), role.requires_answers(), notation),
+        Syntax::Scalar => field::answer(&unescape(value.text()), role.requires_answers(), notation),
         _ if value.size() == 0 && !role.requires_answers() => Solution::Absent,
         _ => {
             let grid = Shape::in_notation(value, notation).grid().cloned();
@@ -307,16 +307,15 @@ fn answer(value: Value, role: Role, notation: &Notation) -> Solution {
 /// Whether `value` is an object of records, whatever their keys are.
 pub(super) fn is_map_of_records(value: Value, notation: &Notation) -> bool {
     let is_record = |item: Value| has_puzzle_key(item, notation) && holds_grid(item, notation);
-    value.kind() == Kind::Object && value.children().any(is_record)
+    value.kind() == Syntax::Object && value.children().any(is_record)
 }
 
 /// Whether `value` is a list whose items are records.
 pub(super) fn is_list_of_grids(value: Value, notation: &Notation) -> bool {
-    let count = if value.kind() == Kind::List && !is_chat(value) {
-        value.children().count()
-    } else {
+    if value.kind() != Syntax::List || is_chat(value) {
         return false;
-    };
+    }
+    let count = value.children().count();
     let needed = if count <= MAX_DOUBTFUL_ITEMS { 1 } else { GRIDS_IN_LONG_LIST.of(count) };
     value.children().filter(|&item| holds_grid(item, notation)).nth(needed - 1).is_some()
 }
@@ -327,16 +326,17 @@ pub(super) fn is_numbered(key: &[u8]) -> bool {
 }
 
 /// An object's name or id, or the id that leads a tuple.
-fn name_in<'v>(parent: Value<'v>, extractor: &Extractor) -> Option<&'v [u8]> {
-    let is_grid = |item: Value| !Shape::of(item, extractor.notation).is_other();
+fn name_in<'v>(parent: Value<'v>, notation: &Notation) -> Option<&'v [u8]> {
+    let is_grid = |item: Value| is_grid(item, notation);
+    let is_id = |item: &Value| Role::of(item.key(), &notation.settings) == Role::Id;
     let scalars =
-        || parent.children().filter(|item| item.kind() == Kind::Scalar && item.text() != b"null");
+        || parent.children().filter(|item| item.kind() == Syntax::Scalar && item.text() != b"null");
     let found = match parent.kind() {
-        Kind::Object => scalars().find(|item| item.key() == b"name").or_else(|| {
-            scalars().find(|item| Role::of(item.key(), &extractor.notation.settings) == Role::Id)
-        }),
+        Syntax::Object => {
+            scalars().find(|item| item.key() == b"name").or_else(|| scalars().find(is_id))
+        }
         _ => parent.children().next().filter(|&first| {
-            first.kind() == Kind::Scalar && !is_grid(first) && parent.children().any(is_grid)
+            first.kind() == Syntax::Scalar && !is_grid(first) && parent.children().any(is_grid)
         }),
     };
     found.map(Value::text)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::parse::{Parsed, parse};
 use super::record::{Members, is_chat};
 use super::shape::holds_grid;
-use super::tree::{Kind, Value};
+use super::tree::{Syntax, Value};
 use crate::sudoku::read::choice::choose;
 use crate::sudoku::read::labels::{Role, Topic};
 use crate::sudoku::read::mould::{Gap, Model};
@@ -63,7 +63,7 @@ pub(super) fn of(model: Model, notation: &Notation) -> Vec<Gap> {
             // Cells are passed more quickly than a gap is.
         } else if !model.wants_details || is_solved && !is_name && solution != Some(at) {
             any_values(item, &is_free, &mut gaps);
-        } else if item.kind() != Kind::Scalar {
+        } else if item.kind() != Syntax::Scalar {
             short_values(item, notation, &mut gaps);
         } else if !role.is_answer() {
             // It is too short to be the solution.
@@ -82,8 +82,8 @@ fn any_values(value: Value, is_free: &dyn Fn(Value) -> bool, gaps: &mut Vec<Gap>
         gap
     };
     let gap = match value.kind() {
-        Kind::Scalar => scalar(value, escaped),
-        Kind::List => Gap::json(value.source, value.start()),
+        Syntax::Scalar => scalar(value, escaped),
+        Syntax::List => Gap::json(value.source, value.start()),
         _ => None,
     };
     match gap {
@@ -101,13 +101,13 @@ fn any_values(value: Value, is_free: &dyn Fn(Value) -> bool, gaps: &mut Vec<Gap>
 /// Adds gaps for the scalars in `value` that are too short for a grid, unless their keys matter.
 fn short_values(value: Value, notation: &Notation, gaps: &mut Vec<Gap>) {
     // In another record, the items of a list could be the rows of a grid.
-    if value.kind() != Kind::Object && !holds_grid(value, notation) {
+    if value.kind() != Syntax::Object && !holds_grid(value, notation) {
         return;
     }
     for item in value.children().filter(|&item| !is_fixed(item, false, notation)) {
         match item.kind() {
-            Kind::Scalar if Role::of(item.key(), &notation.settings).is_answer() => {}
-            Kind::Scalar => gaps.extend(scalar(item, |place, quote| {
+            Syntax::Scalar if Role::of(item.key(), &notation.settings).is_answer() => {}
+            Syntax::Scalar => gaps.extend(scalar(item, |place, quote| {
                 let is_part = |byte: u8| {
                     byte.is_ascii() && !byte.is_ascii_digit() && ![quote, b'\\'].contains(&byte)
                 };

@@ -7,13 +7,14 @@ use super::extract::Extractor;
 use super::gaps;
 use super::parse::{Parsed, is_json, parse};
 use super::shape::holds_grid;
-use super::tree::{Kind, Node, Value, unescape};
+use super::tree::{Node, Syntax, Value, unescape};
 use crate::io::source::decode;
 use crate::sudoku::read::characters::{first_line, first_lines, lines};
 use crate::sudoku::read::family::{Columns, Head, LayoutKind, Reading, Rows};
+use crate::sudoku::read::found::Found;
 use crate::sudoku::read::mould::{Gap, Memory, Model, RowReader};
 use crate::sudoku::read::notation::Notation;
-use crate::sudoku::read::pairs::{Found, Order, Pairs};
+use crate::sudoku::read::pairs::{Order, Pairs};
 use crate::sudoku::read::records::Records;
 use crate::sudoku::read::{lines::top, prose};
 
@@ -46,7 +47,7 @@ pub(in crate::sudoku::read) fn reading(head: &Head) -> Option<Reading> {
             if is_whole && holds_grid(value, notation) {
                 whole += 1;
                 columns = columns.or_else(|| columns_of(value, notation));
-            } else if is_whole && value.kind() == Kind::Object {
+            } else if is_whole && value.kind() == Syntax::Object {
                 whole += 1;
             } else {
                 others += 1;
@@ -146,7 +147,7 @@ impl JsonLines {
             at = match parsed {
                 Parsed::Value(end)
                     if value.key().is_empty()
-                        && (value.kind() != Kind::Scalar || at == 0 && end == source.len()) =>
+                        && (value.kind() != Syntax::Scalar || at == 0 && end == source.len()) =>
                 {
                     end
                 }

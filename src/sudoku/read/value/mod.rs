@@ -10,5 +10,5 @@ mod record;
 mod shape;
 mod tree;
 
-pub(super) use document::{Document, Progress, holds_grid_at};
+pub(super) use document::{Advance, Document, holds_grid_at};
 pub(super) use parse::{is_json, stray_bracket};

@@ -9,7 +9,7 @@ use memchr::{memchr, memchr3, memmem};
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use super::tree::{Kind, MAX_DEPTH, Node};
+use super::tree::{MAX_DEPTH, Node, Syntax};
 
 /// What [`parse`] found.
 pub(super) enum Parsed {
@@ -79,14 +79,14 @@ pub(super) fn parse(
             (Token::Close, _) => {
                 break Parsed::Malformed(lexer.at - 1, stray_bracket(text[lexer.at - 1]));
             }
-            (Token::Scalar(key, own), _) => nodes.push(Node::new(Kind::Scalar, key, own)),
+            (Token::Scalar(key, own), _) => nodes.push(Node::new(Syntax::Scalar, key, own)),
             (Token::Open(_), _) if depth + open.len() >= MAX_DEPTH => {
                 let cause = format!("nests deeper than the limit of {MAX_DEPTH} brackets");
                 break Parsed::Malformed(lexer.at - 1, cause);
             }
             (Token::Open(key), _) => {
                 let (at, index) = (lexer.at - 1, nodes.len());
-                let kind = if text[at] == b'(' { Kind::Group } else { Kind::List };
+                let kind = if text[at] == b'(' { Syntax::Group } else { Syntax::List };
                 nodes.push(Node::new(kind, key, at..at + 1));
                 open.push(index);
             }
@@ -103,7 +103,7 @@ pub(super) fn parse(
 fn finish(nodes: &mut [Node], text: &[u8], end: Option<usize>) {
     let has_keys = nodes.get(1).is_none_or(|first| !first.key.is_empty());
     if text[nodes[0].text.start as usize] == b'{' && has_keys {
-        nodes[0].kind = Kind::Object;
+        nodes[0].kind = Syntax::Object;
     }
     (nodes[0].inner, nodes[0].is_cut) = (nodes.len() as u32 - 1, end.is_none());
     nodes[0].end = end.unwrap_or(text.len()) as u32;
@@ -135,11 +135,8 @@ impl Lexer<'_> {
                 [] | [b'#', ..] | [b'/', b'/', ..] => return None,
                 [bracket @ (b'[' | b'{' | b'(' | b']' | b'}' | b')'), ..] => {
                     self.at += 1;
-                    return Some(if b"[{(".contains(&bracket) {
-                        Token::Open(key)
-                    } else {
-                        Token::Close
-                    });
+                    let opens = b"[{(".contains(&bracket);
+                    return Some(if opens { Token::Open(key) } else { Token::Close });
                 }
                 // Most values of all are the cells of a list.
                 [b'0'..=b'9', b',' | b']', ..] => {

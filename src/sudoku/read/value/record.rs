@@ -2,11 +2,12 @@
 
 use super::context::Context;
 use super::shape::{Shape, has_grid_key, holds_grid};
-use super::tree::{Kind, Value, unescape};
+use super::tree::{Syntax, Value, unescape};
+use crate::sudoku::read::cells::Cells;
 use crate::sudoku::read::choice::Field;
 use crate::sudoku::read::field;
 use crate::sudoku::read::labels::{self, Role, Topic};
-use crate::sudoku::read::notation::{Cells, Notation};
+use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::statement::{Statement, is_nothing};
 use crate::sudoku::size::Size;
 
@@ -93,7 +94,7 @@ impl<'v> Members<'v> {
                 role => role,
             };
             let is_nested = shape.is_other() && !role.requires_answers() && item.size() > 0;
-            let is_part = |item: Value| item.kind() == Kind::Object && !is_series(item, notation);
+            let is_part = |item: Value| item.kind() == Syntax::Object && !is_series(item, notation);
             if is_nested && is_part(item) {
                 self.gather(item, Some(item), Context { role, ..outer }, notation);
             } else if is_nested && holds_grid(item, notation) {
@@ -118,11 +119,8 @@ impl<'v> Members<'v> {
                     (Some(Member { value, label: chat.key(), shape, holder: None }), None);
             }
         }
-        let asked = if role == Role::AskedSolution {
-            role
-        } else {
-            Role::of(ASSISTANT, &notation.settings)
-        };
+        let is_asked = role == Role::AskedSolution;
+        let asked = if is_asked { role } else { Role::of(ASSISTANT, &notation.settings) };
         let role = if role.is_answer() { Role::Unknown } else { role };
         puzzle.into_iter().for_each(|member| self.add(member, role, notation));
         reply.into_iter().for_each(|member| self.add(member, asked, notation));
@@ -130,20 +128,17 @@ impl<'v> Members<'v> {
 
     fn add(&mut self, member: Member<'v>, role: Role, notation: &Notation) {
         let (Member { value, shape, .. }, mut field) = (&member, Field::new(member.label, role));
-        let is_bare = || value.kind() == Kind::Scalar && field::is_bare(value.text(), notation);
+        let is_bare = || value.kind() == Syntax::Scalar && field::is_bare(value.text(), notation);
         if !shape.is_other() {
             field.add(shape.grid());
         } else if role == Role::Solution && is_bare() {
             field.add(None);
         } else if role.is_answer() {
-            field.add_other(if value.size() == 0 && value.kind() != Kind::Scalar {
-                b""
-            } else {
-                value.text()
-            });
+            let is_empty = value.size() == 0 && value.kind() != Syntax::Scalar;
+            field.add_other(if is_empty { b"" } else { value.text() });
         } else if role >= Role::Board {
             field.is_bulky = value.size() >= Size::MIN_SIDE.pow(2) || is_bare();
-            if !field.is_bulky && (role < Role::Puzzle || value.kind() != Kind::Scalar) {
+            if !field.is_bulky && (role < Role::Puzzle || value.kind() != Syntax::Scalar) {
                 return;
             }
         } else {
@@ -181,8 +176,8 @@ pub(super) fn is_counted(key: &[u8]) -> bool {
 /// Whether `value` is an object with a key that can only mean its puzzle.
 pub(super) fn has_puzzle_key(value: Value, notation: &Notation) -> bool {
     let is_puzzle = |item: Value| Role::of(item.key(), &notation.settings) >= Role::Puzzle;
-    value.kind() == Kind::Object
-        && value.children().any(|item| item.kind() != Kind::Object && is_puzzle(item))
+    value.kind() == Syntax::Object
+        && value.children().any(|item| item.kind() != Syntax::Object && is_puzzle(item))
 }
 
 /// If this is a turn of a chat, whether it is the model's.
@@ -195,28 +190,42 @@ fn is_model(turn: Value) -> Option<bool> {
 }
 
 pub(super) fn is_chat(value: Value) -> bool {
-    value.kind() == Kind::List
+    value.kind() == Syntax::List
         && value.children().next().is_some_and(|turn| is_model(turn).is_some())
 }
 
 /// What a turn or a reply says, inside the wrappers that chat programs put around it.
 pub(super) fn content_of(value: Value<'_>) -> Value<'_> {
     let is_wrapper = |item: &Value| match item.key() {
-        [] => item.kind() == Kind::Object || value.size() == 1,
+        [] => item.kind() == Syntax::Object || value.size() == 1,
         key => matches!(key, b"content" | b"value" | b"text" | b"parts" | b"message" | b"choices"),
     };
     value.children().filter(is_wrapper).last().map_or(value, content_of)
 }
 
+impl Context<'_> {
+    /// What holds in this context, and what the keys of `parent` state.
+    pub fn statement_with(
+        self,
+        parent: Value,
+        puzzle: Option<Value>,
+        file: &Notation,
+    ) -> Statement {
+        let mut statement = statement_of(parent, puzzle, file);
+        self.statement.inspect(|outer| statement.extend(outer));
+        statement
+    }
+}
+
 /// What the keys of `parent` state, but for the one that is its `puzzle`. Without one it is a
 /// collection, where a list under such a key may have an item for each puzzle.
-pub(super) fn statement_of(parent: Value, puzzle: Option<Value>, notation: &Notation) -> Statement {
+fn statement_of(parent: Value, puzzle: Option<Value>, notation: &Notation) -> Statement {
     let mut statement = Statement::default();
     let is_other = |item: &Value| puzzle.is_none_or(|puzzle| puzzle.start() != item.start());
-    for item in parent.children().take_while(|_| parent.kind() != Kind::List).filter(is_other) {
+    for item in parent.children().take_while(|_| parent.kind() != Syntax::List).filter(is_other) {
         if Topic::of(item.key()).is_some() {
             state(item, puzzle.is_none(), notation, &mut statement);
-        } else if item.kind() == Kind::Object {
+        } else if item.kind() == Syntax::Object {
             let inner = statement_of(item, puzzle, notation);
             let is_record = || {
                 is_counted(item.key())
@@ -235,7 +244,7 @@ pub(super) fn statement_of(parent: Value, puzzle: Option<Value>, notation: &Nota
 pub(super) fn state(item: Value, is_shared: bool, notation: &Notation, statement: &mut Statement) {
     let Some(topic) = Topic::of(item.key()) else { return };
     let (is_scalar, mut scalars) =
-        (item.kind() == Kind::Scalar, item.scalars().filter(|text| !is_nothing(text)).peekable());
+        (item.kind() == Syntax::Scalar, item.scalars().filter(|text| !is_nothing(text)).peekable());
     let value = match topic {
         _ if is_scalar => unescape(item.text()),
         _ if scalars.peek().is_none() => return,

@@ -1,10 +1,11 @@
 //! Tells whether a value is a grid: a string, a list of cells, or a list of rows.
 
-use super::tree::{Kind, Value, unescape};
+use super::tree::{Syntax, Value, unescape};
+use crate::sudoku::read::cells::Cells;
 use crate::sudoku::read::characters::{plain, words};
 use crate::sudoku::read::damage::{of_fields, of_row, wrong_height};
 use crate::sudoku::read::field::{self, grid_in, is_convincing};
-use crate::sudoku::read::notation::{Cells, Notation};
+use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::shares::{Share, is_half, is_most};
 use crate::sudoku::read::{announced, prose, sizes};
 use crate::sudoku::size::Size;
@@ -37,12 +38,21 @@ pub(super) enum Shape {
 impl Shape {
     /// In the file's notation, or in one that the value itself plainly shows.
     pub fn of(value: Value, notation: &Notation) -> Self {
+        let known = &value.nodes[0].is_grid;
+        let shape =
+            if known.get() == Some(false) { Self::Other } else { Self::read(value, notation) };
+        known.set(Some(!shape.is_other()));
+        shape
+    }
+
+    #[inline(always)]
+    fn read(value: Value, notation: &Notation) -> Self {
         if let Some(grid) = tidy_grid(value, notation) {
             return Self::Grid(grid);
         }
         let own = || own_grid(value, notation).filter(|grid| is_convincing(grid, notation));
         match Self::in_notation(value, notation) {
-            shape if shape.grid().is_some() || value.kind() == Kind::Scalar => shape,
+            shape if shape.grid().is_some() || value.kind() == Syntax::Scalar => shape,
             shape => own().map_or(shape, Self::Grid),
         }
     }
@@ -56,15 +66,10 @@ impl Shape {
             }
             Form::Text => {
                 let text = unescape(value.text());
+                // A link that holds no puzzle may just say where one is from.
+                let is_short_link = text.len() < MAX_SHORT_LINK_BYTES && text.starts_with(b"http");
                 match grid_in(&text, notation) {
-                    // A link that holds no puzzle may just say where one is from.
-                    Ok(grid)
-                        if grid.is_void()
-                            && text.len() < MAX_SHORT_LINK_BYTES
-                            && text.starts_with(b"http") =>
-                    {
-                        false
-                    }
+                    Ok(grid) if grid.is_void() && is_short_link => false,
                     Ok(grid) if is_convincing(&grid, notation) => return Self::Grid(grid),
                     _ => field::was_grid(&text, notation),
                 }
@@ -121,8 +126,8 @@ pub(super) fn own_grid(value: Value, notation: &Notation) -> Option<Cells> {
     let count = value.children().count();
     let size = match value.kind() {
         _ if value.is_cut() => None,
-        Kind::Scalar => return grid_in(&unescape(value.text()), notation).ok(),
-        Kind::Object => {
+        Syntax::Scalar => return grid_in(&unescape(value.text()), notation).ok(),
+        Syntax::Object => {
             let has_cells =
                 |item: Value| item.key() == b"grid" && item.size() >= Size::MIN_SIDE.pow(2);
             let text = Some(value.source_text()).filter(|_| value.children().any(has_cells))?;
@@ -144,11 +149,11 @@ pub(super) fn own_grid(value: Value, notation: &Notation) -> Option<Cells> {
 #[inline(always)]
 fn tidy_grid(value: Value, notation: &Notation) -> Option<Cells> {
     let (len, side) = (notation.len, notation.side);
-    let is_row = |row: Value| row.kind() == Kind::List && row.size() == side;
+    let is_row = |row: Value| row.kind() == Syntax::List && row.size() == side;
     match value.kind() {
-        Kind::Scalar => notation.packed(value.text()),
-        Kind::List if value.is_cut() => None,
-        Kind::List
+        Syntax::Scalar => notation.packed(value.text()),
+        Syntax::List if value.is_cut() => None,
+        Syntax::List
             if value.size() == len
                 || value.size() == len + side && value.children().all(is_row) =>
         {
@@ -163,11 +168,21 @@ pub(super) fn has_grid_key(value: Value, notation: &Notation) -> bool {
     is_most(value.key().len(), notation.len) && notation.is_grid_like(value.key())
 }
 
-/// Whether `value` or anything in it is a grid or plainly was.
+/// Whether `value` is a grid or plainly was.
+pub(super) fn is_grid(value: Value, notation: &Notation) -> bool {
+    value.nodes[0].is_grid.get().unwrap_or_else(|| !Shape::of(value, notation).is_other())
+}
+
+/// The same for `value` or anything in it.
 pub(super) fn holds_grid(value: Value, notation: &Notation) -> bool {
-    !Shape::of(value, notation).is_other()
-        || has_grid_key(value, notation)
-        || value.children().any(|item| holds_grid(item, notation))
+    let known = &value.nodes[0].holds_grid;
+    let holds = known.get().unwrap_or_else(|| {
+        is_grid(value, notation)
+            || has_grid_key(value, notation)
+            || value.children().any(|item| holds_grid(item, notation))
+    });
+    known.set(Some(holds));
+    holds
 }
 
 /// The way in which a value could be a grid, going by most of its children.
@@ -181,8 +196,8 @@ enum Form {
 impl Form {
     fn of(value: Value, notation: &Notation) -> Self {
         match value.kind() {
-            Kind::Scalar => return Self::Text,
-            Kind::List | Kind::Group if !value.is_cut() => {}
+            Syntax::Scalar => return Self::Text,
+            Syntax::List | Syntax::Group if !value.is_cut() => {}
             _ => return Self::Container,
         }
         let (mut count, mut cells, mut rows) = (0, 0, 0);
@@ -195,7 +210,7 @@ impl Form {
                     let cells = notation.count_cells(plain(text, &mut Vec::new()));
                     rows += usize::from(is_most(cells, notation.side));
                 }
-                None => rows += usize::from(item.kind() != Kind::Object),
+                None => rows += usize::from(item.kind() != Syntax::Object),
             }
         }
         match count {
@@ -229,11 +244,11 @@ fn exceeds_row(value: Value, notation: &Notation) -> bool {
 fn cell(item: Value<'_>) -> Option<&[u8]> {
     match item.kind() {
         // NumPy prints a float as `5.`.
-        Kind::Scalar => Some(match item.text() {
+        Syntax::Scalar => Some(match item.text() {
             float @ [b'0'..=b'9', b'.'] => &float[..1],
             text => text,
         }),
-        Kind::Group if item.size() == 1 => item.children().next().and_then(cell),
+        Syntax::Group if item.size() == 1 => item.children().next().and_then(cell),
         _ => None,
     }
 }

@@ -1,13 +1,14 @@
 //! A parsed value.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::ops::Range;
 
 /// How deeply values may nest. Real files reach about five.
 pub(super) const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum Syntax {
     /// A string, or a bare word such as a number.
     Scalar,
     List,
@@ -20,7 +21,7 @@ pub(super) enum Kind {
 /// It holds offsets into the text, and is followed by the nodes inside it.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
-    pub kind: Kind,
+    pub kind: Syntax,
     pub key: Range<u32>,
     /// A scalar without its quotes, or the bracket that opens anything else.
     pub text: Range<u32>,
@@ -29,12 +30,17 @@ pub(super) struct Node {
     pub end: u32,
     /// The text ended before it did.
     pub is_cut: bool,
+    /// Whether it is a grid, and whether it holds one, once that was asked. Finding out may take
+    /// a reading of all its rules, or one at every size.
+    pub is_grid: Cell<Option<bool>>,
+    pub holds_grid: Cell<Option<bool>>,
 }
 
 impl Node {
-    pub fn new(kind: Kind, key: Range<usize>, text: Range<usize>) -> Self {
+    pub fn new(kind: Syntax, key: Range<usize>, text: Range<usize>) -> Self {
         let short = |range: Range<usize>| range.start as u32..range.end as u32;
-        Self { kind, key: short(key), text: short(text), inner: 0, end: 0, is_cut: false }
+        let (inner, end, is_cut, is_grid, holds_grid) = Default::default();
+        Self { kind, key: short(key), text: short(text), inner, end, is_cut, is_grid, holds_grid }
     }
 }
 
@@ -46,7 +52,7 @@ pub(super) struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> Syntax {
         self.nodes[0].kind
     }
 
@@ -87,7 +93,7 @@ impl<'a> Value<'a> {
 
     /// The text of each scalar inside it, at any depth.
     pub fn scalars(self) -> impl Iterator<Item = &'a [u8]> {
-        let scalars = self.nodes[1..].iter().filter(|node| node.kind == Kind::Scalar);
+        let scalars = self.nodes[1..].iter().filter(|node| node.kind == Syntax::Scalar);
         scalars.map(move |node| self.part(&node.text))
     }
 

@@ -35,13 +35,8 @@ impl Draft {
         let size =
             size.ok_or_else(|| format!("its side is {side}; a variant sudoku has 4 to 16"))?;
         let candidates = vec![size.all_marks(); size.cells()];
-        Ok(Self {
-            size,
-            rules: Rules::new(),
-            candidates,
-            constraints: Vec::new(),
-            diagonals: [false; 2],
-        })
+        let (rules, constraints, diagonals) = Default::default();
+        Ok(Self { size, rules, candidates, constraints, diagonals })
     }
 
     pub fn side(&self) -> usize {
@@ -50,10 +45,8 @@ impl Draft {
 
     /// The cell in a row and a column from 1, which the record calls `name`.
     pub fn cell(&self, name: &str, place: Option<(usize, usize)>) -> Result<u8, String> {
-        let ((row, column), side) = (
-            place.ok_or_else(|| format!("{} is no cell; write one as R1C2", quoted(name)))?,
-            self.side(),
-        );
+        let no_cell = || format!("{} is no cell; write one as R1C2", quoted(name));
+        let ((row, column), side) = (place.ok_or_else(no_cell)?, self.side());
         if row.min(column) == 0 || row.max(column) > side {
             return Err(format!("{} is off the {} board", quoted(name), self.size));
         }
@@ -80,6 +73,10 @@ impl Draft {
             .map(|constraint| self.constraints.push(constraint))
     }
 
+    pub fn add_on(&mut self, rule: Rule, cells: &[u8]) -> Result<(), String> {
+        self.add(rule, cells.into())
+    }
+
     pub fn add_variant(&mut self, variant: Variant) {
         self.rules = std::mem::take(&mut self.rules).with_variant(variant);
     }
@@ -103,8 +100,21 @@ impl Draft {
         self.add(Rule::Indexer(place), line(self.side(), along_row, index))
     }
 
+    /// Adds that side neighbours without an X or a V sum to neither.
+    pub fn add_negative_xv(&mut self) -> Result<(), String> {
+        self.add_negative(|rule| matches!(rule, Rule::Xv(_)), |a, b| a + b != 5 && a + b != 10)
+    }
+
+    /// Adds that those without a dot have none of these `gaps` and `ratios`.
+    pub fn add_negative_dots(&mut self, gaps: &[u8], ratios: &[u8]) -> Result<(), String> {
+        let in_ratio = |a: u8, b: u8| ratios.iter().any(|&own| a.checked_mul(own) == Some(b));
+        self.add_negative(is_dot, |a, b| {
+            !gaps.contains(&a.abs_diff(b)) && !in_ratio(a.min(b), a.max(b))
+        })
+    }
+
     /// Holds all side neighbours to a relation, but for those with a rule that `is_mark`.
-    pub fn add_negative(
+    fn add_negative(
         &mut self,
         is_mark: fn(&Rule) -> bool,
         allows: impl Fn(u8, u8) -> bool,
@@ -154,6 +164,21 @@ impl Draft {
     }
 }
 
+pub(super) const NOT_APPLIED: &str = "gridmill does not apply this rule";
+
+pub(super) fn is_dot(rule: &Rule) -> bool {
+    matches!(rule, Rule::Difference(_) | Rule::Ratio(_))
+}
+
+/// Each label with the cells that have it, in the order of their first cells.
+pub(super) fn groups<T: PartialEq>(labels: &[T]) -> impl Iterator<Item = (&T, Cells)> {
+    let firsts = labels.iter().enumerate().filter(|(cell, label)| !labels[..*cell].contains(label));
+    firsts.map(|(first, label)| {
+        let cells = (first..labels.len()).filter(|&cell| labels[cell] == *label);
+        (label, cells.map(|cell| cell as u8).collect())
+    })
+}
+
 /// A whole number that is small enough for any sum of them.
 pub(super) fn number(text: &str) -> Result<i32, String> {
     let number = text.trim().parse().ok().filter(|number: &i32| number.unsigned_abs() <= 1_000_000);
@@ -169,10 +194,6 @@ pub(super) fn small(number: i32) -> Result<u8, String> {
 pub(super) fn decimal_place(name: &str) -> Option<(usize, usize)> {
     let (row, column) = name.trim().strip_prefix(['R', 'r'])?.split_once(['C', 'c'])?;
     Some((row.parse().ok()?, column.parse().ok()?))
-}
-
-pub(super) fn is_ignored(key: &str, ignored: &[String]) -> bool {
-    ignored.iter().any(|other| other.eq_ignore_ascii_case(key))
 }
 
 /// A record's own text for a message: short, and with no control characters.

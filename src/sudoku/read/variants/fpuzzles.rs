@@ -1,8 +1,13 @@
 //! The JSON of f-puzzles, with the keys that its user scripts add.
 
+use std::slice::from_ref;
+
 use serde_json::{Map, Value};
 
-use super::draft::{Draft, Stated, decimal_place, is_ignored, number, quoted, small};
+use super::draft::{
+    Draft, NOT_APPLIED, Stated, decimal_place, groups, is_dot, number, quoted, small,
+};
+use crate::sudoku::read::settings::is_asked;
 use crate::sudoku::rules::geometry::{ray, touch};
 use crate::sudoku::rules::{Cells, Regions, Rule, Variant};
 
@@ -57,13 +62,13 @@ pub(super) fn announces(text: &str) -> bool {
 pub(super) fn read(text: &str, ignored: &[String]) -> Result<Stated, String> {
     let mut all: Object = serde_json::from_str(text)
         .map_err(|error| format!("the f-puzzles JSON is damaged: {error}"))?;
-    all.retain(|key, value| !is_empty(value) && !is_ignored(key, ignored));
+    let is_ignored = |name: &str| ignored.iter().any(|key| is_asked(key, name.as_bytes()));
+    all.retain(|key, value| !is_empty(value) && !is_ignored(key));
     let rows = all.get("grid").and_then(Value::as_array).ok_or("the f-puzzles JSON has no grid")?;
-    let mut draft = Draft::new(
-        all.get("size").and_then(Value::as_u64).map_or(rows.len(), |side| side as usize),
-    )?;
+    let side = all.get("size").and_then(Value::as_u64).map_or(rows.len(), |side| side as usize);
+    let mut draft = Draft::new(side)?;
     let (mut doubts, mut prose) = (grid(&mut draft, rows)?, Vec::new());
-    doubts.retain(|key| !is_ignored(key, ignored));
+    doubts.retain(|key| !is_ignored(key));
     for (key, value) in all.iter().filter(|(key, _)| !NO_RULES.contains(&key.as_str())) {
         let is_mirror = |drawing: &Value| drawing.get("fromConstraint").is_some();
         match (key.as_str(), value) {
@@ -79,10 +84,8 @@ pub(super) fn read(text: &str, ignored: &[String]) -> Result<Stated, String> {
     }
     negatives(&mut draft, &all)?;
     let digit = |value| whole(value).ok().and_then(|number| draft.digit(number).ok());
-    let solution = all
-        .get("solution")
-        .and_then(Value::as_array)
-        .and_then(|all| all.iter().map(digit).collect::<Option<Vec<_>>>());
+    let solution = all.get("solution").and_then(Value::as_array);
+    let solution = solution.and_then(|all| all.iter().map(digit).collect::<Option<Vec<_>>>());
     let solution = solution.filter(|cells| cells.len() == draft.size.cells());
     let (name, stated) =
         (all.get("title").and_then(Value::as_str).map(str::to_owned), draft.finish()?);
@@ -120,38 +123,34 @@ fn grid(draft: &mut Draft, rows: &[Value]) -> Result<Vec<String>, String> {
     }
     let (mut doubts, mut regions) = (Vec::new(), Vec::new());
     for (index, cell) in cells.into_iter().enumerate() {
-        let mut read = || {
-            let bit =
-                |draft: &Draft, value| draft.digit(whole(value)?).map(|digit| 1 << (digit - 1));
-            if cell["given"] == true && !is_empty(&cell["value"]) && cell["value"] != 0 {
-                draft.restrict(index as u8, bit(draft, &cell["value"])?);
-            }
-            if !is_empty(&cell["givenPencilMarks"]) {
-                let marks = list(cell, "givenPencilMarks")?
-                    .iter()
-                    .try_fold(0, |all, mark| bit(draft, mark).map(|bit| all | bit))?;
-                draft.restrict(index as u8, marks);
-            }
-            match cell.get("region") {
-                // Where the side is prime, a cell that names no region is in that of its row.
-                None => Ok(Some(size.box_of(index) as i32)),
-                Some(Value::Null) => Ok(None),
-                Some(region) => whole(region).map(Some),
-            }
-        };
-        regions
-            .push(read().map_err(|cause: String| format!("{}: {cause}", size.cell_name(index)))?);
-        let others = cell
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(key, value)| !OF_A_CELL.contains(&key.as_str()) && !is_empty(value));
-        doubts.extend(others.map(|(key, _)| key.clone()));
+        let region = one_cell(draft, index, cell);
+        regions.push(region.map_err(|cause| format!("{}: {cause}", size.cell_name(index)))?);
+        let keys = cell.as_object().into_iter().flatten().filter(|(_, value)| !is_empty(value));
+        doubts.extend(keys.map(|(key, _)| key.clone()).filter(|key| !OF_A_CELL.contains(&&**key)));
     }
     place_regions(draft, &regions)?;
     crate::sort::ascending(&mut doubts);
     doubts.dedup();
     Ok(doubts)
+}
+
+/// Reads a cell's clues, and gives its region if it is in one.
+fn one_cell(draft: &mut Draft, index: usize, cell: &Value) -> Result<Option<i32>, String> {
+    let bit = |draft: &Draft, value| draft.digit(whole(value)?).map(|digit| 1 << (digit - 1));
+    if cell["given"] == true && !is_empty(&cell["value"]) && cell["value"] != 0 {
+        draft.restrict(index as u8, bit(draft, &cell["value"])?);
+    }
+    if !is_empty(&cell["givenPencilMarks"]) {
+        let mut marks = list(cell, "givenPencilMarks")?.iter();
+        let marks = marks.try_fold(0, |all, mark| bit(draft, mark).map(|bit| all | bit))?;
+        draft.restrict(index as u8, marks);
+    }
+    match cell.get("region") {
+        // Where the side is prime, a cell that names no region is in that of its row.
+        None => Ok(Some(draft.size.box_of(index) as i32)),
+        Some(Value::Null) => Ok(None),
+        Some(region) => whole(region).map(Some),
+    }
 }
 
 fn place_regions(draft: &mut Draft, labels: &[Option<i32>]) -> Result<(), String> {
@@ -166,21 +165,10 @@ fn place_regions(draft: &mut Draft, labels: &[Option<i32>]) -> Result<(), String
         return Ok(());
     }
     draft.rules = rules.without_boxes();
-    for (first, label) in labels
-        .iter()
-        .enumerate()
-        .filter(|(cell, label)| label.is_some() && !labels[..*cell].contains(label))
-    {
-        let cells: Cells = (first..labels.len())
-            .filter(|&cell| labels[cell] == *label)
-            .map(|cell| cell as u8)
-            .collect();
+    for (_, cells) in groups(labels).filter(|(label, _)| label.is_some()) {
         if cells.len() > size.side() {
-            return Err(format!(
-                "the region of {} has {} cells, in a {size} grid",
-                size.cell_name(first),
-                cells.len()
-            ));
+            let (first, count) = (size.cell_name(cells[0].into()), cells.len());
+            return Err(format!("the region of {first} has {count} cells, in a {size} grid"));
         }
         draft.add(Rule::Distinct, cells)?;
     }
@@ -212,13 +200,9 @@ fn rules(draft: &mut Draft, key: &str, value: &Value) -> Result<(), String> {
             objects.iter().try_for_each(|object| rule(draft, key, object))?
         }
         ("id" | "source" | "date" | "url" | "description" | "difficulty", _) => {}
-        _ => return Err(not_applied()),
+        _ => return Err(NOT_APPLIED.into()),
     }
     Ok(())
-}
-
-fn not_applied() -> String {
-    "gridmill does not apply this rule".to_owned()
 }
 
 /// The cells of each box or region, in reading order.
@@ -228,11 +212,9 @@ fn regions(draft: &Draft) -> Result<Vec<Cells>, String> {
             .filter(move |&cell| draft.rules.region_of(draft.size, cell) == region)
     };
     let all = (0..draft.side()).map(|region| of(region).map(|cell| cell as u8).collect());
-    if draft.rules.is_latin() {
-        Err("it needs boxes or a full map of regions".to_owned())
-    } else {
-        Ok(all.collect())
-    }
+    (!draft.rules.is_latin())
+        .then(|| all.collect())
+        .ok_or("it needs boxes or a full map of regions".into())
 }
 
 fn cell(draft: &Draft, name: &Value) -> Result<u8, String> {
@@ -279,10 +261,8 @@ fn rule(draft: &mut Draft, key: &str, object: &Value) -> Result<(), String> {
         "extraregion" => return draft.add(Rule::Distinct, own(draft)?),
         "difference" => return draft.add(Rule::Difference(clue_or(1)?), own(draft)?),
         "ratio" => return draft.add(Rule::Ratio(clue_or(2)?), own(draft)?),
-        "odd" => return draft.add(Rule::Odd, Cells::from_slice(&[cell(draft, &object["cell"])?])),
-        "even" => {
-            return draft.add(Rule::Even, Cells::from_slice(&[cell(draft, &object["cell"])?]));
-        }
+        "odd" => return draft.add_on(Rule::Odd, &[cell(draft, &object["cell"])?]),
+        "even" => return draft.add_on(Rule::Even, &[cell(draft, &object["cell"])?]),
         "xv" => {
             return match object["value"].as_str().map(str::trim) {
                 Some("X" | "x") => draft.add(Rule::Xv(10), own(draft)?),
@@ -293,26 +273,18 @@ fn rule(draft: &mut Draft, key: &str, object: &Value) -> Result<(), String> {
         }
         "arrow" => return arrow(draft, own(draft)?, lines(draft, object)?),
         "quadruple" => {
-            let digits = list(object, "values")?
-                .iter()
-                .map(|value| draft.digit(whole(value)?))
-                .collect::<Result<_, _>>()?;
-            let all = own(draft)?;
-            return if all.len() > 4 {
-                Err("it has more than four cells".to_owned())
-            } else {
-                draft.add(Rule::Quadruple(digits), all)
-            };
+            let digits = list(object, "values")?.iter().map(|value| draft.digit(whole(value)?));
+            let (digits, all) = (digits.collect::<Result<_, _>>()?, own(draft)?);
+            (all.len() <= 4).then_some(()).ok_or("it has more than four cells")?;
+            return draft.add(Rule::Quadruple(digits), all);
         }
         "clone" => {
             let (original, copy) = (own(draft)?, cells(draft, list(object, "cloneCells")?)?);
             if original.len() != copy.len() {
                 return Err("its two parts differ in size".to_owned());
             }
-            return original
-                .into_iter()
-                .zip(copy)
-                .try_for_each(|(a, b)| draft.add(Rule::SameValues(2), Cells::from_slice(&[a, b])));
+            let mut pairs = original.into_iter().zip(copy);
+            return pairs.try_for_each(|(a, b)| draft.add_on(Rule::SameValues(2), &[a, b]));
         }
         "rowindexer" | "columnindexer" => {
             return own(draft)?
@@ -330,7 +302,7 @@ fn rule(draft: &mut Draft, key: &str, object: &Value) -> Result<(), String> {
         "littlekillersum" | "sandwichsum" | "xsum" | "skyscraper" => {
             return clue()?.map_or(Ok(()), |clue| outside(draft, key, object, clue));
         }
-        _ => return Err(not_applied()),
+        _ => return Err(NOT_APPLIED.into()),
     };
     lines(draft, object)?.into_iter().try_for_each(|line| draft.add(along_lines.clone(), line))
 }
@@ -383,19 +355,13 @@ fn outside(draft: &mut Draft, key: &str, object: &Value, clue: i32) -> Result<()
 
 /// Cells above, or below, each side neighbour that is not one of them.
 fn extremes(draft: &mut Draft, objects: &[Value], are_greater: bool) -> Result<(), String> {
-    let (side, own) = (
-        draft.side(),
-        objects.iter().map(|object| cell(draft, &object["cell"])).collect::<Result<Cells, _>>()?,
-    );
+    let own = objects.iter().map(|object| cell(draft, &object["cell"]));
+    let (own, side) = (own.collect::<Result<Cells, _>>()?, draft.side());
     for &cell in &own {
-        for other in (0..side * side)
-            .map(|other| other as u8)
-            .filter(|other| touch(side, cell, *other) && !own.contains(other))
-        {
-            draft.add(
-                Rule::Greater,
-                Cells::from_slice(&if are_greater { [cell, other] } else { [other, cell] }),
-            )?;
+        let others = (0..side * side).map(|other| other as u8).filter(|other| !own.contains(other));
+        for other in others.filter(|&other| touch(side, cell, other)) {
+            draft
+                .add_on(Rule::Greater, &if are_greater { [cell, other] } else { [other, cell] })?;
         }
     }
     Ok(())
@@ -403,56 +369,41 @@ fn extremes(draft: &mut Draft, objects: &[Value], are_greater: bool) -> Result<(
 
 /// What side neighbours without a mark may not be. The marks must have been read.
 fn negatives(draft: &mut Draft, all: &Object) -> Result<(), String> {
-    let (mut gaps, mut ratios) = (Vec::new(), Vec::new());
-    let is_dot = |rule: &Rule| matches!(rule, Rule::Difference(_) | Rule::Ratio(_));
-    let marks = || draft.constraints().iter().map(|constraint| &constraint.rule);
-    let (has_dots, mut has_xv) = (marks().any(is_dot), false);
-    let words = all
-        .get("negative")
-        .map(|words| words.as_array().map_or(std::slice::from_ref(words), Vec::as_slice));
-    for word in words.unwrap_or_default() {
-        match word.as_str().unwrap_or_default() {
-            "ratio" => {
-                ratios = marks()
-                    .filter_map(
-                        |rule| if let Rule::Ratio(ratio) = rule { Some(*ratio) } else { None },
-                    )
-                    .chain([2])
-                    .collect()
-            }
-            "difference" => {
-                gaps = marks()
-                    .filter_map(
-                        |rule| if let Rule::Difference(gap) = rule { Some(*gap) } else { None },
-                    )
-                    .chain([1])
-                    .collect()
-            }
-            "xv" => has_xv = true,
-            "foglight" => {}
-            _ => {
-                return Err(format!(
-                    "the f-puzzles key \"negative\": gridmill does not apply {}",
-                    quoted(word.as_str().unwrap_or("this"))
-                ));
-            }
+    let words = all.get("negative");
+    let words =
+        words.map_or(&[][..], |words| words.as_array().map_or(from_ref(words), Vec::as_slice));
+    let mut names = words.iter().map(|word| word.as_str().unwrap_or("this"));
+    if let Some(name) = names.find(|name| !["ratio", "difference", "xv", "foglight"].contains(name))
+    {
+        let name = quoted(name);
+        return Err(format!("the f-puzzles key \"negative\": gridmill does not apply {name}"));
+    }
+    let has = |name: &str| words.iter().any(|word| word == name);
+    let (mut gaps, mut ratios, mut has_dots) = (vec![1], vec![2], false);
+    for constraint in draft.constraints() {
+        has_dots |= is_dot(&constraint.rule);
+        match constraint.rule {
+            Rule::Difference(gap) => gaps.push(gap),
+            Rule::Ratio(ratio) => ratios.push(ratio),
+            _ => {}
         }
     }
+    gaps.retain(|_| has("difference"));
+    ratios.retain(|_| has("ratio"));
     match all.get("nonconsecutive") {
         Some(Value::Bool(_)) if has_dots => gaps.push(1),
         Some(Value::Bool(_)) => draft.add_variant(Variant::NonConsecutive),
         Some(_) => {
-            return Err("the f-puzzles key \"nonconsecutive\" is neither true nor false".to_owned());
+            return Err("the f-puzzles key \"nonconsecutive\" is neither true nor false".into());
         }
         None => {}
     }
-    if has_xv {
-        draft.add_negative(|rule| matches!(rule, Rule::Xv(_)), |a, b| a + b != 5 && a + b != 10)?;
+    if has("xv") {
+        draft.add_negative_xv()?;
     }
     if gaps.is_empty() && ratios.is_empty() {
-        return Ok(());
+        Ok(())
+    } else {
+        draft.add_negative_dots(&gaps, &ratios)
     }
-    let in_ratio =
-        |a: u8, b: u8| ratios.iter().any(|&ratio| a.min(b).checked_mul(ratio) == Some(a.max(b)));
-    draft.add_negative(is_dot, |a, b| !gaps.contains(&a.abs_diff(b)) && !in_ratio(a, b))
 }

@@ -1,6 +1,7 @@
 //! The constraint strings of Interactive Sudoku Solver: items such as `.Cage~10~R1C1~R1C2`.
 
-use super::draft::{Draft, Stated, is_ignored, number, quoted, small};
+use super::draft::{Draft, NOT_APPLIED, Stated, groups, number, quoted, small};
+use crate::sudoku::read::settings::is_asked;
 use crate::sudoku::rules::geometry::{diagonal_from, line, square_from, touch};
 use crate::sudoku::rules::iss::KEY_ALPHABET;
 use crate::sudoku::rules::{Cells, Regions, Relation, Rule, Variant};
@@ -63,8 +64,9 @@ pub(super) fn read(text: &str, ignored: &[String]) -> Result<Stated, String> {
         .split('.')
         .filter(|item| !item.is_empty())
         .map(|item| item.split_once('~').unwrap_or((item, "")));
+    let is_ignored = |name: &str| ignored.iter().any(|key| is_asked(key, name.as_bytes()));
     let items: Vec<_> =
-        items.filter(|(name, _)| !is_ignored(name, ignored) || CONTAINERS.contains(name)).collect();
+        items.filter(|(name, _)| !is_ignored(name) || CONTAINERS.contains(name)).collect();
     let has = |wanted| items.iter().any(|(name, _)| *name == wanted);
     let all = |wanted| {
         items.iter().filter(move |(name, _)| *name == wanted).map(|(_, arguments)| *arguments)
@@ -80,21 +82,16 @@ pub(super) fn read(text: &str, ignored: &[String]) -> Result<Stated, String> {
     for &(name, rest) in &items {
         arguments.clear();
         arguments.extend(rest.split('~').filter(|_| !rest.is_empty()));
-        let title = || {
-            if name.is_empty() {
-                "a given".to_owned()
-            } else {
-                format!("the ISS item {}", quoted(name))
-            }
-        };
-        item(&mut draft, name, &arguments).map_err(|cause| format!("{}: {cause}", title()))?;
+        item(&mut draft, name, &arguments).map_err(|cause| match name {
+            "" => format!("a given: {cause}"),
+            _ => format!("the ISS item {}: {cause}", quoted(name)),
+        })?;
     }
     if has("StrictKropki") {
-        let is_dot = |rule: &Rule| matches!(rule, Rule::Difference(_) | Rule::Ratio(_));
-        draft.add_negative(is_dot, |a, b| a.abs_diff(b) != 1 && a != 2 * b && b != 2 * a)?;
+        draft.add_negative_dots(&[1], &[2])?;
     }
     if has("StrictXV") {
-        draft.add_negative(|rule| matches!(rule, Rule::Xv(_)), |a, b| a + b != 5 && a + b != 10)?;
+        draft.add_negative_xv()?;
     }
     Ok(Stated { name: name.map(str::to_owned), ..draft.finish()? })
 }
@@ -106,15 +103,10 @@ fn side<'a>(mut shapes: impl Iterator<Item = &'a str>) -> Result<usize, String> 
     let side = grid.split_once('x').filter(|(rows, columns)| rows == columns).map(|(rows, _)| rows);
     let is_usual =
         |side: &&str| values.is_empty() || values.strip_prefix("1-").unwrap_or(values) == *side;
-    let side = side
-        .filter(is_usual)
-        .filter(|_| shapes.all(|other| other == shape))
-        .and_then(|side| side.parse().ok());
-    side.ok_or_else(|| {
-        format!(
-            "the ISS item \"Shape\": {} is not one square grid with the digits from 1",
-            quoted(shape)
-        )
+    let side = side.filter(|side| is_usual(side) && shapes.all(|other| other == shape));
+    side.and_then(|side| side.parse().ok()).ok_or_else(|| {
+        let shape = quoted(shape);
+        format!("the ISS item \"Shape\": {shape} is not one square grid with the digits from 1")
     })
 }
 
@@ -123,26 +115,15 @@ fn jigsaw(draft: &mut Draft, arguments: &str) -> Result<(), String> {
     let (layout, side) =
         (arguments.rsplit('~').next().unwrap_or_default().as_bytes(), draft.side());
     if layout.len() != side * side {
-        return Err(format!(
-            "the ISS item \"Jigsaw\" has {} cells, not {}",
-            layout.len(),
-            side * side
-        ));
+        let (count, wanted) = (layout.len(), side * side);
+        return Err(format!("the ISS item \"Jigsaw\" has {count} cells, not {wanted}"));
     }
     if let Some(regions) = Regions::from_labels(layout).ok().filter(|_| draft.rules.is_latin()) {
         draft.rules = std::mem::take(&mut draft.rules).with_regions(regions);
         return Ok(());
     }
-    let of = |label| {
-        (0..layout.len())
-            .filter(|&cell| layout[cell] == label)
-            .map(|cell| cell as u8)
-            .collect::<Cells>()
-    };
-    let (whole, others): (Vec<_>, Vec<_>) = (0..=u8::MAX)
-        .map(of)
-        .filter(|cells| !cells.is_empty())
-        .partition(|cells| cells.len() == side);
+    let (whole, others): (Vec<_>, Vec<_>) =
+        groups(layout).map(|(_, cells)| cells).partition(|cells| cells.len() == side);
     // One label may stand for the cells that are in no region.
     if others.len() > 1 {
         return Err(format!("the ISS item \"Jigsaw\" has regions of other sizes than {side}"));
@@ -160,11 +141,8 @@ fn item(draft: &mut Draft, name: &str, arguments: &[&str]) -> Result<(), String>
         }
         "" => return arguments.iter().try_for_each(|given| given_digits(draft, given)),
         "Diagonal" => {
-            let is_rising = ["-1", "1"]
-                .iter()
-                .position(|&sign| sign == first)
-                .ok_or("its direction is 1 or -1")?;
-            draft.diagonals[is_rising] = true;
+            let is_rising = ["-1", "1"].iter().position(|&sign| sign == first);
+            draft.diagonals[is_rising.ok_or("its direction is 1 or -1")?] = true;
             return Ok(());
         }
         "Windoku" if draft.size.boxes().is_none_or(|(high, wide)| high != wide) => {
@@ -174,13 +152,10 @@ fn item(draft: &mut Draft, name: &str, arguments: &[&str]) -> Result<(), String>
         "Cage" if first.is_empty() => (Rule::Cage(None), rest),
         "Cage" => (Rule::Cage(Some(number(first)?).filter(|&total| total != 0)), rest),
         "Sum" => match first.split_once("_=_") {
-            Some((total, weights)) => (
-                Rule::Sum(
-                    number(total)?,
-                    weights.split('_').map(number).collect::<Result<_, _>>()?,
-                ),
-                rest,
-            ),
+            Some((total, weights)) => {
+                let weights = weights.split('_').map(number).collect::<Result<_, _>>();
+                (Rule::Sum(number(total)?, weights?), rest)
+            }
             None => (Rule::Sum(number(first)?, vec![1; rest.len()]), rest),
         },
         "EqualSum" => {
@@ -251,11 +226,8 @@ fn item(draft: &mut Draft, name: &str, arguments: &[&str]) -> Result<(), String>
                 .try_for_each(|group| draft.add(rule.clone(), cells(draft, group)?));
         }
         _ => {
-            let (_, variant) = VARIANTS
-                .iter()
-                .find(|(own, _)| *own == name)
-                .ok_or("gridmill does not apply this rule")?;
-            draft.add_variant(*variant);
+            let variant = VARIANTS.iter().find(|(own, _)| *own == name);
+            draft.add_variant(variant.ok_or(NOT_APPLIED)?.1);
             return Ok(());
         }
     };
@@ -287,12 +259,11 @@ fn given_digits(draft: &mut Draft, given: &str) -> Result<(), String> {
     let digits = digits
         .split('_')
         .try_fold(0, |all, text| draft.digit(number(text)?).map(|digit| all | 1 << (digit - 1)))?;
-    match [(0x5555, Rule::Odd), (0xaaaa, Rule::Even)]
-        .into_iter()
-        .find(|(own, _)| own & draft.size.all_marks() == digits)
-    {
-        Some((_, parity)) => draft.add(parity, Cells::from_slice(&[cell]))?,
-        None => draft.restrict(cell, digits),
+    let marks = draft.size.all_marks();
+    match digits {
+        _ if digits == 0x5555 & marks => draft.add_on(Rule::Odd, &[cell])?,
+        _ if digits == 0xaaaa & marks => draft.add_on(Rule::Even, &[cell])?,
+        _ => draft.restrict(cell, digits),
     }
     Ok(())
 }
@@ -305,13 +276,10 @@ fn between_neighbours(draft: &mut Draft, rule: Rule, names: &[&str]) -> Result<(
     }
     for (at, &a) in all.iter().enumerate() {
         let mut neighbours = all[at + 1..].iter().filter(|&&b| touch(side, a, b));
-        neighbours.try_for_each(|&b| draft.add(rule.clone(), Cells::from_slice(&[a, b])))?;
+        neighbours.try_for_each(|&b| draft.add_on(rule.clone(), &[a, b]))?;
     }
-    if draft.constraints().len() == before {
-        Err("no two of its cells are neighbours".to_owned())
-    } else {
-        Ok(())
-    }
+    let has_any = draft.constraints().len() > before;
+    has_any.then_some(()).ok_or("no two of its cells are neighbours".into())
 }
 
 /// The cells of `R3` or `C3`.
@@ -351,10 +319,8 @@ fn windows(draft: &mut Draft) -> Result<(), String> {
         (draft.side(), draft.size.boxes().ok_or("it needs a grid with boxes")?);
     for top in (1..side - high).step_by(high + 1) {
         for left in (1..side - wide).step_by(wide + 1) {
-            draft.add(
-                Rule::Distinct,
-                (0..side).map(|i| ((top + i / wide) * side + left + i % wide) as u8).collect(),
-            )?;
+            let cell = |at: usize| ((top + at / wide) * side + left + at % wide) as u8;
+            draft.add(Rule::Distinct, (0..side).map(cell).collect())?;
         }
     }
     Ok(())
@@ -362,12 +328,8 @@ fn windows(draft: &mut Draft) -> Result<(), String> {
 
 /// A truth table, six bits to a character. The `old` items swap the last two of the alphabet.
 fn relation(side: usize, key: &str, is_old: bool) -> Result<Relation, String> {
-    let value = |byte| {
-        KEY_ALPHABET
-            .iter()
-            .position(|&own| own == byte)
-            .map(|value| value ^ usize::from(is_old && value >= 62))
-    };
+    let swapped = |value: usize| value ^ usize::from(is_old && value >= 62);
+    let value = |byte| KEY_ALPHABET.iter().position(|&own| own == byte).map(swapped);
     let values: Option<Vec<_>> = key.bytes().map(value).collect();
     let values = values.filter(|values| values.len() <= (side * side).div_ceil(6));
     let values =

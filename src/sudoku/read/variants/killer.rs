@@ -1,8 +1,8 @@
 //! Killer sudoku: the forums' shorthand of arrows, JSudoku's `3x3::k:`, and a record's `cages` key.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::draft::{Draft, Stated, decimal_place, number, quoted};
+use super::draft::{Draft, Stated, decimal_place, groups, number, quoted};
 use crate::sudoku::rules::{Cells, Rule, Rules};
 use crate::sudoku::size::Size;
 
@@ -19,6 +19,7 @@ const POINTERS: [(u8, i32, i32); 8] = [
 ];
 /// The shorthand's sums, from 0.
 const SUMS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij";
+const CAGES: &str = r#"cages are a list like [{"sum": 12, "cells": ["r1c1", "r1c2"]}]"#;
 
 pub(super) fn announces(text: &str) -> bool {
     let (word, _) = word_and_note(text);
@@ -50,12 +51,9 @@ pub(super) fn read(text: &str) -> Result<Stated, String> {
             (0..81).map(|cell| head(word.as_bytes(), cell).map(Some)).collect::<Result<_, _>>()?
         }
     };
-    for (first, cage) in
-        cage_of.iter().enumerate().filter(|(cell, cage)| !cage_of[..*cell].contains(cage))
-    {
+    for (cage, cells) in groups(&cage_of) {
         let Some((_, total)) = *cage else { continue };
-        let cells = (first..81).filter(|&cell| cage_of[cell] == *cage).map(|cell| cell as u8);
-        draft.add(Rule::Cage(Some(total).filter(|&total| total > 0)), cells.collect())?;
+        draft.add(Rule::Cage(Some(total).filter(|&total| total > 0)), cells)?;
     }
     Ok(Stated { name: Some(note.to_owned()).filter(|note| !note.is_empty()), ..draft.finish()? })
 }
@@ -90,67 +88,51 @@ fn numbered(draft: &mut Draft, fields: &str) -> Result<Vec<Option<(usize, i32)>>
         "" => {}
         "d" => draft.diagonals = [true; 2],
         flag => {
-            return Err(format!(
-                "gridmill does not apply the flag {} of a 3x3:k line",
-                quoted(flag)
-            ));
+            let flag = quoted(flag);
+            return Err(format!("gridmill does not apply the flag {flag} of a 3x3:k line"));
         }
     }
     let numbers =
         fields.iter().skip(2).map(|field| number(field)).collect::<Result<Vec<_>, _>>()?;
     if numbers.len() != 81 || numbers.iter().any(|&number| number < 0) {
-        return Err(format!(
-            "a 3x3:k line needs 81 numbers from 0; this has {} numbers",
-            numbers.len()
-        ));
+        let count = numbers.len();
+        return Err(format!("a 3x3:k line needs 81 numbers from 0; this has {count} numbers"));
     }
     let in_cage = || numbers.iter().filter(|&&number| number >= 256);
     if let Some(number) = in_cage().find(|&a| in_cage().any(|b| a != b && a % 256 == b % 256)) {
         return Err(format!("cage {} of the 3x3:k line has two sums", number % 256));
     }
-    Ok(numbers
-        .iter()
-        .map(|&number| (number >= 256).then_some((number as usize % 256, number / 256)))
-        .collect())
+    let cage = |&number: &i32| (number >= 256).then_some((number as usize % 256, number / 256));
+    Ok(numbers.iter().map(cage).collect())
 }
 
 /// The rules of a list such as `[{"sum": 12, "cells": ["r1c1", "r1c2"]}]`.
 pub(crate) fn cages(json: &str, size: Size) -> Result<Rules, String> {
-    let form = || r#"cages are a list like [{"sum": 12, "cells": ["r1c1", "r1c2"]}]"#.to_owned();
     // Python prints the list with single quotes.
-    let list: Vec<serde_json::Map<_, _>> =
-        serde_json::from_str(&json.replace('\'', "\"")).map_err(|_| form())?;
+    let list: Vec<_> = serde_json::from_str(&json.replace('\'', "\"")).or(Err(CAGES))?;
     let mut draft = Draft::new(size.side())?;
-    for (index, cage) in list.iter().enumerate() {
-        let (mut total, mut cells) = (None, Cells::new());
-        let mut add = || {
-            for (key, value) in cage {
-                match (key.to_lowercase().as_str(), value) {
-                    ("sum" | "total" | "value", Value::Null)
-                    | ("id" | "name" | "color" | "colour", _) => {}
-                    ("sum" | "total" | "value", _) => {
-                        total = Some(number(
-                            value.to_string().trim_matches('"').trim_end_matches(".0"),
-                        )?)
-                    }
-                    ("cells", Value::Array(names)) => {
-                        for name in names {
-                            let name = name.as_str().ok_or_else(form)?;
-                            cells.push(draft.cell(name, decimal_place(name))?);
-                        }
-                    }
-                    _ => {
-                        return Err(format!(
-                            "gridmill does not apply its key {}; {}",
-                            quoted(key),
-                            form()
-                        ));
-                    }
-                }
-            }
-            draft.add(Rule::Cage(total.filter(|&total| total != 0)), std::mem::take(&mut cells))
-        };
-        add().map_err(|cause| format!("cage {}: {cause}", index + 1))?;
+    for (keys, number) in list.iter().zip(1..) {
+        cage(&mut draft, keys).map_err(|cause| format!("cage {number}: {cause}"))?;
     }
     draft.into_rules()
+}
+
+fn cage(draft: &mut Draft, keys: &Map<String, Value>) -> Result<(), String> {
+    let (mut total, mut cells) = (0, Cells::new());
+    for (key, value) in keys {
+        match (key.to_lowercase().as_str(), value) {
+            ("sum" | "total" | "value", Value::Null) | ("id" | "name" | "color" | "colour", _) => {}
+            ("sum" | "total" | "value", _) => {
+                total = number(value.to_string().trim_matches('"').trim_end_matches(".0"))?
+            }
+            ("cells", Value::Array(names)) => {
+                for name in names {
+                    let name = name.as_str().ok_or(CAGES)?;
+                    cells.push(draft.cell(name, decimal_place(name))?);
+                }
+            }
+            _ => return Err(format!("gridmill does not apply its key {}; {CAGES}", quoted(key))),
+        }
+    }
+    draft.add(Rule::Cage(Some(total).filter(|&total| total != 0)), cells)
 }
