@@ -153,7 +153,7 @@ impl Rows for LineFile {
     }
 
     fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
-        self.memory.read(self, &self.notation, (text, line), records);
+        self.memory.read(&mut &*self, &self.notation, (text, line), records);
     }
 }
 

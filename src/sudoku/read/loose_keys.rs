@@ -3,7 +3,6 @@
 //! A key belongs to a puzzle that is alone in the item, the element or the file around it. Items and
 //! elements are told by their indentation, so nothing here knows YAML's grammar or XML's.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use memchr::memchr2_iter;
@@ -22,8 +21,8 @@ const MAX_VALUE_LINES: usize = 2 * Size::MAX_SIDE + 1;
 pub(super) struct LooseKeys {
     /// Those that could be any puzzle's.
     stray: Statement,
-    /// By its line, those of one puzzle.
-    own: BTreeMap<u64, Statement>,
+    /// The lines of the puzzles that have their own, and those.
+    own: Vec<(u64, Statement)>,
     /// No puzzle can be answered, but that could change with the rest of the file.
     pub needs_whole_file: bool,
 }
@@ -39,21 +38,21 @@ impl LooseKeys {
         if keys.is_empty() {
             return found;
         }
-        let (outline, (mut puzzles, are_all)) = (outline(text), puzzles());
-        puzzles.sort_unstable();
+        let (outline, (puzzles, are_all)) = (outline(text), puzzles());
+        let before = |line: usize| puzzles.partition_point(|&own| own <= line as u64);
+        let are_known = are_all && puzzles.is_sorted();
+        found.own = puzzles.iter().map(|&line| (line, Statement::default())).collect();
         for Key { line, topic, name, value } in keys {
-            let before = |line: usize| puzzles.partition_point(|&own| own <= line as u64);
-            let within = |lines: &Range<usize>| &puzzles[before(lines.start)..before(lines.end)];
             let around = std::iter::successors(Some(line), |&line| outline[line].parent);
-            let mut parts = around.filter_map(|line| outline[line].part.as_ref()).map(within);
-            let owners = parts.find(|owners| !owners.is_empty()).unwrap_or(&puzzles);
+            let parts = around.filter_map(|line| outline[line].part.as_ref());
+            let mut owners = parts.map(|lines| before(lines.start)..before(lines.end));
+            let owners = owners.find(|owners| !owners.is_empty()).unwrap_or(0..puzzles.len());
             found.needs_whole_file |= !are_all && owners.len() <= 1;
-            let (statement, is_stray) = match owners {
-                &[owner] if are_all => (found.own.entry(owner).or_default(), false),
-                _ => (&mut found.stray, true),
-            };
-            statement.add(topic, name, value, is_stray, &notation.settings);
+            let is_own = are_known && owners.len() == 1;
+            let statement = if is_own { &mut found.own[owners.start].1 } else { &mut found.stray };
+            statement.add(topic, name, value, !is_own, &notation.settings);
         }
+        found.own.retain(|(_, statement)| !statement.is_empty());
         found.needs_whole_file &= found.stray.refuses(notation);
         found
     }
@@ -68,7 +67,10 @@ impl LooseKeys {
 
     /// Gives the puzzle on `line` its rules, or the reason why it cannot be answered.
     pub fn apply(&self, grid: &mut Cells, line: u64, file: &Notation) {
-        self.own.get(&line).into_iter().chain([&self.stray]).for_each(|own| own.apply(grid, file));
+        if let Ok(at) = self.own.binary_search_by_key(&line, |(line, _)| *line) {
+            self.own[at].1.apply(grid, file);
+        }
+        self.stray.apply(grid, file);
     }
 }
 

@@ -67,6 +67,10 @@ pub(super) trait Grammar: Send {
         None
     }
 
+    fn framing(&self) -> Framing {
+        Framing::default()
+    }
+
     /// If the last step ended a grid after which like records may be passed over, where it stands.
     fn context(&self, _has_found: bool) -> Option<Place> {
         None
@@ -91,8 +95,18 @@ pub(super) trait Grammar: Send {
     fn pass(&mut self, _grids: usize) {}
 }
 
-pub(super) struct Scanner<G: ?Sized = dyn Grammar> {
-    pub grammar: Box<G>,
+/// How the blocks of a text have stood so far, by which a trial is judged.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Framing {
+    /// Grids that stood alone between two boundaries, and those of them that had a heading.
+    pub framed: usize,
+    pub headed: usize,
+    /// Some rows had nothing but gaps or rulers between them, so the boundary matters.
+    pub has_pauses: bool,
+}
+
+pub(super) struct Scanner {
+    pub grammar: Box<dyn Grammar>,
     pub pairs: Pairs,
     /// The text of recent records that made moulds.
     models: VecDeque<Vec<u8>>,
@@ -124,10 +138,8 @@ impl Scanner {
     pub fn fork(&self) -> Self {
         Self { pairs: self.pairs.clone(), ..Self::new(self.grammar.fork(), Order::default()) }
     }
-}
 
-impl<G: Grammar + ?Sized> Scanner<G> {
-    pub fn new(grammar: Box<G>, order: Order) -> Self {
+    pub fn new(grammar: Box<dyn Grammar>, order: Order) -> Self {
         Self { grammar, pairs: Pairs::new(order), models: VecDeque::new(), misses: 0, run: None }
     }
 
@@ -268,7 +280,7 @@ impl<G: Grammar + ?Sized> Scanner<G> {
             .map(|solutions| Records::new(notation, Request { solutions, ..Request::trial() }));
         self.pairs.rehearse(found.clone(), &mut as_asked)?;
         let is_answered = self.pairs.rehearse(found, &mut read)?;
-        let mut mould = Mould::of(model, &read, request.details, |model| grammar.gaps(model))?;
+        let mut mould = Mould::of(model, &read, request.details, &mut |model| grammar.gaps(model))?;
         grammar.is_always_blank(mould.blank, model).then_some(())?;
         if as_asked.solution(0) != read.solution(0) {
             mould.pass_over_solution();

@@ -68,7 +68,7 @@ impl Mould {
         text: &[u8],
         read: &Records,
         wants_details: bool,
-        gaps_of: impl FnOnce(Model) -> Option<Vec<Gap>>,
+        gaps_of: &mut dyn FnMut(Model) -> Option<Vec<Gap>>,
     ) -> Option<Self> {
         let is_fit = read.len() == 1 && text.len() <= MAX_MODEL_BYTES && !text.contains(&0);
         let puzzle = is_fit.then(|| read.get(0).ok())??;

@@ -119,7 +119,7 @@ impl Memory {
     /// Adds the records of `text`, which starts on `line`.
     pub fn read(
         &self,
-        mut reader: impl RowReader,
+        reader: &mut dyn RowReader,
         notation: &Notation,
         (mut text, mut line): (&[u8], u64),
         records: &mut Records,
@@ -149,12 +149,10 @@ impl Memory {
             let could_repay = uses_moulds && rest.len() >= MIN_ROWS * length;
             misses += u64::from(could_repay);
             if could_repay && is_due(misses) && !moulds.0.iter().any(|mould| mould.takes(row)) {
-                let mut read = Records::new(
-                    notation,
-                    Request { details: true, uses_moulds: false, ..records.request },
-                );
+                let request = Request { details: true, uses_moulds: false, ..records.request };
+                let mut read = Records::new(notation, request);
                 reader.read(row, 0, &mut read);
-                if let Some(mould) = Mould::of(row, &read, details, |model| reader.gaps(model)) {
+                if let Some(mould) = Mould::of(row, &read, details, &mut |model| reader.gaps(model)) {
                     moulds.add(mould);
                     streak = 0;
                 }

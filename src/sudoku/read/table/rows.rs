@@ -42,7 +42,7 @@ impl Rows for TableFile {
 
     fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
         let notation = &self.schema.notation;
-        let reader = Reader { table: self, splitter: Splitter::new(self.separator, notation) };
+        let reader = &mut Reader { table: self, splitter: Splitter::new(self.separator, notation) };
         self.memory.read(reader, notation, (text, line), records);
     }
 }

@@ -8,6 +8,7 @@ use crate::sudoku::read::damage::diagnose;
 use crate::sudoku::read::found::Found;
 use crate::sudoku::read::labels::in_one_series;
 use crate::sudoku::read::notation::{Notation, Row};
+use crate::sudoku::read::scanner::Framing;
 
 /// Rows that may wait for proof that they are in step with their separators. It bounds memory.
 const MAX_DOUBTFUL_ROWS: usize = 10_000;
@@ -111,16 +112,12 @@ pub(super) struct Blocks {
     pub first_row: Vec<u8>,
     /// What has come since the last row.
     pub pause: Pause,
-    /// Some rows had nothing but gaps or rulers between them.
-    pub has_pauses: bool,
     /// Rows since the boundary that are part of a record already, and the line of the first.
     spent: usize,
     first_line: u64,
     /// Too few rows before the last boundary. If those after it are too few as well, it was stray.
     short: Option<(Vec<StackedRow>, Label)>,
-    /// Grids that stood alone between two boundaries, and those of them that had a heading.
-    pub framed: usize,
-    pub headed: usize,
+    pub framing: Framing,
 }
 
 impl Blocks {
@@ -199,7 +196,7 @@ impl Blocks {
             self.emit_unframed(out)?;
         } else if self.spent == 0 && height > 0 {
             if self.starts_with_heading(&out.notation) {
-                self.headed += usize::from(!self.rows.remove(0).is_value);
+                self.framing.headed += usize::from(!self.rows.remove(0).is_value);
             }
             self.close_framed(out);
         }
@@ -214,7 +211,7 @@ impl Blocks {
             (None, _) if count < side => {
                 return self.short = Some((take(&mut self.rows), take(&mut self.label)));
             }
-            (None, _) => self.framed += usize::from(count == side),
+            (None, _) => self.framing.framed += usize::from(count == side),
             (Some((rows, label)), None) => {
                 self.rows.splice(..0, rows);
                 self.label = label;
@@ -307,7 +304,7 @@ impl Blocks {
             let label = take(&mut self.label);
             if in_step {
                 record(&own[..side], &label, out);
-                self.framed += 1;
+                self.framing.framed += 1;
             } else {
                 let (first, last) = (rows[0].line, rows[count - 1].line);
                 let cause = format!(

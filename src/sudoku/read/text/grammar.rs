@@ -21,7 +21,7 @@ use crate::sudoku::read::mould::{Gap, Model};
 use crate::sudoku::read::notation::{CellCode, Row};
 use crate::sudoku::read::pairs::Order;
 use crate::sudoku::read::row_layout::RowLayout;
-use crate::sudoku::read::scanner::{Ahead, Grammar, Place, Supply};
+use crate::sudoku::read::scanner::{Ahead, Framing, Grammar, Place, Supply};
 use crate::sudoku::read::value::Advance;
 
 /// How a file is written, as its head shows.
@@ -49,7 +49,7 @@ impl Style {
 #[derive(Clone)]
 pub(super) struct Text {
     style: Style,
-    pub blocks: Blocks,
+    blocks: Blocks,
     titles: Titles,
     values: Values,
     /// The cells of a row that has each on a line of its own.
@@ -96,6 +96,10 @@ impl Grammar for Text {
 
     fn count_on_top(&self) -> Option<u64> {
         self.titles.count_on_top
+    }
+
+    fn framing(&self) -> Framing {
+        self.blocks.framing
     }
 
     fn context(&self, has_found: bool) -> Option<Place> {
@@ -346,7 +350,7 @@ impl Text {
     fn row(&mut self, mut row: StackedRow, raw: &[u8], text: &[u8]) -> Result<(), String> {
         row.pause = take(&mut self.blocks.pause);
         row.pause.text |= row.is_value;
-        self.blocks.has_pauses |= !row.pause.text && !row.pause.is_none();
+        self.blocks.framing.has_pauses |= !row.pause.text && !row.pause.is_none();
         if self.blocks.height() == 0 || self.style.boundary.is_met_by(row.pause) {
             let before = if row.is_value { text } else { &[] };
             let label = self.titles.label(before, &self.out.notation.settings);

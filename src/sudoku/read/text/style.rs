@@ -12,7 +12,7 @@ use crate::sudoku::read::family::{Head, Reading};
 use crate::sudoku::read::line_kind::{DRAWN_BLANKS, Line, NOTHING};
 use crate::sudoku::read::pairs::{Evidence, Order};
 use crate::sudoku::read::row_layout::RowLayout;
-use crate::sudoku::read::scanner::Scanner;
+use crate::sudoku::read::scanner::{Framing, Scanner};
 use crate::sudoku::read::settings::InputFormat;
 use crate::sudoku::read::shares::{Share, is_half};
 
@@ -79,7 +79,8 @@ fn learn(head: &Head, style: Style) -> Result<Trial, String> {
     };
     let are_blank: Vec<_> = kinds.iter().filter_map(is_blank).collect();
     let plain = Trial::best_boundary(head, style);
-    if plain.headed > 0 && is_half(plain.headed, plain.framed) {
+    let Framing { framed, headed, .. } = plain.framing;
+    if headed > 0 && is_half(headed, framed) {
         return Ok(Trial::of(head, Style { has_headings: true, ..plain.style }));
     } else if format == InputFormat::Blocks
         || style.blanks & DRAWN_BLANKS == 0
@@ -97,7 +98,7 @@ fn learn(head: &Head, style: Style) -> Result<Trial, String> {
         InputFormat::SeparatedBlocks if around.fits() && !after.fits() => around,
         InputFormat::SeparatedBlocks => after,
         // With a row lost, the rest can add up to whole grids, sparse enough not to clash.
-        _ if plain.framed == 0 && !after.fits() && !around.fits() && is_separated => {
+        _ if framed == 0 && !after.fits() && !around.fits() && is_separated => {
             let otherwise = || Trial::of(head, Style { blank_rows: BlankRows::After, ..style });
             choose(vec![after, around]).unwrap_or_else(otherwise)
         }
@@ -167,32 +168,26 @@ struct Trial {
     /// Grids whose clues do not clash. Rows out of step nearly always do.
     sound: usize,
     unreadable: usize,
-    framed: usize,
-    headed: usize,
+    framing: Framing,
     evidence: Evidence,
     is_paired: bool,
     has_failed: bool,
-    /// It has gaps or rulers, so the boundary matters.
-    has_pauses: bool,
     /// Its blank rows could be read in other ways.
     is_disputed: bool,
 }
 
 impl Trial {
     fn of(head: &Head, style: Style) -> Self {
-        let mut scanner = Scanner::new(Text::new(head, style).into(), style.order);
+        let mut scanner = Scanner::new(Box::new(Text::new(head, style)), style.order);
         let mut records = head.records();
         let has_failed = scanner.scan(head.ahead(), head.notation, &mut records).is_err();
-        let text: &Text = &scanner.grammar;
         let grids: Vec<_> = records.readable().collect();
         Self {
             sound: grids.iter().filter(|grid| !grid.has_clash(head.notation)).count(),
             unreadable: records.unreadable().len(),
-            framed: text.blocks.framed,
-            headed: text.blocks.headed,
+            framing: scanner.grammar.framing(),
             evidence: scanner.pairs.evidence,
             is_paired: records.are_paired() || scanner.pairs.evidence.fitting > 0,
-            has_pauses: text.blocks.has_pauses,
             is_disputed: false,
             style,
             grids,
@@ -215,12 +210,13 @@ impl Trial {
     fn best_boundary(head: &Head, style: Style) -> Self {
         // Nothing vouches for the grids of a run of rows that went wrong.
         let merit = |trial: &Self| {
-            (if trial.has_failed { trial.framed } else { trial.grids.len() }, trial.framed)
+            let framed = trial.framing.framed;
+            (if trial.has_failed { framed } else { trial.grids.len() }, framed)
         };
         let mut best = Self::of(head, style);
         for &boundary in &Boundary::ALL[1..] {
             let is_clean = !best.has_failed && best.unreadable == 0;
-            if !best.has_pauses || is_clean && best.framed >= best.grids.len().max(1) {
+            if !best.framing.has_pauses || is_clean && best.framing.framed >= best.grids.len().max(1) {
                 break;
             }
             let trial = Self::of(head, Style { boundary, ..style });

@@ -98,7 +98,7 @@ fn columns_of(record: Value, notation: &Notation) -> Option<Columns> {
 
 impl Rows for JsonLines {
     fn parse(&self, text: &[u8], line: u64, records: &mut Records) {
-        self.memory.read((self, Vec::new()), &self.notation, (text, line), records);
+        self.memory.read(&mut (self, Vec::new()), &self.notation, (text, line), records);
     }
 }
 
