@@ -88,6 +88,11 @@ class Puzzles:
             # Jobs would not see a change.
             self.puzzles.flags.writeable = False
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An array is writeable again once it has been pickled.
+        self.__dict__.update(state)
+        self.__post_init__()
+
     def __len__(self) -> int:
         return len(self.puzzles)
 

@@ -1,7 +1,8 @@
-"""Signals, threads, forks and panics."""
+"""Signals, threads, forks, pickles and panics."""
 
 import multiprocessing
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from common import COMMAND, PUZZLES, SOLUTIONS, run
+from common import COMMAND, LINES, PUZZLES, SOLUTIONS, run
 
 import gridmill
 from gridmill import _native, prime, sudoku
@@ -47,6 +48,35 @@ def test_it_works_after_fork_and_from_many_threads() -> None:
         assert all(pool.map_async(solve_many, range(4)).get(60))
     with ThreadPoolExecutor(4) as threads:
         assert all(threads.map(solve_many, range(8)))
+
+
+KINDS: list[sudoku.Kind] = [
+    {},
+    {"size": 4, "offset": 1},
+    {"box": (3, 2), "variant": "diagonal", "symbols": "A-F"},
+    {"size": 4, "variant": "killer"},
+    {"size": 6, "variant": "jigsaw"},
+]
+
+
+def two_of(kind: sudoku.Kind) -> sudoku.Drawn:
+    return sudoku.generate(2, seed=1, threads=1, **kind)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_results_of_every_kind_come_back_from_other_processes() -> None:
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        sent = pool.map_async(two_of, KINDS).get(60)
+    for kind, theirs in zip(KINDS, sent, strict=True):
+        assert sudoku.to_strings(theirs).tolist() == sudoku.to_strings(two_of(kind)).tolist()
+        assert sudoku.check(theirs).is_clean
+        assert theirs.puzzles.flags.writeable == (not kind)
+
+
+def test_a_pickle_keeps_mixed_sizes_and_unreadable_items() -> None:
+    result = sudoku.minimize([".Shape~4x4.Diagonal~1.~R1C1_1", LINES[0], None])
+    again = pickle.loads(pickle.dumps(result))
+    assert sudoku.solve(again).verdicts.tolist() == ["several", "unique", "unreadable"]
 
 
 @pytest.mark.filterwarnings("ignore:counting by search")

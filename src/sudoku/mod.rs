@@ -26,6 +26,7 @@ mod puzzle;
 mod read;
 mod rules;
 mod search;
+mod serialized;
 mod size;
 mod symbols;
 #[cfg(test)]

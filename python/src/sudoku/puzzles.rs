@@ -11,7 +11,9 @@ use numpy::{
     PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods,
 };
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 
 use crate::call::{Call, exception};
 
@@ -28,6 +30,19 @@ pub struct Puzzles(pub Vec<Puzzle>);
 
 #[pymethods]
 impl Puzzles {
+    /// From what `__reduce__` gave.
+    #[new]
+    fn unpickled(pickle: &[u8]) -> PyResult<Self> {
+        serde_json::from_slice(pickle).map(Self).map_err(|cause| {
+            PyValueError::new_err(format!("these puzzles were pickled by another release: {cause}"))
+        })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
+        let pickle = serde_json::to_vec(&self.0).map_err(std::io::Error::from)?;
+        Ok((py.get_type::<Self>(), (pickle,)))
+    }
+
     fn __len__(&self) -> usize {
         self.0.len()
     }
@@ -49,25 +64,16 @@ impl Puzzles {
     }
 
     fn selected(&self, mask: Vec<bool>) -> Self {
-        Self(
-            self.0
-                .iter()
-                .zip(mask)
-                .filter(|(_, stays)| *stays)
-                .map(|(puzzle, _)| puzzle.clone())
-                .collect(),
-        )
+        let kept = self.0.iter().zip(mask).filter(|(_, stays)| *stays);
+        Self(kept.map(|(puzzle, _)| puzzle.clone()).collect())
     }
 
     fn lines(&self, blank: char) -> PyResult<Vec<String>> {
         let line = |puzzle: &Puzzle| match puzzle.marks() {
             Some(marks) if puzzle.size() == Size::NINE && !puzzle.states_rules() => {
-                let places = marks.iter().flat_map(|cell| {
-                    ('1'..='9').zip(0..).map(move |(digit, bit)| (digit, cell >> bit & 1))
-                });
-                Ok(String::from_iter(
-                    places.map(|(digit, is_marked)| if is_marked == 1 { digit } else { blank }),
-                ))
+                let sign = |cell: u32, (digit, bit): (char, u32)| if cell >> bit & 1 == 1 { digit } else { blank };
+                let places = |&cell| ('1'..='9').zip(0u32..).map(move |place| sign(cell, place));
+                Ok(marks.iter().flat_map(places).collect())
             }
             marks if marks.is_some() || puzzle.states_rules() => puzzle.to_iss(),
             _ if puzzle.symbols().to_string().contains(blank) => Ok(puzzle.to_string()),

@@ -1,5 +1,6 @@
 //! The rules that hold for some cells, as a puzzle states them.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// The largest side under such rules. A cell then fits a byte, and its candidates 16 bits.
@@ -16,7 +17,7 @@ pub(crate) struct Constraint {
 }
 
 /// What the digits of some cells must satisfy. `plain.rs` defines each.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Rule {
     Odd,
     Even,
@@ -71,7 +72,7 @@ pub(crate) enum Rule {
 }
 
 /// Which digits go together: bit `b - 1` of row `a - 1` allows `a` and then `b`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Relation(pub [u16; MAX_SIDE]);
 
 impl Relation {
