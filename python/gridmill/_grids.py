@@ -2,6 +2,7 @@
 
 import json
 import math
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypedDict
 
@@ -192,7 +193,9 @@ def read_puzzles(
         items, outer = found
         side = layout.side or _side_of_numbers(items)
         plain = [item if type(item) is str else _item(item, layout, side) for item in items]
-        puzzles, unreadable = settings.native.parse(plain, _indexable(solutions))
+        puzzles, unreadable, remarks = settings.native.parse(plain, _indexable(solutions))
+        for remark in dict.fromkeys(remarks):
+            warnings.warn(remark, stacklevel=4)
         batch = Batch(puzzles, outer, _square(items, layout), unreadable, settings.offset)
     return batch if batch.outer else batch.whole(name)
 

@@ -50,12 +50,17 @@ impl Call {
         py: Python<'_>,
         job: impl FnOnce(&Runner) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let (to_caller, warnings) = channel();
-        let runner = self.runner()?.with_listener(move |notice| {
-            if let Notice::Warning(warning) = notice {
-                to_caller.send(warning.to_owned()).ok();
-            }
-        });
+        self.run_and_warn(py, false, job)
+    }
+
+    /// The same. A job that `reads` warns of its remarks too, since they name what it passed over.
+    pub fn run_and_warn<T: Send>(
+        &self,
+        py: Python<'_>,
+        reads: bool,
+        job: impl FnOnce(&Runner) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        let (runner, warnings) = with_warnings(self.runner()?, reads);
         let (running, ended) = channel::<()>();
         let (runner, ended) = (&runner, Mutex::new(ended));
         thread::scope(|scope| {
@@ -85,6 +90,21 @@ impl Call {
         let now = runner.progress_handle().status();
         progress.call1(py, (now.unit, now.done, now.total, now.fraction, is_last)).map(drop)
     }
+}
+
+/// A runner for one string at a time, and what it has passed over in them.
+pub fn text_reader() -> PyResult<(Runner, Receiver<String>)> {
+    Call(Some(1), None).runner().map(|runner| with_warnings(runner, true))
+}
+
+fn with_warnings(runner: Runner, has_remarks: bool) -> (Runner, Receiver<String>) {
+    let (to_caller, warnings) = channel();
+    let listener = move |notice: Notice<'_>| match notice {
+        Notice::Warning(text) => _ = to_caller.send(text.to_owned()),
+        Notice::Remark(text) if has_remarks => _ = to_caller.send(text.to_owned()),
+        _ => {}
+    };
+    (runner.with_listener(listener), warnings)
 }
 
 /// The next message, or `None` once there can be no more. A signal, or an error from `meanwhile`,

@@ -1,5 +1,7 @@
 """Whatever holds puzzles gives the same result, or an error that names the place."""
 
+import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -162,3 +164,13 @@ def test_bad_settings_are_named() -> None:
         sudoku.dedupe(PUZZLES, by="grid")  # type: ignore[arg-type]
     with pytest.raises((MemoryError, ValueError)):
         sudoku.shuffle(PUZZLES, copies=10**15)
+
+
+def test_a_key_that_was_not_read_is_warned_of_once() -> None:
+    records = [{"puzzle": line, "rules": "No two moons touch."} for line in LINES[:2]]
+    path = Path("set.jsonl")
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    with pytest.warns(UserWarning, match='"rules" was not read') as caught:
+        assert (sudoku.solve(records).verdicts == "unique").all()
+        assert len(sudoku.read(path)) == 2
+    assert [warning.filename for warning in caught] == [__file__] * 2

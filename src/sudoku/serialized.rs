@@ -20,26 +20,32 @@ struct RuleParts(Option<String>, Option<String>, bool, Vec<(Rule, Vec<u8>)>);
 
 impl RuleParts {
     fn of(rules: &Rules) -> Self {
-        let constraints = rules.constraints().iter().map(|own| (own.rule.clone(), own.cells.to_vec()));
+        let constraints =
+            rules.constraints().iter().map(|own| (own.rule.clone(), own.cells.to_vec()));
         let regions = rules.regions().map(ToString::to_string);
         Self(rules.variant_list(), regions, rules.is_latin(), constraints.collect())
     }
 
     fn rules(self, size: Size) -> Result<Rules> {
         let Self(variants, regions, is_latin, constraints) = self;
-        let mut rules = Rules::of_names(&variants.unwrap_or_default()).map_err(Error::Refused)?.rules;
+        let mut rules =
+            Rules::of_names(&variants.unwrap_or_default()).map_err(Error::Refused)?.rules;
         if let Some(map) = regions {
             rules = rules.with_regions(map.parse()?);
         } else if is_latin {
             rules = rules.without_boxes();
         }
-        let constraint = |(rule, cells): (Rule, Vec<u8>)| {
-            match cells.iter().all(|&cell| usize::from(cell) < size.cells()) {
-                true => Constraint::new(rule, cells.into(), size.side()).map_err(Error::Refused),
-                false => Err(Error::refused(format!("a rule has a cell off the {size} board"))),
-            }
+        let constraint = |(rule, cells): (Rule, Vec<u8>)| match cells
+            .iter()
+            .all(|&cell| usize::from(cell) < size.cells())
+        {
+            true => Constraint::new(rule, cells.into(), size.side()).map_err(Error::Refused),
+            false => Err(Error::refused(format!("a rule has a cell off the {size} board"))),
         };
-        rules.with_constraints(size.side(), constraints.into_iter().map(constraint).collect::<Result<_>>()?)
+        rules.with_constraints(
+            size.side(),
+            constraints.into_iter().map(constraint).collect::<Result<_>>()?,
+        )
     }
 }
 
@@ -47,7 +53,8 @@ impl Parts {
     fn puzzle(self) -> Result<Puzzle> {
         let Self(boxes, (symbols, separator), [rules, stated], cells, marks) = self;
         let symbols: Symbols = symbols.parse()?;
-        let size = boxes.map_or(Size::new(symbols.side()), |(high, wide)| Size::with_boxes(high, wide))?;
+        let size =
+            boxes.map_or(Size::new(symbols.side()), |(high, wide)| Size::with_boxes(high, wide))?;
         let symbols = match *symbols.spelling() {
             Spelling::Numbers { first, .. } => Symbols::of_numbers(size, first, separator & 0x7f),
             Spelling::Characters(_) => symbols,
@@ -70,8 +77,10 @@ impl Serialize for Puzzle {
             Spelling::Numbers { separator, .. } => separator,
             Spelling::Characters(_) => 0,
         };
-        let (symbols, rules) = ((symbols.to_string(), separator), [rules, stated].map(RuleParts::of));
-        Parts(size.boxes(), symbols, rules, self.cells.clone(), self.marks.clone()).serialize(serializer)
+        let (symbols, rules) =
+            ((symbols.to_string(), separator), [rules, stated].map(RuleParts::of));
+        Parts(size.boxes(), symbols, rules, self.cells.clone(), self.marks.clone())
+            .serialize(serializer)
     }
 }
 
@@ -94,7 +103,8 @@ mod tests {
     #[test]
     fn every_kind_of_puzzle_comes_back_as_it_was() {
         let (six, mut dice) = (Size::with_boxes(3, 2).unwrap(), Dice::new(1, 0));
-        let constraints = (0..samples::KINDS).filter_map(|kind| samples::random(kind, 6, &mut dice));
+        let constraints =
+            (0..samples::KINDS).filter_map(|kind| samples::random(kind, 6, &mut dice));
         let rules = Rules::new().with_constraints(6, constraints.collect()).unwrap();
         let marked = Puzzle::from_marks(six, rules, (1..=36).collect()).unwrap();
         let numbers = format!("10,{}", ["0"; 99].join(","));

@@ -234,7 +234,7 @@ pub fn read<'py>(
     let (mut made, mut solutions, mut predictions) =
         (Made::Grids(Vec::new()), Beside::default(), Beside::default());
     let (mut names, mut faults, mut seen, mut width) = (Vec::new(), Vec::new(), 0, None);
-    call.run(py, |runner| {
+    call.run_and_warn(py, true, |runner| {
         sudoku::for_each_puzzle(runner, input, |record| {
             match record {
                 Ok(record) => {

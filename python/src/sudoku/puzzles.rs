@@ -71,7 +71,9 @@ impl Puzzles {
     fn lines(&self, blank: char) -> PyResult<Vec<String>> {
         let line = |puzzle: &Puzzle| match puzzle.marks() {
             Some(marks) if puzzle.size() == Size::NINE && !puzzle.states_rules() => {
-                let sign = |cell: u32, (digit, bit): (char, u32)| if cell >> bit & 1 == 1 { digit } else { blank };
+                let sign = |cell: u32, (digit, bit): (char, u32)| {
+                    if cell >> bit & 1 == 1 { digit } else { blank }
+                };
                 let places = |&cell| ('1'..='9').zip(0u32..).map(move |place| sign(cell, place));
                 Ok(marks.iter().flat_map(places).collect())
             }

@@ -1,7 +1,5 @@
 //! The size, the rules and the symbols that a call gives its puzzles.
 
-use std::collections::HashMap;
-
 use gridmill::Result;
 use gridmill::sudoku::{Generator, Input, Puzzle, Rules, Size, Symbols, Variant};
 use numpy::PyUntypedArrayMethods;
@@ -10,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use super::puzzles::{Given, Made, Puzzles, Rows};
+use super::text::Parsed;
 use crate::call::{exception, setting};
 
 #[pyclass(frozen, module = "gridmill._native")]
@@ -101,12 +100,11 @@ impl Settings {
         made.into_python(given.py())
     }
 
-    /// The puzzles among `items`, and by index why each other item is none.
     fn parse<'py>(
         &self,
         items: &Bound<'py, PyList>,
         solutions: &Bound<'py, PyAny>,
-    ) -> PyResult<(Bound<'py, PyAny>, HashMap<usize, String>)> {
+    ) -> PyResult<Parsed<'py>> {
         super::text::parse(self, items, solutions)
     }
 }

@@ -1,5 +1,6 @@
 //! Puzzles and answers in the items of a Python list.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use gridmill::sudoku::{Attempt, Grid, Input, Puzzle, Size, for_each_puzzle};
@@ -11,6 +12,7 @@ use pyo3::types::{PyList, PyString};
 
 use super::puzzles::Made;
 use super::settings::Settings;
+use crate::call::text_reader;
 
 /// Some milliseconds of strings, after which Ctrl-C and other threads get their turn.
 const STRINGS_PER_TURN: usize = 1 << 14;
@@ -49,15 +51,27 @@ impl Item {
     }
 }
 
-/// The puzzles among `items`, and by index why each other item is none.
+/// The puzzles among some items; by index, why each other item is none; and what was passed over.
+pub type Parsed<'py> = (Bound<'py, PyAny>, HashMap<usize, String>, Vec<String>);
+
 pub fn parse<'py>(
     settings: &Settings,
     items: &Bound<'py, PyList>,
     solutions: &Bound<'py, PyAny>,
-) -> PyResult<(Bound<'py, PyAny>, HashMap<usize, String>)> {
-    let (py, is_plain) = (items.py(), settings.is_plain());
+) -> PyResult<Parsed<'py>> {
+    let (py, is_plain, (runner, remarks)) = (items.py(), settings.is_plain(), text_reader()?);
     let (mut made, mut unreadable) = (Made::Grids(Vec::with_capacity(items.len())), HashMap::new());
-    let mut usual_length = None;
+    let usual_length = LazyCell::new(|| most_common_length(items));
+    // Lost leading zeros make 64 cells of 81, so a bare string cannot vouch for its size.
+    let odd_length = |text: &[u8], index: usize| {
+        let length = bare_length(text).filter(|_| settings.size.is_none())?;
+        let usual = usual_length.filter(|&usual| usual != length)?;
+        let beside =
+            solutions.get_item(index).ok().and_then(|item| item_length(&Item::of(&item).ok()?));
+        (beside != Some(length)).then(|| format!(
+            "{length} cells, where the others have {usual}; if it is whole, give it a call of its own with `size`"
+        ))
+    };
     for (index, item) in items.iter().enumerate() {
         let item = Item::of(&item)?;
         let read = match item.attempt() {
@@ -70,26 +84,8 @@ pub fn parse<'py>(
                     }
                     continue;
                 }
-                None => {
-                    // Lost leading zeros make 64 cells of 81, so a bare string cannot vouch for its size.
-                    let length = bare_length(text).filter(|_| settings.size.is_none());
-                    let usual = length.and_then(|_| {
-                        *usual_length.get_or_insert_with(|| most_common_length(items))
-                    });
-                    let beside =
-                        || solutions.get_item(index).ok().and_then(|item| Item::of(&item).ok());
-                    match (length, usual) {
-                        (Some(length), Some(usual))
-                            if length != usual
-                                && beside().and_then(|item| item_length(&item)) != Some(length) =>
-                        {
-                            Err(format!(
-                                "{length} cells, where the others have {usual}; if it is whole, give it a call of its own with `size`"
-                            ))
-                        }
-                        _ => py.detach(|| read_text(settings, text)),
-                    }
-                }
+                None => odd_length(text, index)
+                    .map_or_else(|| py.detach(|| read_text(&runner, settings, text)), Err),
             },
             Attempt::Cells(cells) => settings.puzzle(cells).map_err(|error| error.to_string()),
             Attempt::Missing(why) => Err(why.to_owned()),
@@ -101,7 +97,7 @@ pub fn parse<'py>(
         }
         py.check_signals()?;
     }
-    Ok((made.into_python(py)?, unreadable))
+    Ok((made.into_python(py)?, unreadable, remarks.try_iter().collect()))
 }
 
 /// The usual string: 81 digits and dots.
@@ -136,7 +132,7 @@ fn most_common_length(items: &Bound<'_, PyList>) -> Option<usize> {
 }
 
 /// Reads a string as a field of a table, or failing that as a file.
-fn read_text(settings: &Settings, text: &[u8]) -> Result<Puzzle, String> {
+fn read_text(runner: &Runner, settings: &Settings, text: &[u8]) -> Result<Puzzle, String> {
     let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let is_open = |line| plain_line(line).is_some_and(|grid| grid.clues() < 81);
     if lines.clone().count() > 1
@@ -150,22 +146,20 @@ fn read_text(settings: &Settings, text: &[u8]) -> Result<Puzzle, String> {
         || text.trim_ascii_start().starts_with(b"http")
         || settings.symbols.is_some()
     {
-        return read_as_file(settings, text);
+        return read_as_file(runner, settings, text);
     }
     Puzzle::read(text, settings.size, &settings.rules)
-        .or_else(|error| read_as_file(settings, text).map_err(|_| error.to_string()))
+        .or_else(|error| read_as_file(runner, settings, text).map_err(|_| error.to_string()))
 }
 
 const SEVERAL: &str = "several puzzles; give each its own string";
 
-fn read_as_file(settings: &Settings, text: &[u8]) -> Result<Puzzle, String> {
+fn read_as_file(runner: &Runner, settings: &Settings, text: &[u8]) -> Result<Puzzle, String> {
     let (mut records, input) =
         (Vec::new(), settings.for_input(Input::bytes("the text", text.to_vec())));
-    let read = Runner::new().with_threads(1).and_then(|runner| {
-        for_each_puzzle(&runner, input, |record| {
-            records.push(record);
-            Ok(if records.len() > 1 { Flow::Enough } else { Flow::More })
-        })
+    let read = for_each_puzzle(&runner.child(), input, |record| {
+        records.push(record);
+        Ok(if records.len() > 1 { Flow::Enough } else { Flow::More })
     });
     read.map_err(|error| error.to_string())?;
     match (records.pop(), records.is_empty()) {

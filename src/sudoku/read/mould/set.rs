@@ -152,7 +152,8 @@ impl Memory {
                 let request = Request { details: true, uses_moulds: false, ..records.request };
                 let mut read = Records::new(notation, request);
                 reader.read(row, 0, &mut read);
-                if let Some(mould) = Mould::of(row, &read, details, &mut |model| reader.gaps(model)) {
+                if let Some(mould) = Mould::of(row, &read, details, &mut |model| reader.gaps(model))
+                {
                     moulds.add(mould);
                     streak = 0;
                 }

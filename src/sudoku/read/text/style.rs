@@ -216,7 +216,9 @@ impl Trial {
         let mut best = Self::of(head, style);
         for &boundary in &Boundary::ALL[1..] {
             let is_clean = !best.has_failed && best.unreadable == 0;
-            if !best.framing.has_pauses || is_clean && best.framing.framed >= best.grids.len().max(1) {
+            if !best.framing.has_pauses
+                || is_clean && best.framing.framed >= best.grids.len().max(1)
+            {
                 break;
             }
             let trial = Self::of(head, Style { boundary, ..style });
