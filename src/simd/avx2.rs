@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::vector::{majority_by_pairs, x86_bytes, x86_vector};
+use super::vector::{x86_bytes, x86_vector};
 use super::{Kernel, Simd, Vector, Vectors};
 
 #[derive(Clone, Copy)]
@@ -43,15 +43,15 @@ impl<K: Kernel> Enter for K {}
 
 impl Simd for Avx2 {}
 
-/// Made only from an [`Avx2`], with `TERNARY` where the CPU has AVX-512, or from another of its kind.
+/// Made only from an [`Avx2`], or on a CPU with AVX-512, or from another of its kind.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Vector256<const TERNARY: bool = false>(__m256i);
+pub(super) struct Vector256(__m256i);
 
-impl Vector256<true> {
+impl Vector256 {
     /// # Safety
     ///
-    /// The CPU must have AVX-512 with its 256-bit forms.
+    /// The CPU must have AVX2.
     #[inline(always)]
     pub unsafe fn zero() -> Self {
         Self(bytemuck::Zeroable::zeroed())
@@ -61,12 +61,6 @@ impl Vector256<true> {
 impl Vectors for Avx2 {
     type Vector = Vector256;
     type Narrow = Vector256;
-    type Fixed = Vector256;
-
-    #[inline(always)]
-    fn fixed_zero(self) -> Vector256 {
-        self.narrow_zero()
-    }
 
     #[inline(always)]
     fn narrow_zero(self) -> Vector256 {
@@ -80,7 +74,7 @@ impl Vectors for Avx2 {
     }
 }
 
-impl<const TERNARY: bool> Vector for Vector256<TERNARY> {
+impl Vector for Vector256 {
     x86_vector! { Vector256:
         without(a, b) => _mm256_andnot_si256(b, a);
         minus(a, b) => _mm256_sub_epi8(a, b);
@@ -90,16 +84,7 @@ impl<const TERNARY: bool> Vector for Vector256<TERNARY> {
 
     #[inline(always)]
     fn splat(self, byte: u8) -> Self {
-        Self(Avx2(()).splat(byte).0)
-    }
-
-    #[inline(always)]
-    fn majority(self, b: Self, c: Self) -> Self {
-        if !TERNARY {
-            return majority_by_pairs(self, b, c);
-        }
-        // SAFETY: with `TERNARY`, `self` proves that the CPU has AVX-512VL.
-        Self(unsafe { _mm256_ternarylogic_epi64::<0b1110_1000>(self.0, b.0, c.0) })
+        Avx2(()).splat(byte)
     }
 
     #[inline(always)]
@@ -142,17 +127,17 @@ impl<const TERNARY: bool> Vector for Vector256<TERNARY> {
     }
 }
 
-impl<const TERNARY: bool> BitAnd for Vector256<TERNARY> {
+impl BitAnd for Vector256 {
     type Output = Self;
     x86_vector! { Vector256: bitand(a, b) => _mm256_and_si256(a, b); }
 }
 
-impl<const TERNARY: bool> BitOr for Vector256<TERNARY> {
+impl BitOr for Vector256 {
     type Output = Self;
     x86_vector! { Vector256: bitor(a, b) => _mm256_or_si256(a, b); }
 }
 
-impl<const TERNARY: bool> BitXor for Vector256<TERNARY> {
+impl BitXor for Vector256 {
     type Output = Self;
     x86_vector! { Vector256: bitxor(a, b) => _mm256_xor_si256(a, b); }
 }

@@ -59,17 +59,11 @@ pub(super) struct Vector512(__m512i);
 
 impl Vectors for Avx512 {
     type Vector = Vector512;
-    type Narrow = Vector256<true>;
-    type Fixed = Vector256<true>;
+    type Narrow = Vector256;
 
     #[inline(always)]
-    fn fixed_zero(self) -> Vector256<true> {
-        self.narrow_zero()
-    }
-
-    #[inline(always)]
-    fn narrow_zero(self) -> Vector256<true> {
-        // SAFETY: only `detect` builds `self`, so the CPU has those instructions.
+    fn narrow_zero(self) -> Vector256 {
+        // SAFETY: only `detect` builds `self`, and it found AVX2 too.
         unsafe { Vector256::zero() }
     }
 
@@ -91,6 +85,12 @@ impl Vector for Vector512 {
     #[inline(always)]
     fn splat(self, byte: u8) -> Self {
         Avx512(()).splat(byte)
+    }
+
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        // SAFETY: `self` proves that the CPU has this instruction.
+        Self(unsafe { _mm512_ternarylogic_epi64::<0b1110_1000>(self.0, b.0, c.0) })
     }
 
     #[inline(always)]

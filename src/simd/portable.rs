@@ -3,7 +3,6 @@
 use bytemuck::cast;
 use wide::{i8x16, u8x16, u64x2};
 
-use super::double::Double;
 use super::{Kernel, Simd, Vector, Vectors};
 
 #[derive(Clone, Copy)]
@@ -36,12 +35,6 @@ impl Simd for Portable {}
 impl Vectors for Portable {
     type Vector = u8x16;
     type Narrow = u8x16;
-    type Fixed = Double;
-
-    #[inline(always)]
-    fn fixed_zero(self) -> Double {
-        Double([u8x16::ZERO; 2])
-    }
 
     #[inline(always)]
     fn narrow_zero(self) -> u8x16 {

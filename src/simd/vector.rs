@@ -41,7 +41,7 @@ pub(crate) trait Vector:
     /// The bits that are set in at least two of the three.
     #[inline(always)]
     fn majority(self, b: Self, c: Self) -> Self {
-        majority_by_pairs(self, b, c)
+        (self & b) | ((self | b) & c)
     }
 
     /// Whether any bit is set.
@@ -56,22 +56,14 @@ pub(crate) trait Vector:
     }
 }
 
-#[inline(always)]
-pub(super) fn majority_by_pairs<V: Vector>(a: V, b: V, c: V) -> V {
-    (a & b) | ((a | b) & c)
-}
-
 /// An instruction set's vectors.
 pub(crate) trait Vectors: Copy {
     type Vector: Vector;
-    /// A vector of at most 32 bytes, for code that keeps a thousand of them in the nearest cache.
+    /// A vector of at most 32 bytes, for data that is no longer.
     type Narrow: Vector;
-    /// A vector of exactly 32 bytes, for a search whose course must be the same on every CPU.
-    type Fixed: Vector;
 
     fn splat(self, byte: u8) -> Self::Vector;
     fn narrow_zero(self) -> Self::Narrow;
-    fn fixed_zero(self) -> Self::Fixed;
 }
 
 /// Implements `Vector` for a wrapper of an x86 register. Each body is given the listed names, bound

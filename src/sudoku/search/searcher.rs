@@ -1,7 +1,7 @@
 //! One worker's solver: a slice of puzzles in, exact answers out, whatever it takes.
 
 use super::candidates::Candidates;
-use super::lanes::{Goal, Lanes, Marks};
+use super::lanes::{Goal, Lanes, Marks, look_easy};
 use super::scalar::{self, Hunt, Method, Strategy, fallback};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa, Result};
@@ -9,6 +9,9 @@ use crate::{Cancel, Isa, Result};
 /// The most solutions that the fallback solver is asked to count. It is a hundred times slower per
 /// solution than the lanes, so a puzzle with more is split, and its parts go back to them.
 const FALLBACK_LIMIT: u64 = 16;
+
+/// The fewest puzzles of a call that show what those of the next call will be like.
+const TELLING_PUZZLES: usize = 64;
 
 /// The solutions of a slice of puzzles.
 #[derive(Default)]
@@ -34,11 +37,13 @@ impl Workbench {
 pub(crate) struct Searcher {
     lanes: Lanes,
     nodes: u64,
+    /// Three in four of the last puzzles had several solutions. It only picks the quicker way.
+    expects_several: bool,
 }
 
 impl Searcher {
     pub fn new(isa: Isa) -> Self {
-        Self { lanes: Lanes::new(isa), nodes: 0 }
+        Self { lanes: Lanes::new(isa), nodes: 0, expects_several: false }
     }
 
     /// The search nodes since the last call: one per puzzle, and one per alternative of a guess.
@@ -55,12 +60,17 @@ impl Searcher {
         found: &mut Solutions,
         cancel: &Cancel,
     ) -> Result<()> {
-        let given_up = self.run_lanes(puzzles, Goal::Count, limit, &mut found.solutions, cancel)?;
+        if !self.expects_several && look_easy(puzzles) {
+            self.lanes.skim(puzzles, limit, &mut found.solutions, cancel)?;
+        } else {
+            self.lanes.search(puzzles, Goal::Count, limit, &mut found.solutions, cancel)?;
+        }
         self.note_counts(limit, found);
-        for i in given_up {
+        for i in self.tally(limit) {
             (found.counts[i], found.solutions[i]) =
                 self.count_by_fallback(&puzzles[i], limit, cancel)?;
         }
+        self.learn_from(&found.counts);
         Ok(())
     }
 
@@ -75,8 +85,10 @@ impl Searcher {
     ) -> Result<()> {
         let limit = if first { 1 } else { 2 };
         let Some(search) = method.scalar() else {
-            self.count(puzzles, limit, found, cancel)?;
-            return self.make_smallest(puzzles, found, cancel);
+            if self.expects_several && !first {
+                return self.solve_in_order(puzzles, found, cancel);
+            }
+            return self.solve_by_two_searches(puzzles, limit, found, cancel);
         };
         found.counts.clear();
         found.solutions.clear();
@@ -193,13 +205,43 @@ impl Searcher {
         Ok((count, solution))
     }
 
-    /// Which solution turns up first depends on the lanes, so a second search goes in order.
-    fn make_smallest(
+    fn learn_from(&mut self, counts: &[u64]) {
+        if counts.len() >= TELLING_PUZZLES {
+            let several = counts.iter().filter(|&&count| count > 1).count();
+            self.expects_several = 4 * several >= 3 * counts.len();
+        }
+    }
+
+    /// One search, in order: its first solution is the smallest, and its second proves several.
+    fn solve_in_order(
         &mut self,
         puzzles: &[Grid],
         found: &mut Solutions,
         cancel: &Cancel,
     ) -> Result<()> {
+        let left = self.run_lanes(puzzles, Goal::CountInOrder, 2, &mut found.solutions, cancel)?;
+        self.note_counts(2, found);
+        let (harder, mut of_harder) =
+            (Vec::from_iter(left.iter().map(|&i| puzzles[i])), Solutions::default());
+        self.solve_by_two_searches(&harder, 2, &mut of_harder, cancel)?;
+        for (nth, i) in left.into_iter().enumerate() {
+            (found.counts[i], found.solutions[i]) =
+                (of_harder.counts[nth], of_harder.solutions[nth]);
+        }
+        self.learn_from(&found.counts);
+        Ok(())
+    }
+
+    /// Counts first. Which solution turns up then depends on the lanes, so the puzzles that have several
+    /// get a second search, in order.
+    fn solve_by_two_searches(
+        &mut self,
+        puzzles: &[Grid],
+        limit: u64,
+        found: &mut Solutions,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        self.count(puzzles, limit, found, cancel)?;
         let several: Vec<_> = (0..puzzles.len()).filter(|&i| found.counts[i] > 1).collect();
         if several.is_empty() {
             return Ok(());

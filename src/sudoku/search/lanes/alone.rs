@@ -80,7 +80,7 @@ impl Descent<'_> {
         let open = (0..81)
             .map(|i| (i / 9, i % 9))
             .filter(|&(step, place)| is_several(cells[step][place].into()));
-        if self.goal == Goal::Smallest {
+        if self.goal.is_in_order() {
             return open.min_by_key(|&(step, place)| cell_at(ORDER[step], place));
         }
         let size = |&(step, place): &(usize, usize)| cells[step][place].count_ones();

@@ -24,17 +24,17 @@ pub(super) fn at_least<V: Vector>(bits: [V; 9]) -> [V; 3] {
     [early | s | odd, early | s, p.majority(q, r) | early.majority(s, odd)]
 }
 
-/// The sum, modulo 8.
 #[inline(always)]
-pub(super) fn add<V: Vector>(a: [V; 3], b: [V; 3]) -> [V; 3] {
+pub(super) fn add<V: Vector>(a: [V; 3], b: [V; 3]) -> [V; 4] {
     let (twos, carry) = full_add(a[1], b[1], a[0] & b[0]);
-    [a[0] ^ b[0], twos, a[2] ^ b[2] ^ carry]
+    let (fours, eights) = full_add(a[2], b[2], carry);
+    [a[0] ^ b[0], twos, fours, eights]
 }
 
 #[inline(always)]
-pub(super) fn exceeds<V: Vector>(a: [V; 3], b: [V; 3]) -> V {
+pub(super) fn exceeds<V: Vector, const N: usize>(a: [V; N], b: [V; N]) -> V {
     let mut greater = a[0].without(b[0]);
-    for i in 1..3 {
+    for i in 1..N {
         greater = greater ^ ((greater ^ a[i]) & (a[i] ^ b[i]));
     }
     greater

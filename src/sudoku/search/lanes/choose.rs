@@ -1,7 +1,7 @@
 //! Picks the cell to guess in, for all lanes at once.
 //!
-//! Of the cells with two candidates, the best is the one whose two triads can take the most digits:
-//! it lies where much is undecided, so either guess sets off a long chain.
+//! Of the cells with two candidates, the best is the one whose two triads can take many digits and have
+//! few other cells to put them in. Either guess then drives digits out of both, and so costs them paths.
 
 use super::bits::{add, exceeds, select};
 use super::planes::Choice;
@@ -11,19 +11,23 @@ use crate::simd::Vector;
 /// The best cell with two candidates.
 #[inline(always)]
 pub(super) fn best_pair<V: Vector>(surveys: &[Survey<V>; 9], zero: V) -> Choice<V> {
-    let (mut best, mut choice) = ([zero; 3], [[zero; 2]; 4]);
-    for (block, Survey { sizes: [rows, columns], pairs, .. }) in surveys.iter().enumerate() {
-        let [left, centre, right] = *columns;
+    let (mut best, mut choice) = ([zero; 4], [[zero; 2]; 4]);
+    for (block, Survey { sizes: [rows, columns], undecided, pairs }) in surveys.iter().enumerate() {
+        let [a, b, c, d, e, f, g, h, i] = *undecided;
+        let [left, centre, right] = [
+            worth(columns[0], [a, d, g]),
+            worth(columns[1], [b, e, h]),
+            worth(columns[2], [c, f, i]),
+        ];
         let wider = [exceeds(centre, left), exceeds(right, left), exceeds(right, centre)];
         let mut better = [zero; 3];
         for row in 0..3 {
             let [a, b, c] = pairs.as_chunks().0[row];
             let over_left = b.without(a.without(wider[0]));
             let third = c.without(a.without(wider[1]) | b.without(wider[2]));
-            let width = select(third, right, select(over_left, centre, left));
-            // A pair's triads have 6 to 11 digits between them, so adding 3 makes scores of 1 to 6.
-            let score = add(add(rows[row], [zero.splat(0xff), zero.splat(0xff), zero]), width);
-            better[row] = (a | b | c) & exceeds(score, best);
+            let column = select(third, right, select(over_left, centre, left));
+            let score = add(worth(rows[row], undecided.as_chunks().0[row]), column);
+            better[row] = (a | b | c).without(exceeds(best, score));
             best = select(better[row], score, best);
             choice[3] = select(better[row], last_of(zero.splat(0xff), over_left, third), choice[3]);
         }
@@ -34,16 +38,41 @@ pub(super) fn best_pair<V: Vector>(surveys: &[Survey<V>; 9], zero: V) -> Choice<
     choice
 }
 
-/// The first open cell, row by row.
+/// What a triad adds to the score of a cell in it. The table was fitted to the hardest puzzles.
+///
+/// ```text
+/// digits that it can take    3  4  5  6  7
+/// with 1 undecided cell         4
+///      2                     0  1  3  5  7
+///      3                     0  0  2  4  6
+/// ```
 #[inline(always)]
-pub(super) fn first_open<V: Vector>(surveys: &[Survey<V>; 9], zero: V) -> Choice<V> {
+fn worth<V: Vector>([ones, twos, fours]: [V; 3], [a, b, c]: [V; 3]) -> [V; 3] {
+    let several = a.majority(b, c);
+    let loose = fours & several;
+    [loose.without(a & b & c), loose & ones, (fours & twos) | fours.without(several)]
+}
+
+/// The first undecided cell, row by row, or the first with two candidates.
+#[inline(always)]
+pub(super) fn first<V: Vector>(surveys: &[Survey<V>; 9], wants_pair: bool, zero: V) -> Choice<V> {
     let mut choice = [[zero; 2]; 4];
-    for triad in (0..27).rev() {
-        let (block, row) = (triad / 9 * 3 + triad % 3, triad / 3 % 3);
-        let [a, b, c] = surveys[block].open.as_chunks().0[row];
-        choice[3] = select(a | b | c, last_of(a, b.without(a), c.without(a | b)), choice[3]);
-        choice[2] = select(a | b | c, number(zero, row), choice[2]);
-        enter(&mut choice, block, a | b | c);
+    for band in (0..3).rev() {
+        let mut in_band = zero;
+        for row in (0..3).rev() {
+            let mut in_row = zero;
+            for stack in (0..3).rev() {
+                let Survey { undecided, pairs, .. } = &surveys[3 * band + stack];
+                let [a, b, c] = if wants_pair { pairs } else { undecided }.as_chunks().0[row];
+                choice[3] =
+                    select(a | b | c, last_of(a, b.without(a), c.without(a | b)), choice[3]);
+                choice[1] = select(a | b | c, number(zero, stack), choice[1]);
+                in_row = in_row | a | b | c;
+            }
+            choice[2] = select(in_row, number(zero, row), choice[2]);
+            in_band = in_band | in_row;
+        }
+        choice[0] = select(in_band, number(zero, band), choice[0]);
     }
     choice
 }

@@ -2,8 +2,9 @@
 //!
 //! On the way a grid is six words of nibbles, which transpose to four planes a cell.
 
+use super::bits::beside;
 use super::node::{ORDER, cell_at};
-use super::planes::{Nodes, confine, triads_of};
+use super::planes::{Nodes, triads_of};
 use crate::simd::Vector;
 use crate::sudoku::Grid;
 
@@ -19,18 +20,9 @@ fn planes_of<V>(digits: &mut Nodes<V>, cell: usize) -> &mut [V; 4] {
     &mut digits.0[cell / 16].0.as_chunks_mut().0[cell % 8 * 2 + cell / 8 % 2]
 }
 
-/// Puts the node of each puzzle into the slot of its index.
+/// Gives each puzzle the lane whose slot is its index, as planes. `digits` is room to work in.
 #[inline(always)]
-pub(super) fn to_nodes<V: Vector>(zero: V, puzzles: &[Grid], nodes: &mut Nodes<V>) {
-    to_planes(zero, puzzles, nodes);
-    nodes.clear_guess();
-    nodes.turn_to_words();
-}
-
-/// The same, but the nodes are left as planes.
-#[inline(always)]
-pub(super) fn to_planes<V: Vector>(zero: V, puzzles: &[Grid], nodes: &mut Nodes<V>) {
-    let mut digits = Nodes::new(zero);
+pub(super) fn to_planes<V: Vector>(puzzles: &[Grid], digits: &mut Nodes<V>, nodes: &mut Nodes<V>) {
     for (slot, puzzle) in puzzles.iter().enumerate() {
         let eights = puzzle.0.as_chunks().0;
         for i in 0..5 {
@@ -44,12 +36,12 @@ pub(super) fn to_planes<V: Vector>(zero: V, puzzles: &[Grid], nodes: &mut Nodes<
     }
     digits.0[5].turn_to_planes(LAST);
 
-    let all = zero.splat(0xff);
+    let (zero, all) = (digits.0[0].0[0].splat(0), digits.0[0].0[0].splat(0xff));
     *nodes = Nodes::new(all);
     for block in ORDER {
         let mut given = [[zero; 9]; 9];
         for place in 0..9 {
-            let [one, two, four, eight] = *planes_of(&mut digits, cell_at(block, place));
+            let [one, two, four, eight] = *planes_of(digits, cell_at(block, place));
             let (odd, even, both) = (one.without(two), two.without(one), one & two);
             let by_digit = [
                 odd.without(four | eight),
@@ -68,24 +60,10 @@ pub(super) fn to_planes<V: Vector>(zero: V, puzzles: &[Grid], nodes: &mut Nodes<
         }
         let mut paths = nodes.of_box(block);
         for digit in 0..9 {
-            paths.restrict(digit, confine([[all; 3]; 2], triads_of(given[digit])));
+            let [rows, columns] = triads_of(given[digit]);
+            paths.strike(0, digit, beside(rows));
+            paths.strike(1, digit, beside(columns));
         }
-    }
-}
-
-/// Writes the solved node in each slot to the grid that `targets` names for it. The nodes are spoilt.
-#[inline(always)]
-pub(super) fn to_grids<V: Vector>(
-    zero: V,
-    nodes: &mut Nodes<V>,
-    targets: &[u32],
-    grids: &mut [Grid],
-) {
-    let mut digits = Nodes::new(zero);
-    nodes.turn_to_planes();
-    to_digits(zero, nodes, &mut digits, zero.splat(0xff));
-    for (slot, &target) in targets.iter().enumerate() {
-        to_grid(&digits, slot, &mut grids[target as usize]);
     }
 }
 
@@ -101,7 +79,8 @@ pub(super) fn to_digits<V: Vector>(
         let (mut paths, mut triads) = (nodes.of_box(block), [[[zero; 3]; 2]; 9]);
         for digit in 0..9 {
             triads[digit] = paths.triads(digit);
-            paths.restrict(digit, [[zero.splat(0xff); 3]; 2]);
+            paths.strike(0, digit, [zero; 3]);
+            paths.strike(1, digit, [zero; 3]);
         }
         for place in 0..9 {
             let mut holds = [zero; 9];

@@ -1,9 +1,9 @@
 //! The vector solver: one search node per *bit* of a vector.
 //!
 //! A [`node`] is 324 yes-or-no facts: which of six paths each digit may take through each band and
-//! stack. So 324 vectors hold as many nodes as a vector has bits, 128 or 256 *lanes*, in 10 KB.
-//! Deduction is then plain AND and OR, the same in every lane, with no shuffle, no branch and no unused
-//! bit. AVX-512 keeps to 256 lanes, and gains by its three-input logic and 32 registers.
+//! stack. So 324 vectors hold as many nodes as a vector has bits: 128, 256 or 512 *lanes*, in at most
+//! 20 KB. Deduction is then plain AND and OR, the same in every lane, with no shuffle, no branch and no
+//! unused bit.
 //!
 //! ```text
 //!                                lane 0    lane 1    lane 2          lane 255
@@ -18,7 +18,8 @@
 //! for those that are stuck ([`choose`]), and turns the [`planes`] on their side ([`transpose`]), so
 //! that each lane is six words. A stuck lane stacks a copy of itself, to [`guess`] the other way later; a solved or dead one
 //! takes its last alternative, or the next puzzle ([`start`]). Once the puzzles have run out, idle
-//! lanes take alternatives from busy ones, so a single puzzle fills them all.
+//! lanes take alternatives from busy ones, so a single puzzle fills them all. Where solutions are plenty,
+//! the lanes make [`haste`].
 //!
 //! Puzzles with many clues are first [`skim`]med, which solves most of them with less work.
 //!
@@ -33,6 +34,7 @@ mod bits;
 mod choose;
 mod grids;
 mod guess;
+mod haste;
 mod node;
 mod planes;
 mod propagate;
@@ -69,8 +71,17 @@ pub(super) enum Goal {
     Count,
     /// Keep each puzzle's lexicographically smallest solution. The limit must be 1.
     Smallest,
+    /// Both at once. That suits only puzzles with several solutions, so others are soon given up.
+    CountInOrder,
     /// Keep all solutions, in no order.
     Collect,
+}
+
+impl Goal {
+    #[inline(always)]
+    fn is_in_order(self) -> bool {
+        matches!(self, Self::Smallest | Self::CountInOrder)
+    }
 }
 
 /// How the search of one puzzle went.
@@ -92,8 +103,7 @@ impl Outcome {
 /// One worker's vector solver.
 pub(super) struct Lanes {
     isa: Isa,
-    /// By depth and lane, the nodes that wait, a cache line each. It is made when first needed, and
-    /// pages that no search reaches are never touched.
+    /// Room for the nodes that wait. It is made when first needed.
     stacks: Vec<u64>,
     /// By puzzle, after a search.
     pub outcomes: Vec<Outcome>,
@@ -114,28 +124,14 @@ impl Lanes {
         solutions: &mut Vec<Grid>,
         cancel: &Cancel,
     ) -> Result<()> {
-        if goal == Goal::Count && look_easy(puzzles) {
-            return self.skim(puzzles, limit, solutions, cancel);
-        }
-        self.search_all(puzzles, goal, limit, solutions, cancel)
-    }
-
-    fn search_all(
-        &mut self,
-        puzzles: &[Grid],
-        goal: Goal,
-        limit: u64,
-        solutions: &mut Vec<Grid>,
-        cancel: &Cancel,
-    ) -> Result<()> {
         if self.search_alone(puzzles, goal, limit, solutions).is_none() {
-            self.isa.run(self.query(puzzles, goal, limit, solutions, cancel));
+            self.isa.run(self.prepare(puzzles, goal, limit, solutions, cancel));
         }
         cancel.check()
     }
 
     /// Counts the solutions, and searches only for those that singles do not find.
-    fn skim(
+    pub fn skim(
         &mut self,
         puzzles: &[Grid],
         limit: u64,
@@ -146,7 +142,7 @@ impl Lanes {
         solutions.resize(puzzles.len(), Grid::EMPTY);
         let left = self.isa.run(Skim { puzzles, outcomes: &mut outcomes, solutions });
         let (harder, mut found) = (Vec::from_iter(left.iter().map(|&i| puzzles[i])), Vec::new());
-        self.search_all(&harder, Goal::Count, limit, &mut found, cancel)?;
+        self.search(&harder, Goal::Count, limit, &mut found, cancel)?;
         for (nth, i) in left.into_iter().enumerate() {
             (outcomes[i], solutions[i]) = (self.outcomes[nth], found[nth]);
         }
@@ -163,7 +159,7 @@ impl Lanes {
         solutions: &mut Vec<Grid>,
         cancel: &Cancel,
     ) -> Result<()> {
-        self.isa.run(self.query(puzzles, goal, limit, solutions, cancel));
+        self.isa.run(self.prepare(puzzles, goal, limit, solutions, cancel));
         cancel.check()
     }
 
@@ -189,29 +185,24 @@ impl Lanes {
         Some(())
     }
 
-    fn query<'a, P>(
+    fn prepare<'a, P>(
         &'a mut self,
         puzzles: &'a [P],
         goal: Goal,
         limit: u64,
         solutions: &'a mut Vec<Grid>,
         cancel: &'a Cancel,
-    ) -> Query<'a, P> {
+    ) -> Search<'a, P> {
         let Self { stacks, outcomes, .. } = self;
         outcomes.clear();
         outcomes.resize(puzzles.len(), Outcome::default());
         solutions.resize(if goal == Goal::Collect { 0 } else { puzzles.len() }, Grid::EMPTY);
-        if stacks.is_empty() {
-            *stacks = vec![0; 8 * (schedule::MAX_DEPTH * set::MAX_LANES + 1)];
-        }
-        let aligned = stacks.as_ptr().addr().wrapping_neg() % 64 / 8;
-        let stacks = stacks[aligned..].as_chunks_mut().0;
-        Query { puzzles, goal, limit, outcomes, solutions, stacks, cancel }
+        Search { query: Query { puzzles, goal, limit, outcomes, solutions, cancel }, stacks }
     }
 }
 
 /// Whether there are enough puzzles, with enough clues, to [`skim`].
-fn look_easy(puzzles: &[Grid]) -> bool {
+pub(super) fn look_easy(puzzles: &[Grid]) -> bool {
     const SAMPLE: usize = 16;
     puzzles.len() >= SKIMMED_PUZZLES
         && puzzles
@@ -229,24 +220,28 @@ struct Query<'a, P> {
     limit: u64,
     outcomes: &'a mut [Outcome],
     solutions: &'a mut Vec<Grid>,
-    stacks: &'a mut [[u64; 8]],
     cancel: &'a Cancel,
 }
 
-impl Kernel for Query<'_, Grid> {
+struct Search<'a, P> {
+    query: Query<'a, P>,
+    stacks: &'a mut Vec<u64>,
+}
+
+impl Kernel for Search<'_, Grid> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        Scheduler::<_, FromGivens>::new(simd.narrow_zero(), self).run();
+        Scheduler::<_, FromGivens>::new(simd.splat(0), self.query, self.stacks).run();
     }
 }
 
-impl Kernel for Query<'_, Marks> {
+impl Kernel for Search<'_, Marks> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        Scheduler::<_, FromMarks<_>>::new(simd.narrow_zero(), self).run();
+        Scheduler::<_, FromMarks<_>>::new(simd.splat(0), self.query, self.stacks).run();
     }
 }

@@ -1,6 +1,5 @@
 //! The nodes of all lanes, in their two shapes: planes to deduce on, and words to copy.
 
-use super::bits::beside;
 use super::node::{Node, PATH_BITS};
 use super::transpose::Words;
 use crate::simd::Vector;
@@ -89,7 +88,7 @@ impl<V: Vector> Nodes<V> {
     }
 
     /// The paths through a box. Boxes must come in [`ORDER`](super::node::ORDER), all nine of them,
-    /// and each must be left by [`BoxPlanes::restrict`] for every digit.
+    /// and each must be left by [`BoxPlanes::strike`] for every digit and side.
     #[inline(always)]
     pub fn of_box(&mut self, block: usize) -> BoxPlanes<'_, V> {
         let (bands, stacks) = self.0.split_at_mut(3);
@@ -127,18 +126,16 @@ impl<V: Vector> BoxPlanes<'_, V> {
         triads
     }
 
-    /// Takes `digit + 1` out of each triad, except in the lanes that `keep` it, and hands the digit
-    /// on to the next boxes.
+    /// Takes `digit + 1` out of the rows or the columns, in the lanes that `lose` each, and hands the
+    /// digit on to the next box on that side.
     #[inline(always)]
-    pub fn restrict(&mut self, digit: usize, keep: Triads<V>) {
-        for side in 0..2 {
-            let mut kept = [keep[0][0]; 6];
-            for path in 0..6 {
-                kept[path] = self.0[side][path][digit] & keep[side][path / 2];
-            }
-            for path in 0..6 {
-                self.0[side][RENUMBERED[path]][digit] = kept[path];
-            }
+    pub fn strike(&mut self, side: usize, digit: usize, lose: [V; 3]) {
+        let mut kept = [lose[0]; 6];
+        for path in 0..6 {
+            kept[path] = self.0[side][path][digit].without(lose[path / 2]);
+        }
+        for path in 0..6 {
+            self.0[side][RENUMBERED[path]][digit] = kept[path];
         }
     }
 }
@@ -147,16 +144,4 @@ impl<V: Vector> BoxPlanes<'_, V> {
 #[inline(always)]
 pub(super) fn triads_of<V: Vector>([a, b, c, d, e, f, g, h, i]: [V; 9]) -> Triads<V> {
     [[a | b | c, d | e | f, g | h | i], [a | d | g, b | e | h, c | f | i]]
-}
-
-/// Narrows `keep` to the triads that are `sure` to hold the digit, in the lanes that have one.
-#[inline(always)]
-pub(super) fn confine<V: Vector>(mut keep: Triads<V>, sure: Triads<V>) -> Triads<V> {
-    for side in 0..2 {
-        let elsewhere = beside(sure[side]);
-        for line in 0..3 {
-            keep[side][line] = keep[side][line].without(elsewhere[line]);
-        }
-    }
-    keep
 }

@@ -15,17 +15,17 @@
 use std::hint::black_box;
 
 use super::balance::balance;
-use super::bits::{at_least, full_add, halve};
+use super::bits::{at_least, beside, full_add, halve};
 use super::node::ORDER;
-use super::planes::{BoxPlanes, Nodes, Triads, confine, triads_of};
+use super::planes::{BoxPlanes, Nodes, Triads, triads_of};
 use super::start::{FromGivens, Start};
 use crate::simd::Vector;
 
 /// A change in this many boxes at the start of the last sweep does not count as movement: if no later
 /// box felt it, it has almost always died out. Higher saves sweeps, but guesses too early.
-const UNWATCHED: usize = 4;
+const UNWATCHED: usize = 5;
 
-/// What two sweeps found, as a bit per lane.
+/// What some sweeps found, as a bit per lane.
 #[derive(Clone, Copy)]
 pub(super) struct Findings<V> {
     /// No contradiction.
@@ -40,92 +40,112 @@ pub(super) struct Findings<V> {
 /// What a visit saw of a box, for the choice of a guess.
 #[derive(Clone, Copy)]
 pub(super) struct Survey<V> {
-    /// How many digits each triad can take, modulo 8, as a plane per binary digit.
+    /// How many digits each triad can take, as a plane per binary digit. 8 and 9 count as 4 and 5.
     pub sizes: Triads<[V; 3]>,
-    /// By place: no digit claims it.
-    pub open: [V; 9],
-    /// By place: it is open, with just two candidates.
+    /// By place: no digit claims it, and it has several candidates.
+    pub undecided: [V; 9],
+    /// By place: it is undecided, with just two candidates.
     pub pairs: [V; 9],
 }
 
-impl<V: Vector> Survey<V> {
+/// Sweeps, and what they keep beside the nodes.
+pub(super) struct Sweeper<V> {
+    pub surveys: [Survey<V>; 9],
+    notes: Notes<V>,
+    /// Whether the stacks are next to be balanced, or the bands. By turns they find nearly as much.
+    is_turn_of_stacks: bool,
+    zero: V,
+}
+
+impl<V: Vector> Sweeper<V> {
     #[inline(always)]
     pub fn new(zero: V) -> Self {
-        Self { sizes: [[[zero; 3]; 3]; 2], open: [zero; 9], pairs: [zero; 9] }
+        let survey = Survey { sizes: [[[zero; 3]; 3]; 2], undecided: [zero; 9], pairs: [zero; 9] };
+        let notes = Notes {
+            triads: [[[zero; 9]; 3]; 2],
+            unfixed: [zero; 9],
+            open: [zero; 9],
+            cells: [[zero; 9]; 9],
+            lone: [zero; 9],
+            tight: [[zero; 3]; 2],
+        };
+        Self { surveys: [survey; 9], notes, is_turn_of_stacks: false, zero }
     }
-}
 
-/// Runs a sweep by triads, [`balance`]s each band and stack, and runs a sweep by cells.
-#[inline(always)]
-pub(super) fn sweep_twice<V: Vector>(
-    nodes: &mut Nodes<V>,
-    start: &impl Start<V>,
-    surveys: &mut [Survey<V>; 9],
-    notes: &mut Notes<V>,
-    zero: V,
-) -> Findings<V> {
-    let mut found = Findings { alive: zero.splat(0xff), open: zero, moving: zero };
-    black_box((&raw mut *notes, &raw mut *surveys));
-    for block in ORDER {
-        let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
-        Visit { paths, block, start, notes, survey }.by_triads(&mut found);
+    /// Runs two sweeps by triads, with a [`balance`] of three words between them, and one by cells.
+    /// If `hasty`, it runs two by cells instead, which find singles sooner. Then it sizes no triad, and
+    /// finds no lane moving.
+    #[inline(always)]
+    pub fn sweep(
+        &mut self,
+        nodes: &mut Nodes<V>,
+        start: &impl Start<V>,
+        hasty: bool,
+    ) -> Findings<V> {
+        let mut found = self.begin();
+        let Self { surveys, notes, .. } = self;
+        let (by_triads, by_cells, unwatched) = if hasty { (0, 2, 9) } else { (2, 1, UNWATCHED) };
+        // Hidden from the compiler, these counts keep it from copying the long loops.
+        for nth in 0..black_box(by_triads) {
+            for block in ORDER {
+                let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
+                Visit { paths, block, start, notes, survey }.by_triads(&mut found);
+            }
+            if nth == 0 {
+                self.is_turn_of_stacks ^= true;
+                for word in 0..3 {
+                    let paths = nodes.paths(3 * usize::from(self.is_turn_of_stacks) + word);
+                    found.alive = found.alive & balance(paths);
+                }
+            }
+        }
+        for _ in 0..black_box(by_cells) {
+            found.open = self.zero;
+            for &block in &ORDER[..unwatched] {
+                let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
+                Visit { paths, block, start, notes, survey }.by_cells::<true, false>(&mut found);
+            }
+        }
+        for &block in &ORDER[unwatched..] {
+            let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
+            Visit { paths, block, start, notes, survey }.by_cells::<true, true>(&mut found);
+        }
+        found
     }
-    for word in 0..6 {
-        found.alive = found.alive & balance(nodes.paths(word));
-    }
-    for &block in &ORDER[..UNWATCHED] {
-        let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
-        Visit { paths, block, start, notes, survey }.by_cells::<false>(&mut found);
-    }
-    for &block in &ORDER[UNWATCHED..] {
-        let (paths, survey) = (nodes.of_box(block), &mut surveys[block]);
-        Visit { paths, block, start, notes, survey }.by_cells::<true>(&mut found);
-    }
-    found
-}
 
-/// Runs a sweep by cells alone, over puzzles without pencil marks. That finds singles.
-#[inline(always)]
-pub(super) fn sweep_by_cells<V: Vector>(
-    nodes: &mut Nodes<V>,
-    survey: &mut Survey<V>,
-    notes: &mut Notes<V>,
-    zero: V,
-) -> Findings<V> {
-    let mut found = Findings { alive: zero.splat(0xff), open: zero, moving: zero };
-    black_box((&raw mut *notes, &raw mut *survey));
-    for block in ORDER {
-        let (paths, start) = (nodes.of_box(block), &FromGivens);
-        Visit { paths, block, start, notes, survey }.by_cells::<true>(&mut found);
+    /// Runs a sweep by cells alone, over puzzles without pencil marks. That finds singles.
+    #[inline(always)]
+    pub fn sweep_by_cells(&mut self, nodes: &mut Nodes<V>) -> Findings<V> {
+        let mut found = self.begin();
+        let (notes, survey) = (&mut self.notes, &mut self.surveys[0]);
+        for block in ORDER {
+            let (paths, start) = (nodes.of_box(block), &FromGivens);
+            Visit { paths, block, start, notes, survey }.by_cells::<false, true>(&mut found);
+        }
+        found
     }
-    found
+
+    #[inline(always)]
+    fn begin(&mut self) -> Findings<V> {
+        black_box(&raw mut *self);
+        Findings { alive: self.zero.splat(0xff), open: self.zero, moving: self.zero }
+    }
 }
 
 /// What is known of the box in hand.
-pub(super) struct Notes<V> {
+struct Notes<V> {
     /// By digit, the lanes where each triad can take it.
     triads: Triads<[V; 9]>,
-    /// By digit: it is down to one row and one column.
-    fixed: [V; 9],
+    /// By digit: it is not yet down to one row and one column.
+    unfixed: [V; 9],
+    /// By place: no digit claims it.
+    open: [V; 9],
     /// By place and digit: the cell is open, and can take it.
     cells: [[V; 9]; 9],
     /// By place: the cell has just one candidate.
     lone: [V; 9],
     /// The triads that can take just three digits.
     tight: Triads<V>,
-}
-
-impl<V: Vector> Notes<V> {
-    #[inline(always)]
-    pub fn new(zero: V) -> Self {
-        Notes {
-            triads: [[[zero; 9]; 3]; 2],
-            fixed: [zero; 9],
-            cells: [[zero; 9]; 9],
-            lone: [zero; 9],
-            tight: [[zero; 3]; 2],
-        }
-    }
 }
 
 struct Visit<'a, V, S> {
@@ -139,7 +159,7 @@ struct Visit<'a, V, S> {
 impl<V: Vector, S: Start<V>> Visit<'_, V, S> {
     #[inline(always)]
     fn by_triads(&mut self, found: &mut Findings<V>) {
-        self.claim(found);
+        self.claim();
         let all = found.alive.splat(0xff);
         for side in 0..2 {
             for line in 0..3 {
@@ -147,70 +167,90 @@ impl<V: Vector, S: Start<V>> Visit<'_, V, S> {
                 let (ones, [p, q, r, s]) = halve(self.notes.triads[side][line]);
                 let (twos, carry) = full_add(p, q, r);
                 let (twos, last) = (twos ^ s, twos & s);
-                self.survey.sizes[side][line] = [ones, twos, carry ^ last];
+                self.survey.sizes[side][line] = [ones, twos, carry | last];
                 self.notes.tight[side][line] = all.without(carry | last);
                 found.alive = found.alive & (carry | last | (ones & twos));
             }
         }
+        self.strike_by_triads::<0>();
+        self.strike_by_triads::<1>();
+    }
+
+    /// One side at a time, since then the open cells can stay in registers.
+    #[inline(always)]
+    fn strike_by_triads<const SIDE: usize>(&mut self) {
+        let open = self.notes.open;
         for digit in 0..9 {
             keep_in_memory();
-            let (mut cells, mut sure) = (self.survey.open, self.notes.tight);
-            for place in 0..9 {
-                cells[place] = cells[place] & self.candidate(place / 3, place % 3, digit);
-            }
-            for side in 0..2 {
-                for line in 0..3 {
-                    sure[side][line] = sure[side][line] & self.notes.triads[side][line][digit];
+            let (mut sure, mut reach) = (self.notes.tight[SIDE], self.notes.tight[SIDE]);
+            for line in 0..3 {
+                sure[line] = sure[line] & self.notes.triads[SIDE][line][digit];
+                let mut cells = sure;
+                for cross in 0..3 {
+                    let place = if SIDE == 0 { 3 * line + cross } else { 3 * cross + line };
+                    let crossing = self.notes.triads[1 - SIDE][cross][digit];
+                    let barred = self.start.barred(crossing, self.block, place, digit);
+                    cells[cross] = (crossing & open[place]).without(barred);
                 }
+                reach[line] = cells[0] | cells[1] | cells[2];
             }
-            self.paths.restrict(digit, confine(self.reach(digit, cells), sure));
+            self.paths.strike(SIDE, digit, self.losses(digit, reach, sure));
         }
     }
 
     #[inline(always)]
-    fn by_cells<const WATCHED: bool>(&mut self, found: &mut Findings<V>) {
-        self.claim(found);
-        let all = found.alive.splat(0xff);
+    fn by_cells<const SURVEYED: bool, const WATCHED: bool>(&mut self, found: &mut Findings<V>) {
+        self.claim();
+        // Each fixed digit needs a cell of its own. Comparing parities finds nearly all that lack one.
+        let mut uneven = found.alive.splat(0);
+        for i in 0..9 {
+            uneven = uneven ^ self.notes.open[i] ^ self.notes.unfixed[i];
+        }
+        found.alive = found.alive.without(uneven);
         for row in 0..3 {
             for column in 0..3 {
                 keep_in_memory();
                 let place = 3 * row + column;
-                let (mut digits, open) = ([all; 9], self.survey.open[place]);
+                let (mut digits, open) = (self.notes.open, self.notes.open[place]);
                 for digit in 0..9 {
                     digits[digit] = self.candidate(row, column, digit);
                     self.notes.cells[place][digit] = digits[digit] & open;
                 }
                 let [one, two, three] = at_least(digits);
-                self.notes.lone[place] = all.without(two);
-                self.survey.pairs[place] = (open & two).without(three);
+                self.notes.lone[place] = two.splat(0xff).without(two);
+                if SURVEYED {
+                    self.survey.undecided[place] = open & two;
+                    self.survey.pairs[place] = (open & two).without(three);
+                }
                 found.alive = found.alive & one;
                 found.open = found.open | open;
             }
         }
         for digit in 0..9 {
             keep_in_memory();
-            let (mut cells, mut alone) = (self.notes.lone, self.notes.lone);
+            let (mut cells, mut alone) = (self.notes.open, self.notes.lone);
             for place in 0..9 {
                 cells[place] = self.notes.cells[place][digit];
-                alone[place] = alone[place] & cells[place];
+                alone[place] = cells[place] & alone[place];
             }
-            let keep = confine(self.reach(digit, cells), triads_of(alone));
-            if WATCHED {
-                for side in 0..2 {
+            let (reach, sure) = (triads_of(cells), triads_of(alone));
+            for side in 0..2 {
+                let lose = self.losses(digit, reach[side], sure[side]);
+                if WATCHED {
                     for line in 0..3 {
-                        let lost = self.notes.triads[side][line][digit].without(keep[side][line]);
-                        found.moving = found.moving | lost;
+                        found.moving =
+                            found.moving | (self.notes.triads[side][line][digit] & lose[line]);
                     }
                 }
+                self.paths.strike(side, digit, lose);
             }
-            self.paths.restrict(digit, keep);
         }
     }
 
     /// Notes each digit's triads, and the cells that no digit claims.
     #[inline(always)]
-    fn claim(&mut self, found: &mut Findings<V>) {
-        let (zero, all) = (self.notes.fixed[0].splat(0), self.notes.fixed[0].splat(0xff));
+    fn claim(&mut self) {
+        let zero = self.notes.open[0].splat(0);
         let mut claimed = [zero; 9];
         for digit in 0..9 {
             let triads @ [[a, b, c], [d, e, f]] = self.paths.triads(digit);
@@ -219,21 +259,17 @@ impl<V: Vector, S: Start<V>> Visit<'_, V, S> {
                     self.notes.triads[side][line][digit] = triads[side][line];
                 }
             }
-            let fixed = all.without(a.majority(b, c) | d.majority(e, f));
-            self.notes.fixed[digit] = fixed;
+            let unfixed = a.majority(b, c) | d.majority(e, f);
+            self.notes.unfixed[digit] = unfixed;
             for place in 0..9 {
-                let claim = (fixed & triads[0][place / 3]) & triads[1][place % 3];
+                let claim = triads[0][place / 3].without(unfixed) & triads[1][place % 3];
                 let barred = self.start.barred(zero, self.block, place, digit);
                 claimed[place] = claimed[place] | claim.without(barred);
             }
         }
-        // Each fixed digit needs a cell of its own. Comparing parities finds nearly all that lack one.
-        let mut uneven = zero;
-        for i in 0..9 {
-            self.survey.open[i] = all.without(claimed[i]);
-            uneven = uneven ^ claimed[i] ^ self.notes.fixed[i];
+        for place in 0..9 {
+            self.notes.open[place] = zero.splat(0xff).without(claimed[place]);
         }
-        found.alive = found.alive.without(uneven);
     }
 
     #[inline(always)]
@@ -243,21 +279,20 @@ impl<V: Vector, S: Start<V>> Visit<'_, V, S> {
         crossing.without(self.start.barred(crossing, self.block, 3 * row + column, digit))
     }
 
-    /// The triads that a digit keeps, given the open cells that it may take.
+    /// The triads that a digit loses on one side: those where it can `reach` no open cell, and those
+    /// beside one that is `sure` to hold it.
     #[inline(always)]
-    fn reach(&self, digit: usize, cells: [V; 9]) -> Triads<V> {
-        let mut keep = triads_of(cells);
-        for side in 0..2 {
-            for line in 0..3 {
-                keep[side][line] = keep[side][line] | self.notes.fixed[digit];
-            }
+    fn losses(&self, digit: usize, reach: [V; 3], sure: [V; 3]) -> [V; 3] {
+        let mut lose = beside(sure);
+        for line in 0..3 {
+            lose[line] = lose[line] | self.notes.unfixed[digit].without(reach[line]);
         }
-        keep
+        lose
     }
 }
 
 /// Stops the compiler from loading notes ahead of time: it has too few registers, and would only copy
-/// them to the stack. It works on the memory whose address [`sweep_twice`] has given away.
+/// them to the stack. It works on the memory whose address [`Sweeper::begin`] has given away.
 #[inline(always)]
 fn keep_in_memory() {
     black_box(());

@@ -1,9 +1,10 @@
 //! Keeps the lanes busy: each runs a depth-first search of its own, and idle ones take work.
 
-use super::choose::{best_pair, first_open};
+use super::choose::{best_pair, first};
+use super::haste::Haste;
 use super::node::{self, Node};
 use super::planes::Nodes;
-use super::propagate::{Findings, Notes, Survey, sweep_twice};
+use super::propagate::{Findings, Sweeper};
 use super::set::{LaneSet, MAX_LANES};
 use super::start::Start;
 use super::transpose::Words;
@@ -12,19 +13,35 @@ use crate::simd::Vector;
 use crate::sudoku::Grid;
 
 /// On the way down, a lane guesses once in a cell, and once for a digit's path in a word.
-pub(super) const MAX_DEPTH: usize = 81 + 6 * 9;
+const MAX_DEPTH: usize = 81 + 6 * 9;
 /// A round ends once no more than this share of the lanes is moving. Lower leaves more lanes
 /// waiting; higher transposes more often.
 const MOVING_PERCENT: usize = 60;
-/// Guesses after which a search in order is given up: each takes a whole round.
-const PATIENCE_IN_ORDER: u64 = 1_000;
 /// Each solution earns its puzzle this many more guesses. A sound search needs two or three.
 const GUESSES_PER_SOLUTION: u64 = 16;
-/// A search in order keeps to one lane. Once a sixteenth of the lanes are left, it has this many
-/// rounds to end: a scalar search is faster than a round with so few lanes at work.
-const STRAGGLING_ROUNDS: usize = 150;
 /// Rounds between two looks at how many guesses the puzzles have taken.
 const ROUNDS_PER_AUDIT: usize = 32;
+
+/// When a puzzle is given up.
+struct Patience {
+    guesses: u64,
+    /// A search in order keeps to one lane. Once a sixteenth of the lanes are left, it has so many
+    /// rounds to end.
+    straggling_rounds: usize,
+}
+
+impl Patience {
+    fn of(goal: Goal, most_guesses: u64) -> Self {
+        let (guesses, straggling_rounds) = match goal {
+            Goal::Count | Goal::Collect => (most_guesses, usize::MAX),
+            // A scalar search takes over.
+            Goal::Smallest => (1_000, 150),
+            // The other searches take over, which are quick.
+            Goal::CountInOrder => (100, 16),
+        };
+        Self { guesses, straggling_rounds }
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
@@ -39,14 +56,13 @@ struct Lane {
 pub(super) struct Scheduler<'a, V: Vector, S: Start<V>> {
     /// Words, except while a round deduces.
     nodes: Nodes<V>,
-    surveys: [Survey<V>; 9],
-    notes: Notes<V>,
+    sweeper: Sweeper<V>,
     start: S,
     zero: V,
     lanes: [Lane; MAX_LANES],
     /// By lane, the index of its puzzle.
     owners: [u32; MAX_LANES],
-    busy: LaneSet,
+    busy: V,
     /// Whether a puzzle may be in several lanes.
     shared: bool,
     /// The roots of the next puzzles, which are made a vector's worth at a time.
@@ -56,29 +72,39 @@ pub(super) struct Scheduler<'a, V: Vector, S: Start<V>> {
     solved: Nodes<V>,
     targets: [u32; MAX_LANES],
     waiting: usize,
-    patience: u64,
+    /// Room for the digits of grids on their way in or out.
+    digits: Nodes<V>,
+    haste: Haste,
+    /// By depth and lane, the nodes that wait, a cache line each.
+    stacks: &'a mut [[u64; 8]],
     query: Query<'a, S::Puzzle>,
 }
 
 impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
     #[inline(always)]
-    pub fn new(zero: V, query: Query<'a, S::Puzzle>) -> Self {
+    pub fn new(zero: V, query: Query<'a, S::Puzzle>, room: &'a mut Vec<u64>) -> Self {
+        if room.is_empty() {
+            // Pages that no search reaches are never touched.
+            *room = vec![0; 8 * (MAX_DEPTH * V::BITS + 1)];
+        }
+        let aligned = room.as_ptr().addr().wrapping_neg() % 64 / 8;
         Self {
             nodes: Nodes::new(zero),
-            surveys: [Survey::new(zero); 9],
-            notes: Notes::new(zero),
+            sweeper: Sweeper::new(zero),
             start: S::new(zero),
             zero,
             lanes: [Lane::default(); MAX_LANES],
             owners: [0; MAX_LANES],
-            busy: LaneSet::default(),
+            busy: zero,
             shared: false,
             roots: Nodes::new(zero),
             next_puzzle: 0,
             solved: Nodes::new(zero),
             targets: [0; MAX_LANES],
             waiting: 0,
-            patience: if query.goal == Goal::Smallest { PATIENCE_IN_ORDER } else { S::PATIENCE },
+            digits: Nodes::new(zero),
+            haste: Haste::default(),
+            stacks: room[aligned..].as_chunks_mut().0,
             query,
         }
     }
@@ -86,24 +112,25 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
     #[inline(always)]
     pub fn run(&mut self) {
         let (mut rounds, mut straggling) = (0usize, 0);
+        let patience = Patience::of(self.query.goal, S::PATIENCE);
         while !self.query.cancel.is_cancelled() {
             self.start_puzzles();
-            if self.query.goal != Goal::Smallest {
+            if self.query.goal.is_in_order() {
+                straggling += usize::from(self.busy.count() <= V::BITS / 16);
+            } else {
                 self.share_work();
-            } else if self.busy.len() <= V::BITS / 16 {
-                straggling += 1;
             }
-            if self.busy.len() == 0 || straggling > STRAGGLING_ROUNDS {
+            if !self.busy.any() || straggling > patience.straggling_rounds {
                 break;
             }
             self.round();
             rounds += 1;
             if rounds.is_multiple_of(ROUNDS_PER_AUDIT) {
-                self.audit();
+                self.audit(patience.guesses);
             }
         }
         self.write_solutions();
-        for lane in self.busy.iter() {
+        for lane in self.busy.members() {
             self.outcome(lane).closed = true;
             self.release(lane);
         }
@@ -111,65 +138,72 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
 
     #[inline(always)]
     fn round(&mut self) {
-        let busy = self.busy.to_vector(self.zero);
+        let (busy, hasty) = (self.busy, self.haste.pays());
         self.start.refresh();
         self.nodes.turn_to_planes();
         guess::make(&mut self.nodes);
-        let Findings { alive, open, moving } = self.propagate(busy);
+        let Findings { alive, open, moving } = self.propagate(hasty);
         let stuck = (alive & open).without(moving);
         let (mut torn, mut without_pair) = (self.zero, self.zero);
         self.nodes.clear_guess();
         if stuck.any() {
-            let choice = match self.query.goal {
-                Goal::Smallest => first_open(&self.surveys, self.zero),
-                _ => best_pair(&self.surveys, self.zero),
+            let choice = if self.query.goal.is_in_order() || hasty {
+                first(&self.sweeper.surveys, !self.query.goal.is_in_order(), self.zero)
+            } else {
+                best_pair(&self.sweeper.surveys, self.zero)
             };
             torn = guess::plan(&mut self.nodes, &self.start, choice, stuck);
             without_pair = stuck.without(choice[0][0] | choice[0][1]);
         }
         self.nodes.turn_to_words();
 
-        let mut any_closed = false;
-        for lane in LaneSet::of(alive.without(open)).iter() {
-            any_closed |= self.take_solution(lane);
-        }
-        for lane in LaneSet::of(torn).iter() {
-            node::skip_digit(self.put_aside(lane));
-        }
-        for lane in LaneSet::of(without_pair).iter() {
+        let (mut any_closed, mut further_solutions) = (false, 0);
+        alive.without(open).each(
+            #[inline(always)]
+            |lane| {
+                let outcome = self.take_solution(lane);
+                any_closed |= outcome.closed;
+                further_solutions += usize::from(outcome.count > 1);
+            },
+        );
+        self.haste.note_round(busy.without(alive).count(), further_solutions);
+        torn.each(
+            #[inline(always)]
+            |lane| {
+                let mut node = self.nodes.get(Words::<V>::slot(lane));
+                node::skip_digit(&mut node);
+                self.put_aside(lane, node);
+            },
+        );
+        for lane in without_pair.members() {
             self.guess_path(lane);
         }
-        for lane in LaneSet::of(busy.without(alive & open)).iter() {
-            self.backtrack(lane);
-        }
-        if any_closed {
+        busy.without(alive & open).each(
+            #[inline(always)]
+            |lane| self.backtrack(lane),
+        );
+        if any_closed && self.shared {
             self.drop_closed_puzzles();
         }
     }
 
     /// Sweeps until so few lanes are moving that it pays to serve the others.
     #[inline(always)]
-    fn propagate(&mut self, busy: V) -> Findings<V> {
-        let few = self.busy.len() * MOVING_PERCENT / 100;
-        let mut alive = busy;
+    fn propagate(&mut self, hasty: bool) -> Findings<V> {
+        let few = self.busy.count() * MOVING_PERCENT / 100;
+        let mut alive = self.busy;
         loop {
-            let found = sweep_twice(
-                &mut self.nodes,
-                &self.start,
-                &mut self.surveys,
-                &mut self.notes,
-                self.zero,
-            );
+            let found = self.sweeper.sweep(&mut self.nodes, &self.start, hasty);
             alive = alive & found.alive;
-            if LaneSet::of(alive & found.open & found.moving).len() <= few {
+            if (alive & found.open & found.moving).count() <= few {
                 return Findings { alive, ..found };
             }
         }
     }
 
     #[inline(always)]
-    fn idle(&self) -> LaneSet {
-        LaneSet::of(self.zero.splat(0xff).without(self.busy.to_vector(self.zero)))
+    fn idle(&self) -> V {
+        self.zero.splat(0xff).without(self.busy)
     }
 
     #[inline(always)]
@@ -178,16 +212,16 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
         (self.lanes[lane], self.owners[lane]) = (Lane::default(), puzzle);
         self.nodes.set(slot, node);
         self.start.assign(slot, &self.query.puzzles[puzzle as usize]);
-        self.busy.insert(lane);
+        self.busy.flip(lane);
     }
 
     #[inline(always)]
     fn start_puzzles(&mut self) {
         let puzzles = self.query.puzzles;
-        for (lane, index) in self.idle().iter().zip(self.next_puzzle..puzzles.len()) {
+        for (lane, index) in self.idle().members().zip(self.next_puzzle..puzzles.len()) {
             if index % V::BITS == 0 {
                 let next = &puzzles[index..puzzles.len().min(index + V::BITS)];
-                S::roots(self.zero, next, &mut self.roots);
+                S::roots(next, &mut self.digits, &mut self.roots);
             }
             self.occupy(lane, index as u32, &self.roots.get(index % V::BITS));
             self.next_puzzle = index + 1;
@@ -200,8 +234,8 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
         if self.next_puzzle < self.query.puzzles.len() {
             return;
         }
-        let mut idle = self.idle().iter();
-        for giver in self.busy.iter() {
+        let mut idle = self.idle().members();
+        for giver in self.busy.members() {
             let Lane { depth, floor, .. } = self.lanes[giver];
             if floor < depth {
                 let Some(taker) = idle.next() else { return };
@@ -215,7 +249,7 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
 
     #[inline(always)]
     fn stacked(&mut self, lane: usize, depth: u16) -> &mut Node {
-        let line = &mut self.query.stacks[usize::from(depth) * V::BITS + lane];
+        let line = &mut self.stacks[usize::from(depth) * V::BITS + lane];
         line.first_chunk_mut().expect("six of eight words")
     }
 
@@ -230,51 +264,51 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
         (node, kept)
     }
 
-    /// Puts a copy of a lane's node on its stack.
+    /// Puts a node on a lane's stack.
     #[inline(always)]
-    fn put_aside(&mut self, lane: usize) -> &mut Node {
-        let (node, depth) = (self.nodes.get(Words::<V>::slot(lane)), self.lanes[lane].depth);
-        self.lanes[lane].depth += 1;
-        self.lanes[lane].guesses += 1;
-        let copy = self.stacked(lane, depth);
-        *copy = node;
-        copy
+    fn put_aside(&mut self, lane: usize, node: Node) {
+        let Lane { depth, guesses, .. } = self.lanes[lane];
+        (self.lanes[lane].depth, self.lanes[lane].guesses) = (depth + 1, guesses + 1);
+        *self.stacked(lane, depth) = node;
     }
 
-    /// Counts a lane's solution. Returns whether other lanes may now hold needless work.
+    /// Counts a lane's solution, and tells how its puzzle now stands.
     #[inline(always)]
-    fn take_solution(&mut self, lane: usize) -> bool {
+    fn take_solution(&mut self, lane: usize) -> Outcome {
         let (puzzle, depth) = (self.owners[lane], self.lanes[lane].depth);
         let Query { outcomes, solutions, goal, limit, .. } = &mut self.query;
         let outcome = &mut outcomes[puzzle as usize];
         outcome.count += 1;
         let enough = outcome.count >= *limit;
-        if enough {
-            outcome.closed = true;
-            self.lanes[lane].floor = depth;
-        }
-        let target = if *goal == Goal::Collect {
+        outcome.closed |= enough;
+        self.lanes[lane].floor =
+            std::hint::select_unpredictable(enough, depth, self.lanes[lane].floor);
+        let outcome = *outcome;
+        let (target, is_wanted) = if *goal == Goal::Collect {
             solutions.push(Grid::EMPTY);
-            Some(solutions.len() as u32 - 1)
+            (solutions.len() as u32 - 1, true)
         } else {
-            (outcome.count == 1).then_some(puzzle)
+            (puzzle, outcome.count == 1)
         };
-        if let Some(target) = target {
-            if self.waiting == V::BITS {
-                self.write_solutions();
-            }
-            self.solved.set(self.waiting, &self.nodes.get(Words::<V>::slot(lane)));
-            self.targets[self.waiting] = target;
-            self.waiting += 1;
+        self.solved.set(self.waiting, &self.nodes.get(Words::<V>::slot(lane)));
+        self.targets[self.waiting % V::BITS] = target;
+        self.waiting += usize::from(is_wanted);
+        if self.waiting == V::BITS {
+            self.write_solutions();
         }
-        enough && self.shared
+        outcome
     }
 
     #[inline(always)]
     fn write_solutions(&mut self) {
         let targets = &self.targets[..std::mem::take(&mut self.waiting)];
-        if !targets.is_empty() {
-            grids::to_grids(self.zero, &mut self.solved, targets, self.query.solutions);
+        if targets.is_empty() {
+            return;
+        }
+        self.solved.turn_to_planes();
+        grids::to_digits(self.zero, &mut self.solved, &mut self.digits, self.zero);
+        for (slot, &target) in targets.iter().enumerate() {
+            grids::to_grid(&self.digits, slot, &mut self.query.solutions[target as usize]);
         }
     }
 
@@ -286,7 +320,9 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
         // Without a choice, the last sweep decided every digit; the next round will tell if they fit.
         let Some((word, paths)) = node::narrowest(&node) else { return };
         let first = paths & paths.wrapping_neg();
-        self.put_aside(lane)[word] ^= first;
+        let mut others = node;
+        others[word] ^= first;
+        self.put_aside(lane, others);
         self.nodes.0[word].set(slot, node[word] ^ paths ^ first);
     }
 
@@ -314,15 +350,15 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
     #[inline(always)]
     fn release(&mut self, lane: usize) {
         self.add_guesses(lane);
-        self.busy.remove(lane);
+        self.busy.flip(lane);
     }
 
     /// Gives up the puzzles that have used up their guesses.
     #[inline(always)]
-    fn audit(&mut self) {
-        for lane in self.busy.iter() {
+    fn audit(&mut self, patience: u64) {
+        for lane in self.busy.members() {
             self.add_guesses(lane);
-            let (patience, outcome) = (self.patience, self.outcome(lane));
+            let outcome = self.outcome(lane);
             outcome.closed |= outcome.guesses > patience + GUESSES_PER_SOLUTION * outcome.count;
         }
         self.drop_closed_puzzles();
@@ -330,7 +366,7 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
 
     #[inline(always)]
     fn drop_closed_puzzles(&mut self) {
-        for lane in self.busy.iter() {
+        for lane in self.busy.members() {
             if self.outcome(lane).closed {
                 self.release(lane);
             }

@@ -1,53 +1,60 @@
-//! A set of lanes.
+//! A vector as a set of lanes.
 
 use crate::simd::Vector;
 
 /// The lanes of the widest vector.
-pub(super) const MAX_LANES: usize = 256;
+pub(super) const MAX_LANES: usize = 512;
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct LaneSet([u64; MAX_LANES / 64]);
-
-impl LaneSet {
+pub(super) trait LaneSet: Vector {
     #[inline(always)]
-    pub fn of<V: Vector>(lanes: V) -> Self {
-        let mut set = Self::default();
-        for (word, bytes) in set.0.iter_mut().zip(V::bytes(&[lanes]).as_chunks().0) {
-            *word = u64::from_le_bytes(*bytes);
+    fn count(self) -> usize {
+        let mut count = 0;
+        for word in Self::bytes(&[self]).as_chunks().0 {
+            count += u64::from_le_bytes(*word).count_ones() as usize;
         }
-        set
+        count
+    }
+
+    /// Adds a lane that it lacks, or removes one that it has.
+    #[inline(always)]
+    fn flip(&mut self, lane: usize) {
+        let words = Self::bytes_mut(std::slice::from_mut(self)).as_chunks_mut().0;
+        let word = &mut words[lane % Self::BITS / 64];
+        *word = (u64::from_le_bytes(*word) ^ 1 << (lane % 64)).to_le_bytes();
     }
 
     #[inline(always)]
-    pub fn to_vector<V: Vector>(self, any: V) -> V {
-        any.load(self.0.map(u64::to_le_bytes).as_flattened())
+    fn members(self) -> Members {
+        let mut words = [0; MAX_LANES / 64];
+        let mut filled = 0;
+        for (nth, word) in Self::bytes(&[self]).as_chunks().0.iter().enumerate() {
+            words[nth] = u64::from_le_bytes(*word);
+            filled |= u32::from(words[nth] != 0) << nth;
+        }
+        Members { words, filled, word: 0, first: 0 }
     }
 
     #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
-    }
-
-    #[inline(always)]
-    pub fn insert(&mut self, lane: usize) {
-        self.0[lane % MAX_LANES / 64] |= 1 << (lane % 64);
-    }
-
-    #[inline(always)]
-    pub fn remove(&mut self, lane: usize) {
-        self.0[lane % MAX_LANES / 64] &= !(1 << (lane % 64));
-    }
-
-    #[inline(always)]
-    pub fn iter(self) -> Members {
-        Members { set: self, word: self.0[0], index: 0 }
+    fn each(self, mut visit: impl FnMut(usize)) {
+        for (nth, word) in
+            Self::bytes(std::hint::black_box(&[self])).as_chunks().0.iter().enumerate()
+        {
+            let mut word = u64::from_le_bytes(*word);
+            while word != 0 {
+                visit((64 * nth + word.trailing_zeros() as usize) % Self::BITS);
+                word &= word - 1;
+            }
+        }
     }
 }
 
+impl<V: Vector> LaneSet for V {}
+
 pub(super) struct Members {
-    set: LaneSet,
+    words: [u64; MAX_LANES / 64],
+    filled: u32,
     word: u64,
-    index: usize,
+    first: usize,
 }
 
 impl Iterator for Members {
@@ -55,11 +62,12 @@ impl Iterator for Members {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        while self.word == 0 {
-            self.index += 1;
-            self.word = *self.set.0.get(self.index)?;
+        if self.word == 0 {
+            let nth = self.filled.trailing_zeros() as usize;
+            self.word = *self.words.get(nth)?;
+            (self.first, self.filled) = (64 * nth, self.filled & (self.filled - 1));
         }
-        let lane = self.index * 64 + self.word.trailing_zeros() as usize;
+        let lane = self.first + self.word.trailing_zeros() as usize;
         self.word &= self.word - 1;
         Some(lane % MAX_LANES)
     }

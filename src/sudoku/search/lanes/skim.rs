@@ -4,7 +4,7 @@
 //! needs: words to copy, guesses, and the deductions that only pay in hard puzzles.
 
 use super::planes::Nodes;
-use super::propagate::{Notes, Survey, sweep_by_cells};
+use super::propagate::Sweeper;
 use super::set::LaneSet;
 use super::{Outcome, grids};
 use crate::simd::{Kernel, Simd, Vector};
@@ -26,19 +26,19 @@ impl Kernel for Skim<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Vec<usize> {
-        let (zero, lanes) = (simd.narrow_zero(), S::Narrow::BITS);
+        let (zero, lanes) = (simd.splat(0), S::Vector::BITS);
         let (mut nodes, mut digits) = (Nodes::new(zero), Nodes::new(zero));
-        let (mut survey, mut notes) = (Survey::new(zero), Notes::new(zero));
+        let mut sweeper = Sweeper::new(zero);
         let (mut left, mut start) = (Vec::new(), 0);
         // Where most are left, the search would do the work again.
         while start < self.puzzles.len() && 3 * left.len() <= start {
             let puzzles = &self.puzzles[start..self.puzzles.len().min(start + lanes)];
-            grids::to_planes(zero, puzzles, &mut nodes);
+            grids::to_planes(puzzles, &mut digits, &mut nodes);
             let mut alive = zero.splat(0xff);
             let solved = loop {
-                let found = sweep_by_cells(&mut nodes, &mut survey, &mut notes, zero);
+                let found = sweeper.sweep_by_cells(&mut nodes);
                 alive = alive & found.alive;
-                if LaneSet::of(alive & found.open & found.moving).len() <= lanes / STRAGGLERS {
+                if (alive & found.open & found.moving).count() <= lanes / STRAGGLERS {
                     break alive.without(found.open);
                 }
             };

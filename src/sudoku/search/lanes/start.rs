@@ -20,8 +20,8 @@ pub(super) trait Start<V: Vector> {
     const PATIENCE: u64;
 
     fn new(zero: V) -> Self;
-    /// Puts the root of each puzzle into the slot of its index.
-    fn roots(zero: V, puzzles: &[Self::Puzzle], nodes: &mut Nodes<V>);
+    /// Puts the root of each puzzle into the slot of its index. `room` is there to work in.
+    fn roots(puzzles: &[Self::Puzzle], room: &mut Nodes<V>, nodes: &mut Nodes<V>);
 
     /// Notes that the lane at `slot` works on `puzzle`, from the next [`Self::refresh`] on.
     fn assign(&mut self, slot: usize, puzzle: &Self::Puzzle);
@@ -43,8 +43,10 @@ impl<V: Vector> Start<V> for FromGivens {
     }
 
     #[inline(always)]
-    fn roots(zero: V, puzzles: &[Grid], nodes: &mut Nodes<V>) {
-        grids::to_nodes(zero, puzzles, nodes);
+    fn roots(puzzles: &[Grid], room: &mut Nodes<V>, nodes: &mut Nodes<V>) {
+        grids::to_planes(puzzles, room, nodes);
+        nodes.clear_guess();
+        nodes.turn_to_words();
     }
 
     #[inline(always)]
@@ -83,7 +85,7 @@ impl<V: Vector> Start<V> for FromMarks<V> {
     }
 
     #[inline(always)]
-    fn roots(_: V, puzzles: &[Marks], nodes: &mut Nodes<V>) {
+    fn roots(puzzles: &[Marks], _: &mut Nodes<V>, nodes: &mut Nodes<V>) {
         for slot in 0..puzzles.len() {
             nodes.set(slot, &OPEN);
         }

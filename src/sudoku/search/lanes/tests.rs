@@ -4,8 +4,8 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use super::{FEW_PUZZLES, Goal, Lanes, Marks, Skim, alone, look_easy};
-use crate::sudoku::Grid;
 use crate::sudoku::search::{Searcher, Solutions};
+use crate::sudoku::{Grid, Method};
 use crate::{Cancel, Isa};
 
 /// Cases have fewer solutions than this.
@@ -123,19 +123,60 @@ fn a_skim_solves_only_what_has_one_solution_and_the_search_does_the_rest() {
     let mut cases = cases(|random| if random.next_u32() % 100 < 48 { 511 } else { 0 });
     // With too few that singles solve, it would stop after its first lanes.
     let unique: Vec<_> = cases.iter().filter(|case| case.1.len() == 1).cloned().collect();
-    cases.splice(..0, unique.iter().cycle().take(700).cloned());
+    cases.splice(..0, unique.iter().cycle().take(1400).cloned());
     let given = |marks: u16| if marks == 511 { 0 } else { marks.trailing_zeros() as u8 + 1 };
     let puzzles: Vec<_> = cases.iter().map(|case| Grid(case.0.map(given))).collect();
     assert!(look_easy(&puzzles));
     for isa in Isa::available() {
         let (mut lanes, mut solutions, cancel) = (Lanes::new(isa), Vec::new(), Cancel::default());
-        lanes.search(&puzzles, Goal::Count, LIMIT as u64, &mut solutions, &cancel).unwrap();
+        lanes.skim(&puzzles, LIMIT as u64, &mut solutions, &cancel).unwrap();
         for (i, (_, expected)) in cases.iter().enumerate() {
             assert_eq!(lanes.outcomes[i].count, expected.len() as u64, "{} by {isa}", puzzles[i]);
             assert!(expected.is_empty() || expected.contains(&solutions[i]));
         }
         let (outcomes, solutions) = (&mut lanes.outcomes[..], &mut solutions[..]);
         let left = isa.run(Skim { puzzles: &puzzles, outcomes, solutions });
-        assert!(left.len() < 300, "{} are left by {isa}", left.len());
+        assert!(left.len() < 400, "{} are left by {isa}", left.len());
     }
+}
+
+#[test]
+fn answers_stay_right_where_the_puzzles_before_had_several_solutions() {
+    let cases = cases(|random| if random.next_u32() % 100 < 55 { 511 } else { 0 });
+    let given = |marks: u16| if marks == 511 { 0 } else { marks.trailing_zeros() as u8 + 1 };
+    let mut mixed: Vec<_> =
+        cases.into_iter().map(|case| (Grid(case.0.map(given)), case.1)).collect();
+    let several: Vec<_> = mixed.iter().filter(|case| case.1.len() > 1).cloned().collect();
+    // A search in order gives these up.
+    for line in include_str!("../../../../data/hard.txt").lines().take(20) {
+        let puzzle: Grid = line.parse().unwrap();
+        mixed.push((
+            puzzle,
+            backtrack(&puzzle.0.map(|digit| [511, 1 << digit >> 1][usize::from(digit > 0)])),
+        ));
+    }
+    for isa in Isa::available() {
+        let (mut searcher, mut found) = (Searcher::new(isa), Solutions::default());
+        // Haste begins within a call, and the search in order with the next one.
+        for cases in [&several, &several, &mixed, &mixed] {
+            let cases: Vec<_> = cases.iter().cycle().take(1100).collect();
+            let puzzles: Vec<_> = cases.iter().map(|case| case.0).collect();
+            searcher.solve(&puzzles, Method::Lanes, false, &mut found, &Cancel::default()).unwrap();
+            for (i, (puzzle, expected)) in cases.into_iter().enumerate() {
+                assert_eq!(found.counts[i], expected.len().min(2) as u64, "{puzzle} by {isa}");
+                assert!(expected.first().is_none_or(|first| *first == found.solutions[i]));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_search_in_order_gives_up_only_what_is_slow() {
+    let hard = include_str!("../../../../data/hard.txt").lines().map(|line| line.parse().unwrap());
+    let puzzles: Vec<Grid> = [Grid::EMPTY; 40].into_iter().chain(hard.take(200)).collect();
+    let (mut lanes, mut solutions) = (Lanes::new(Isa::auto()), Vec::new());
+    lanes.search(&puzzles, Goal::CountInOrder, 2, &mut solutions, &Cancel::default()).unwrap();
+    let (empty, hard) = lanes.outcomes.split_at(40);
+    assert!(empty.iter().all(|outcome| outcome.count == 2));
+    assert!(hard.iter().any(|outcome| outcome.gave_up(2)));
 }

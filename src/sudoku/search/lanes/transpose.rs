@@ -12,11 +12,11 @@ use crate::simd::Vector;
 pub(super) struct Words<V>(pub [V; 64]);
 
 impl<V: Vector> Words<V> {
-    const SLOTS: [u8; MAX_LANES] = {
+    const SLOTS: [u16; MAX_LANES] = {
         let (mut slots, mut lane) = ([0; MAX_LANES], 0);
         while lane < V::BITS {
             let (part, byte, bit) = (lane / 128, lane / 8 % 16, lane % 8);
-            slots[lane] = ((byte / 2 * 8 + bit) * (V::BYTES / 8) + 2 * part + byte % 2) as u8;
+            slots[lane] = ((byte / 2 * 8 + bit) * (V::BYTES / 8) + 2 * part + byte % 2) as u16;
             lane += 1;
         }
         slots
@@ -25,7 +25,7 @@ impl<V: Vector> Words<V> {
     /// Where a lane's word is.
     #[inline(always)]
     pub fn slot(lane: usize) -> usize {
-        usize::from(Self::SLOTS[lane % MAX_LANES])
+        usize::from(Self::SLOTS[lane % V::BITS])
     }
 
     #[inline(always)]
