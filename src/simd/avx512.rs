@@ -94,6 +94,13 @@ impl Vector for Vector512 {
     }
 
     #[inline(always)]
+    fn full_add(self, b: Self, c: Self) -> (Self, Self) {
+        // SAFETY: `self` proves that the CPU has this instruction.
+        let odd = unsafe { _mm512_ternarylogic_epi64::<0b1001_0110>(self.0, b.0, c.0) };
+        (Self(odd), self.majority(b, c))
+    }
+
+    #[inline(always)]
     fn load(self, bytes: &[u8]) -> Self {
         let bytes = &bytes[..Self::BYTES];
         // SAFETY: `self` proves that the CPU has this instruction. It reads just `bytes`, unaligned.

@@ -34,6 +34,11 @@ impl Check {
         assert_eq!(bytes(zero), each(&|_| 0));
         let either_or_both = |i: usize| (x[i] | y[i]) & 0xf0 | x[i] & y[i];
         assert_eq!(bytes(a.majority(b, a.splat(0xf0))), each(&either_or_both));
+        let (odd, carry) = a.full_add(b, a.splat(0xf0));
+        assert_eq!(
+            (bytes(odd), bytes(carry)),
+            (each(&|i| x[i] ^ y[i] ^ 0xf0), each(&either_or_both))
+        );
         assert_eq!(bytes(a.splat(y[0])), each(&|_| y[0]));
         assert_eq!(bytes(a & b), each(&|i| x[i] & y[i]));
         assert_eq!(bytes(a | b), each(&|i| x[i] | y[i]));

@@ -44,6 +44,12 @@ pub(crate) trait Vector:
         (self & b) | ((self | b) & c)
     }
 
+    /// Bit by bit, the sum of the three and its carry.
+    #[inline(always)]
+    fn full_add(self, b: Self, c: Self) -> (Self, Self) {
+        (self ^ b ^ c, (self & b) | ((self ^ b) & c))
+    }
+
     /// Whether any bit is set.
     #[inline(always)]
     fn any(self) -> bool {

@@ -8,7 +8,8 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use super::enumerate::pieces::Pieces;
 use super::enumerate::{Counted, search_from};
-use super::search::scalar::{Hunt, fallback, naive};
+use super::search::fallback::Fallback;
+use super::search::scalar::{Hunt, naive};
 use super::search::{Searcher, Solutions};
 use super::verdict::Ruling;
 use super::{Counter, Grid, Method, Solver, Verdict, VerdictKind};
@@ -214,11 +215,15 @@ fn counts_are_exact_up_to_any_limit() {
 
 #[test]
 fn the_fallback_solver_counts_alike() {
-    let cancel = Cancel::default();
-    for case in &CASES[..400] {
-        let hunt = Hunt::run(fallback::search, &case.puzzle, LIMIT, &cancel).unwrap();
-        assert_eq!(hunt.count, case.count, "{}", case.puzzle);
-        assert!(hunt.first.is_none_or(|grid| completes(&grid, &case.puzzle)), "{}", case.puzzle);
+    let (mut fallback, cancel) = (Fallback::default(), Cancel::default());
+    for Case { puzzle, count, answer } in &CASES[..400] {
+        let (found, any) = fallback.count(puzzle, LIMIT, &cancel).unwrap();
+        assert_eq!(found, *count, "{puzzle}");
+        if found > 0 {
+            assert!(completes(&any, puzzle), "{puzzle}");
+            let smallest = fallback.smallest(puzzle, &cancel).unwrap();
+            assert!(answer.starts_with(&smallest.to_string()), "{puzzle}");
+        }
     }
 }
 

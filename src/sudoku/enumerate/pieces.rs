@@ -5,7 +5,7 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use crate::sudoku::Grid;
 use crate::sudoku::search::candidates::{Candidates, each_bit};
-use crate::sudoku::search::scalar::{Hunt, fallback};
+use crate::sudoku::search::fallback::Fallback;
 use crate::{Cancel, Result};
 
 /// Random descents per estimate. They run under the engine's lock, and take about 10 µs each.
@@ -23,13 +23,14 @@ pub(in crate::sudoku) struct Pieces {
     /// Nodes still to cut, the next one last, each with its share of the whole.
     pending: Vec<(Candidates, f64)>,
     nodes_per_piece: f64,
+    fallback: Fallback,
     cancel: Cancel,
 }
 
 impl Pieces {
     pub fn new(puzzle: &Grid, nodes_per_piece: f64, cancel: &Cancel) -> Self {
         let pending = Candidates::of(puzzle).map(|root| (root, 1.0)).into_iter().collect();
-        Self { pending, nodes_per_piece, cancel: cancel.clone() }
+        Self { pending, nodes_per_piece, fallback: Fallback::default(), cancel: cancel.clone() }
     }
 
     /// Leaves only the solutions that come after all those of `piece`, a piece of the same puzzle.
@@ -57,9 +58,7 @@ impl Pieces {
                 return Ok(Some(Piece { puzzle: node.to_grid(), reach }));
             };
             // A large tree may be one contradiction over and over, which no cutting would end.
-            if has_solution
-                || Hunt::run(fallback::search, &node.to_grid(), 1, &self.cancel)?.count > 0
-            {
+            if has_solution || self.fallback.count(&node.to_grid(), 1, &self.cancel)?.0 > 0 {
                 self.split(node, share, cell);
             }
         }

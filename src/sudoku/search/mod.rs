@@ -3,6 +3,7 @@
 mod any;
 pub(super) mod candidates;
 pub(super) mod diagrams;
+pub(super) mod fallback;
 mod lanes;
 pub(super) mod remove_clues;
 pub(super) mod scalar;

@@ -1,12 +1,13 @@
 //! One worker's solver: a slice of puzzles in, exact answers out, whatever it takes.
 
 use super::candidates::Candidates;
+use super::fallback::Fallback;
 use super::lanes::{Goal, Lanes, Marks, look_easy};
-use super::scalar::{self, Hunt, Method, Strategy, fallback};
+use super::scalar::{self, Hunt, Method};
 use crate::sudoku::Grid;
 use crate::{Cancel, Isa, Result};
 
-/// The most solutions that the fallback solver is asked to count. It is a hundred times slower per
+/// The most solutions that the fallback solver is asked to count. It is far slower per
 /// solution than the lanes, so a puzzle with more is split, and its parts go back to them.
 const FALLBACK_LIMIT: u64 = 16;
 
@@ -36,6 +37,7 @@ impl Workbench {
 
 pub(crate) struct Searcher {
     lanes: Lanes,
+    fallback: Fallback,
     nodes: u64,
     /// Three in four of the last puzzles had several solutions. It only picks the quicker way.
     expects_several: bool,
@@ -43,12 +45,17 @@ pub(crate) struct Searcher {
 
 impl Searcher {
     pub fn new(isa: Isa) -> Self {
-        Self { lanes: Lanes::new(isa), nodes: 0, expects_several: false }
+        Self {
+            lanes: Lanes::new(isa),
+            fallback: Fallback::default(),
+            nodes: 0,
+            expects_several: false,
+        }
     }
 
     /// The search nodes since the last call: one per puzzle, and one per alternative of a guess.
     pub fn take_nodes(&mut self) -> u64 {
-        std::mem::take(&mut self.nodes)
+        std::mem::take(&mut self.nodes) + self.fallback.take_nodes()
     }
 
     /// Counts each puzzle's solutions up to `limit`, which is at least 1. The lanes are full from
@@ -93,7 +100,8 @@ impl Searcher {
         found.counts.clear();
         found.solutions.clear();
         for puzzle in puzzles {
-            let hunt = self.hunt(search, puzzle, limit, cancel)?;
+            let hunt = Hunt::run(search, puzzle, limit, cancel)?;
+            self.nodes += hunt.nodes;
             let mut solution = hunt.first.unwrap_or(Grid::EMPTY);
             if hunt.count > 1 && !hunt.in_order {
                 solution = scalar::smallest(search, puzzle, solution, &mut self.nodes, cancel)?;
@@ -143,7 +151,7 @@ impl Searcher {
         if self.run_lanes(&[*puzzle], Goal::Collect, most + 1, solutions, cancel)?.is_empty() {
             return Ok(solutions.len() as u64 <= most);
         }
-        Ok(solutions.is_empty() && self.hunt(fallback::search, puzzle, 1, cancel)?.count == 0)
+        Ok(solutions.is_empty() && self.fallback.count(puzzle, 1, cancel)?.0 == 0)
     }
 
     /// Returns the puzzles that the lanes gave up on.
@@ -171,26 +179,15 @@ impl Searcher {
         found.counts.extend(self.lanes.outcomes.iter().map(|outcome| outcome.count.min(limit)));
     }
 
-    fn hunt<'a>(
-        &mut self,
-        search: Strategy,
-        puzzle: &Grid,
-        limit: u64,
-        cancel: &'a Cancel,
-    ) -> Result<Hunt<'a>> {
-        Hunt::run(search, puzzle, limit, cancel).inspect(|hunt| self.nodes += hunt.nodes)
-    }
-
     fn count_by_fallback(
         &mut self,
         puzzle: &Grid,
         limit: u64,
         cancel: &Cancel,
     ) -> Result<(u64, Grid)> {
-        let hunt = self.hunt(fallback::search, puzzle, limit.min(FALLBACK_LIMIT), cancel)?;
-        let solution = hunt.first.unwrap_or(Grid::EMPTY);
-        if hunt.count < FALLBACK_LIMIT || hunt.count == limit {
-            return Ok((hunt.count, solution));
+        let (count, solution) = self.fallback.count(puzzle, limit.min(FALLBACK_LIMIT), cancel)?;
+        if count < FALLBACK_LIMIT || count == limit {
+            return Ok((count, solution));
         }
         let (mut count, mut found) = (0, Solutions::default());
         let parts =
@@ -249,9 +246,7 @@ impl Searcher {
         let again: Vec<_> = several.iter().map(|&i| puzzles[i]).collect();
         let mut smallest = Vec::new();
         for k in self.run_lanes(&again, Goal::Smallest, 1, &mut smallest, cancel)? {
-            let any = found.solutions[several[k]];
-            smallest[k] =
-                scalar::smallest(fallback::search, &again[k], any, &mut self.nodes, cancel)?;
+            smallest[k] = self.fallback.smallest(&again[k], cancel)?;
         }
         for (i, solution) in several.into_iter().zip(smallest) {
             found.solutions[i] = solution;

@@ -8,7 +8,6 @@ use strum::{IntoStaticStr, VariantArray};
 use crate::names::names;
 use crate::sudoku::Grid;
 use crate::sudoku::search::candidates::{ALL_DIGITS, Candidates, each_bit};
-use crate::sudoku::search::scalar::fallback::remove_locked;
 use crate::sudoku::units::{UNITS, units_of};
 
 /// The least that solves a puzzle.
@@ -59,6 +58,29 @@ fn with_locked(mut node: Candidates) -> Option<Candidates> {
         node = node.with(0, ALL_DIGITS)?;
     }
     Some(node)
+}
+
+/// A digit whose places in this unit all lie in one other unit leaves the rest of that one.
+fn remove_locked(node: &mut Candidates, index: usize) -> Option<()> {
+    // A line crosses boxes; a box crosses rows and columns.
+    for &kind in if index < 18 { &[2][..] } else { &[0, 1] } {
+        let (mut crossing, mut digits) = ([0; 3], [0; 3]);
+        for cell in UNITS[index].map(usize::from) {
+            let other = units_of(cell)[kind];
+            let third = if (9..18).contains(&index) { other / 3 % 3 } else { other % 3 };
+            crossing[third] = other;
+            digits[third] |= node.at(cell);
+        }
+        for third in 0..3 {
+            let locked = digits[third] & !(digits[(third + 1) % 3] | digits[(third + 2) % 3]);
+            for cell in UNITS[crossing[third]].map(usize::from) {
+                if node.at(cell) & locked != 0 && !units_of(cell).contains(&index) {
+                    node.keep(cell, !locked)?;
+                }
+            }
+        }
+    }
+    Some(())
 }
 
 fn with_trials(mut node: Candidates, solution: &Grid) -> Option<Candidates> {

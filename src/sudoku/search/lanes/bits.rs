@@ -2,17 +2,11 @@
 
 use crate::simd::Vector;
 
-/// The sum and the carry.
-#[inline(always)]
-pub(super) fn full_add<V: Vector>(a: V, b: V, c: V) -> (V, V) {
-    (a ^ b ^ c, (a & b) | ((a ^ b) & c))
-}
-
 /// The number of set bits among nine, as whether it is odd, and four bits that each count two.
 #[inline(always)]
 pub(super) fn halve<V: Vector>([a, b, c, d, e, f, g, h, i]: [V; 9]) -> (V, [V; 4]) {
-    let ((x, p), (y, q), (z, r)) = (full_add(a, b, c), full_add(d, e, f), full_add(g, h, i));
-    let (odd, s) = full_add(x, y, z);
+    let ((x, p), (y, q), (z, r)) = (a.full_add(b, c), d.full_add(e, f), g.full_add(h, i));
+    let (odd, s) = x.full_add(y, z);
     (odd, [p, q, r, s])
 }
 
@@ -26,8 +20,8 @@ pub(super) fn at_least<V: Vector>(bits: [V; 9]) -> [V; 3] {
 
 #[inline(always)]
 pub(super) fn add<V: Vector>(a: [V; 3], b: [V; 3]) -> [V; 4] {
-    let (twos, carry) = full_add(a[1], b[1], a[0] & b[0]);
-    let (fours, eights) = full_add(a[2], b[2], carry);
+    let (twos, carry) = a[1].full_add(b[1], a[0] & b[0]);
+    let (fours, eights) = a[2].full_add(b[2], carry);
     [a[0] ^ b[0], twos, fours, eights]
 }
 

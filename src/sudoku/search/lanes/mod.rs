@@ -41,6 +41,7 @@ mod propagate;
 mod schedule;
 mod set;
 mod skim;
+mod stacks;
 mod start;
 #[cfg(test)]
 mod tests;

@@ -15,7 +15,7 @@
 use std::hint::black_box;
 
 use super::balance::balance;
-use super::bits::{at_least, beside, full_add, halve};
+use super::bits::{at_least, beside, halve};
 use super::node::ORDER;
 use super::planes::{BoxPlanes, Nodes, Triads, triads_of};
 use super::start::{FromGivens, Start};
@@ -165,7 +165,7 @@ impl<V: Vector, S: Start<V>> Visit<'_, V, S> {
             for line in 0..3 {
                 keep_in_memory();
                 let (ones, [p, q, r, s]) = halve(self.notes.triads[side][line]);
-                let (twos, carry) = full_add(p, q, r);
+                let (twos, carry) = p.full_add(q, r);
                 let (twos, last) = (twos ^ s, twos & s);
                 self.survey.sizes[side][line] = [ones, twos, carry | last];
                 self.notes.tight[side][line] = all.without(carry | last);

@@ -6,14 +6,13 @@ use super::node::{self, Node};
 use super::planes::Nodes;
 use super::propagate::{Findings, Sweeper};
 use super::set::{LaneSet, MAX_LANES};
+use super::stacks::Stacks;
 use super::start::Start;
 use super::transpose::Words;
 use super::{Goal, Outcome, Query, grids, guess};
 use crate::simd::Vector;
 use crate::sudoku::Grid;
 
-/// On the way down, a lane guesses once in a cell, and once for a digit's path in a word.
-const MAX_DEPTH: usize = 81 + 6 * 9;
 /// A round ends once no more than this share of the lanes is moving. Lower leaves more lanes
 /// waiting; higher transposes more often.
 const MOVING_PERCENT: usize = 60;
@@ -34,7 +33,7 @@ impl Patience {
     fn of(goal: Goal, most_guesses: u64) -> Self {
         let (guesses, straggling_rounds) = match goal {
             Goal::Count | Goal::Collect => (most_guesses, usize::MAX),
-            // A scalar search takes over.
+            // The fallback takes over.
             Goal::Smallest => (1_000, 150),
             // The other searches take over, which are quick.
             Goal::CountInOrder => (100, 16),
@@ -43,23 +42,13 @@ impl Patience {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-struct Lane {
-    /// The nodes that wait for this lane are those at depths `floor..depth`.
-    depth: u16,
-    floor: u16,
-    /// Those not yet added to the puzzle's.
-    guesses: u16,
-}
-
 pub(super) struct Scheduler<'a, V: Vector, S: Start<V>> {
     /// Words, except while a round deduces.
     nodes: Nodes<V>,
     sweeper: Sweeper<V>,
     start: S,
     zero: V,
-    lanes: [Lane; MAX_LANES],
+    stacks: Stacks<'a, V>,
     /// By lane, the index of its puzzle.
     owners: [u32; MAX_LANES],
     busy: V,
@@ -75,25 +64,18 @@ pub(super) struct Scheduler<'a, V: Vector, S: Start<V>> {
     /// Room for the digits of grids on their way in or out.
     digits: Nodes<V>,
     haste: Haste,
-    /// By depth and lane, the nodes that wait, a cache line each.
-    stacks: &'a mut [[u64; 8]],
     query: Query<'a, S::Puzzle>,
 }
 
 impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
     #[inline(always)]
     pub fn new(zero: V, query: Query<'a, S::Puzzle>, room: &'a mut Vec<u64>) -> Self {
-        if room.is_empty() {
-            // Pages that no search reaches are never touched.
-            *room = vec![0; 8 * (MAX_DEPTH * V::BITS + 1)];
-        }
-        let aligned = room.as_ptr().addr().wrapping_neg() % 64 / 8;
         Self {
             nodes: Nodes::new(zero),
             sweeper: Sweeper::new(zero),
             start: S::new(zero),
             zero,
-            lanes: [Lane::default(); MAX_LANES],
+            stacks: Stacks::new(room),
             owners: [0; MAX_LANES],
             busy: zero,
             shared: false,
@@ -104,7 +86,6 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
             waiting: 0,
             digits: Nodes::new(zero),
             haste: Haste::default(),
-            stacks: room[aligned..].as_chunks_mut().0,
             query,
         }
     }
@@ -158,30 +139,23 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
         self.nodes.turn_to_words();
 
         let (mut any_closed, mut further_solutions) = (false, 0);
-        alive.without(open).each(
-            #[inline(always)]
-            |lane| {
-                let outcome = self.take_solution(lane);
-                any_closed |= outcome.closed;
-                further_solutions += usize::from(outcome.count > 1);
-            },
-        );
+        for lane in alive.without(open).members() {
+            let outcome = self.take_solution(lane);
+            any_closed |= outcome.closed;
+            further_solutions += usize::from(outcome.count > 1);
+        }
         self.haste.note_round(busy.without(alive).count(), further_solutions);
-        torn.each(
-            #[inline(always)]
-            |lane| {
-                let mut node = self.nodes.get(Words::<V>::slot(lane));
-                node::skip_digit(&mut node);
-                self.put_aside(lane, node);
-            },
-        );
+        for lane in torn.members() {
+            let mut node = self.nodes.get(Words::<V>::slot(lane));
+            node::skip_digit(&mut node);
+            self.stacks.push(lane, node);
+        }
         for lane in without_pair.members() {
             self.guess_path(lane);
         }
-        busy.without(alive & open).each(
-            #[inline(always)]
-            |lane| self.backtrack(lane),
-        );
+        for lane in busy.without(alive & open).members() {
+            self.backtrack(lane);
+        }
         if any_closed && self.shared {
             self.drop_closed_puzzles();
         }
@@ -209,7 +183,8 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
     #[inline(always)]
     fn occupy(&mut self, lane: usize, puzzle: u32, node: &Node) {
         let slot = Words::<V>::slot(lane);
-        (self.lanes[lane], self.owners[lane]) = (Lane::default(), puzzle);
+        self.owners[lane] = puzzle;
+        self.stacks.reset(lane);
         self.nodes.set(slot, node);
         self.start.assign(slot, &self.query.puzzles[puzzle as usize]);
         self.busy.flip(lane);
@@ -236,53 +211,25 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
         }
         let mut idle = self.idle().members();
         for giver in self.busy.members() {
-            let Lane { depth, floor, .. } = self.lanes[giver];
-            if floor < depth {
+            if !self.stacks.is_empty(giver) {
                 let Some(taker) = idle.next() else { return };
-                let (node, kept) = self.take_stacked(giver, floor);
-                self.lanes[giver].floor += u16::from(!kept);
+                let node = self.stacks.take_oldest(giver);
                 self.occupy(taker, self.owners[giver], &node);
                 self.shared = true;
             }
         }
     }
 
-    #[inline(always)]
-    fn stacked(&mut self, lane: usize, depth: u16) -> &mut Node {
-        let line = &mut self.stacks[usize::from(depth) * V::BITS + lane];
-        line.first_chunk_mut().expect("six of eight words")
-    }
-
-    /// A waiting node, and whether it must stay on the stack, with more digits to try.
-    #[inline(always)]
-    fn take_stacked(&mut self, lane: usize, depth: u16) -> (Node, bool) {
-        let waiting = self.stacked(lane, depth);
-        let (node, kept) = (*waiting, node::has_more_digits(waiting));
-        if kept {
-            node::skip_digit(waiting);
-        }
-        (node, kept)
-    }
-
-    /// Puts a node on a lane's stack.
-    #[inline(always)]
-    fn put_aside(&mut self, lane: usize, node: Node) {
-        let Lane { depth, guesses, .. } = self.lanes[lane];
-        (self.lanes[lane].depth, self.lanes[lane].guesses) = (depth + 1, guesses + 1);
-        *self.stacked(lane, depth) = node;
-    }
-
     /// Counts a lane's solution, and tells how its puzzle now stands.
     #[inline(always)]
     fn take_solution(&mut self, lane: usize) -> Outcome {
-        let (puzzle, depth) = (self.owners[lane], self.lanes[lane].depth);
+        let puzzle = self.owners[lane];
         let Query { outcomes, solutions, goal, limit, .. } = &mut self.query;
         let outcome = &mut outcomes[puzzle as usize];
         outcome.count += 1;
         let enough = outcome.count >= *limit;
         outcome.closed |= enough;
-        self.lanes[lane].floor =
-            std::hint::select_unpredictable(enough, depth, self.lanes[lane].floor);
+        self.stacks.abandon_if(lane, enough);
         let outcome = *outcome;
         let (target, is_wanted) = if *goal == Goal::Collect {
             solutions.push(Grid::EMPTY);
@@ -322,19 +269,16 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
         let first = paths & paths.wrapping_neg();
         let mut others = node;
         others[word] ^= first;
-        self.put_aside(lane, others);
+        self.stacks.push(lane, others);
         self.nodes.0[word].set(slot, node[word] ^ paths ^ first);
     }
 
     #[inline(always)]
     fn backtrack(&mut self, lane: usize) {
-        let Lane { depth, floor, .. } = self.lanes[lane];
-        if depth == floor {
+        if self.stacks.is_empty(lane) {
             return self.release(lane);
         }
-        let (node, kept) = self.take_stacked(lane, depth - 1);
-        self.nodes.set(Words::<V>::slot(lane), &node);
-        self.lanes[lane].depth -= u16::from(!kept);
+        self.nodes.set(Words::<V>::slot(lane), &self.stacks.take_newest(lane));
     }
 
     #[inline(always)]
@@ -344,7 +288,7 @@ impl<'a, V: Vector, S: Start<V>> Scheduler<'a, V, S> {
 
     #[inline(always)]
     fn add_guesses(&mut self, lane: usize) {
-        self.outcome(lane).guesses += u64::from(std::mem::take(&mut self.lanes[lane].guesses));
+        self.outcome(lane).guesses += self.stacks.take_guesses(lane);
     }
 
     #[inline(always)]

@@ -33,25 +33,13 @@ pub(super) trait LaneSet: Vector {
         }
         Members { words, filled, word: 0, first: 0 }
     }
-
-    #[inline(always)]
-    fn each(self, mut visit: impl FnMut(usize)) {
-        for (nth, word) in
-            Self::bytes(std::hint::black_box(&[self])).as_chunks().0.iter().enumerate()
-        {
-            let mut word = u64::from_le_bytes(*word);
-            while word != 0 {
-                visit((64 * nth + word.trailing_zeros() as usize) % Self::BITS);
-                word &= word - 1;
-            }
-        }
-    }
 }
 
 impl<V: Vector> LaneSet for V {}
 
 pub(super) struct Members {
     words: [u64; MAX_LANES / 64],
+    /// A bit for each word that is still to come, and not empty.
     filled: u32,
     word: u64,
     first: usize,

@@ -2,7 +2,6 @@
 
 mod best_first;
 mod bitmask;
-pub(in crate::sudoku) mod fallback;
 pub(in crate::sudoku) mod naive;
 
 use strum::{IntoStaticStr, VariantArray};
