@@ -149,6 +149,15 @@ fn a_large_count_relabels_no_digits_and_is_the_same_on_any_threads() {
     assert_eq!(answers("count --limit none", &[ones]), [(28_200_960 / 288 * 2 / 5).to_string()]);
 }
 
+/// Its search starts again several times, while other workers help.
+#[test]
+fn the_miracle_sudoku_has_72_grids_on_any_threads() {
+    for threads in [2, 5] {
+        let miracle = ".AntiKnight.AntiKing.AntiConsecutive";
+        assert_eq!(answers(&format!("count --limit 100 -j {threads}"), &[miracle]), ["72"]);
+    }
+}
+
 #[test]
 fn candidates_are_those_of_the_solutions_under_any_rules() {
     let given = answers("candidates", &["1..4.4..2..3.3..", "11.............."]);

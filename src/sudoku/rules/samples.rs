@@ -98,8 +98,11 @@ pub(crate) fn of_length(
 /// The same, and one that this full `grid` keeps.
 pub(crate) fn kept_by(grid: &[u8], kind: usize, dice: &mut Dice) -> Option<Constraint> {
     let side = grid.len().isqrt();
-    (0..200)
-        .find_map(|_| random(kind, side, dice).filter(|constraint| constraint.holds(side, grid)))
+    (0..200).find_map(|_| random(kind, side, dice).filter(|constraint| is_kept(constraint, grid)))
+}
+
+pub(crate) fn is_kept(constraint: &Constraint, grid: &[u8]) -> bool {
+    constraint.holds(grid.len().isqrt(), grid)
 }
 
 /// A full grid: a regular one, with its lines and its digits shuffled.

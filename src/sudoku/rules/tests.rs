@@ -89,7 +89,7 @@ fn each_rule_means_what_its_examples_say() {
         (Rule::EqualSum(vec![2, 1, 3]), 9, "336114", "336115 346114 337114"),
         (Rule::RegionSum(vec![2, 2, 2]), 9, "142332", "142333 152332"),
         (Rule::Arrow(1), 9, "33 633 9216", "34 336"),
-        (Rule::Arrow(2), 16, "1275 19g3 1183", "2175 1bg5 1agg4"),
+        (Rule::Arrow(2), 16, "1275 19g3 1183", "2175 1bg5 1ag4 1agggggge"),
         (Rule::Arrow(3), 16, "112ggggggg", "121ggggggg 113ggggggg"),
         (Rule::DoubleArrow, 9, "352 4736", "12 353 4726"),
         (Rule::Zipper, 9, "5 19 352 1234 14736", "353 1235 14836"),
@@ -179,7 +179,14 @@ fn a_variant_forbids_the_same_pairs_in_its_parts_and_in_its_plain_test() {
     for (variant, count, gap) in pairs {
         let (rules, mut named) = (Rules::new().with_variant(variant), Vec::new());
         rules.parts(size(6), &mut |part| match part {
-            Part::Differ(&[a, b]) | Part::Chain(&[a, b], _) => named.push((a.into(), b.into())),
+            Part::Differ(&[a, b]) => named.push((a.into(), b.into())),
+            Part::Chain(&[a, b], relation) => {
+                assert_eq!(
+                    [1, 2, 4, 5, 6].map(|b| relation.allows(3, b)),
+                    [true, false, false, true, true]
+                );
+                named.push((a.into(), b.into()));
+            }
             _ => panic!("{variant} has a part that is no pair"),
         });
         assert_eq!(named.len(), count);
@@ -207,7 +214,7 @@ fn a_breach_names_its_rule_and_its_place() {
         breach(".Thermo~R1C2~R1C3", "032").unwrap(),
         "the thermometer at r1c2 does not hold"
     );
-    assert_eq!(breach(".Thermo~R1C1~R1C2~R1C3", "032"), None);
+    assert_eq!(breach(".Windoku.Thermo~R1C1~R1C2~R1C3", "032"), None);
     assert_eq!(
         breach(".StrictXV", "0023").unwrap(),
         "the negative constraint at r1c3 does not hold"
@@ -229,6 +236,7 @@ fn a_rule_that_means_nothing_is_refused() {
         (Rule::Arrow(0), 5, "bulb of 1 to 3"),
         (Rule::Arrow(4), 5, "bulb of 1 to 3"),
         (Rule::Arrow(2), 2, "no cell beyond"),
+        (Rule::Arrow(3), 2, "no cell beyond"),
         (Rule::Between, 1, "two ends"),
         (Rule::Entropic, 3, "side that 3 divides"),
         (Rule::Modular(0), 3, "modulus from 1"),
@@ -278,7 +286,6 @@ fn rules_that_are_joined_all_hold() {
         for same in [rules.and(&none), none.and(rules), rules.and(rules)] {
             assert_eq!(&same.unwrap(), rules);
         }
-        assert_eq!(rules.is_classic(), *rules == none);
     }
     let all = cage.and(&latin).unwrap().and(&line).unwrap();
     assert_eq!(all.summary(), "no boxes, windoku, anti-king, cage ×2, thermometer");
@@ -288,7 +295,7 @@ fn rules_that_are_joined_all_hold() {
     assert!(cage.has_cages() && all.has_cages() && !large.has_cages());
 }
 
-/// The solvers and the generator take short cuts by these two answers.
+/// The solvers and the generator take short cuts by these answers.
 #[test]
 fn short_cuts_are_allowed_only_where_they_are_sound() {
     for (iss, has_only_units, treats_digits_alike) in [
@@ -302,6 +309,7 @@ fn short_cuts_are_allowed_only_where_they_are_sound() {
         (".Thermo~R1C1~R1C2", false, false),
     ] {
         let rules = rules_of(iss);
+        assert_eq!(rules.is_classic(), iss == ".Shape~9x9", "{iss}");
         assert_eq!(rules.has_only_units(), has_only_units, "{iss}");
         assert_eq!(rules.treats_digits_alike(), treats_digits_alike, "{iss}");
     }
@@ -317,6 +325,7 @@ fn rules_refuse_a_size_that_they_do_not_fit() {
         (rules_of(".Thermo~R1C1~R1C2"), 9, 6, "rules are for 9×9"),
         (Rules::new(), 25, 7, "has no boxes"),
         (with(Variant::Windoku), 25, 6, "square boxes"),
+        (with(Variant::Windoku).without_boxes(), 4, 7, "square boxes"),
         (with(Variant::Disjoint).without_boxes(), 6, 7, "disjoint needs boxes"),
         (with(Variant::AntiKing), 16, 18, "too large"),
     ] {
@@ -360,6 +369,7 @@ fn units_lie_where_they_are_drawn() {
         [rules.units(size(16)).len(), rules.implied_units(size(16)).len()]
     };
     assert_eq!(["", ".NoBoxes", ".Windoku"].map(count), [[48, 0], [32, 0], [57, 7]]);
+    assert_eq!(Rules::new().without_boxes().region_of(size(4), 4), 1);
     assert_eq!(Rules::new().peers(size(4))[5], [0, 1, 4, 6, 7, 9, 13]);
 }
 
@@ -383,6 +393,8 @@ fn iss_strings_are_written_as_they_were_read() {
         ".Shape~7x7.NoBoxes.~R7C6_7",
         ".Shape~4x4.NoBoxes.Jigsaw~0001201122312333",
         ".Diagonal~1.Diagonal~-1.Windoku.AntiKnight.AntiKing.DisjointSets.AntiConsecutive",
+        ".Shape~5x5.NoBoxes.Pair~AAAAB~_~R1C1~R2C2",
+        &format!(".Shape~16x16.Pair~{}P~_~R1C1~R2C2", "A".repeat(42)),
         ".Diagonal~1",
         ".Diagonal~-1",
         ".Shape~16x16.~R1C1_1_3_5_7_9_11_13_15.Cage~0~RaCg~RgCa.~R1C2_2_16",
@@ -425,6 +437,7 @@ fn a_rule_without_its_own_iss_item_is_written_as_another_or_refused() {
         (Rule::Xv(5), &[0, 2][..], Some(".Sum~5~R1C1~R1C3")),
         (Rule::Xv(10), &[0, 2], Some(".Sum~10~R1C1~R1C3")),
         (Rule::LittleKiller(5), &[4, 1], Some(".LittleKiller~5~R1C2")),
+        (Rule::LittleKiller(5), &[8, 2, 5], Some(".LittleKiller~5~R1C3")),
         (Rule::LittleKiller(5), &[0, 5], Some(".Sum~5~R1C1~R2C2")),
         (Rule::RegionSum(vec![1, 1]), &[0, 1], Some(".EqualSum~R1C1~-~R1C2")),
         (Rule::Unmarked(Box::default()), &[0, 1, 2, 3], Some(".Pair~AAA~_~R1C1~R1C2~~R1C3~R1C4")),
@@ -432,6 +445,7 @@ fn a_rule_without_its_own_iss_item_is_written_as_another_or_refused() {
         (Rule::Entropic, &[0, 1], None),
         (Rule::Quadruple(vec![1]), &[0, 1, 4, 6], None),
         (Rule::Quadruple(vec![1]), &[0, 1, 4, 5, 6], None),
+        (Rule::Quadruple(vec![1]), &[3, 7], None),
         (Rule::Indexer(0), &[0, 1, 4, 5], None),
     ] {
         assert_eq!(written(rule, cells).as_deref(), expected);
@@ -445,6 +459,8 @@ fn a_rule_without_its_own_iss_item_is_written_as_another_or_refused() {
         ".Shape~6x6.NoBoxes.Jigsaw~001122001122001122334455334455334455.~R1C2_1~R1C2_2"
     );
     assert!(iss::write(tall, &disjoint, &marks).is_err());
+    let latin = rules_of(".RegionSumLine~R1C1~R1C2").without_boxes();
+    assert_eq!(iss::write(size(9), &latin, &[511; 81]).unwrap(), ".NoBoxes.EqualSum~R1C1~R1C2");
     assert!(iss::write(size(18), &Rules::new(), &[]).is_err());
 }
 

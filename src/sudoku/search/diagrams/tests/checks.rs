@@ -9,7 +9,7 @@ use super::super::{DiagramSolver, LONG_SUMS};
 use crate::bits::bits;
 use crate::dice::Dice;
 use crate::sudoku::rules::geometry::{SIDE_BY_SIDE, pairs_apart};
-use crate::sudoku::rules::{Automaton, Cells, Constraint, Rule, Rules, samples};
+use crate::sudoku::rules::{Automaton, Cells, Constraint, Regions, Relation, Rule, Rules, samples};
 use crate::sudoku::{Puzzle, Size};
 use crate::{Isa, Progress};
 
@@ -35,7 +35,7 @@ fn blurred(grid: &[u8], open: &[u8], dice: &mut Dice) -> Vec<u16> {
 }
 
 /// Holds the model of a constraint against its plain test: on a `grid` that keeps it, and on those
-/// in which two digits have changed places.
+/// in which two digits have changed places, and on another one.
 fn check_near(constraint: Constraint, grid: &[u8], dice: &mut Dice) {
     let (side, cells) = (grid.len().isqrt(), constraint.cells.clone());
     let rules = Rules::new().with_constraints(side, vec![constraint]).unwrap();
@@ -44,11 +44,14 @@ fn check_near(constraint: Constraint, grid: &[u8], dice: &mut Dice) {
     for open in [&cells[..], &[]] {
         assert!(is_left(&model, &blurred(grid, open, dice), grid), "{rules:?} on {grid:?}");
     }
+    let mut others = vec![samples::grid(size, dice)];
     for _ in 0..3 {
         let a = grid[usize::from(cells[dice.below(cells.len())])];
         let b = a % side as u8 + 1;
         let swap = |&digit: &u8| if digit == a || digit == b { a + b - digit } else { digit };
-        let other = Vec::from_iter(grid.iter().map(swap));
+        others.push(grid.iter().map(swap).collect());
+    }
+    for other in others {
         let holds = rules.breach(size, &other).is_none();
         assert_eq!(is_left(&model, &masks_of(&other), &other), holds, "{rules:?} on {other:?}");
     }
@@ -67,6 +70,32 @@ fn the_model_of_each_rule_is_exact_at_every_size() {
     }
 }
 
+/// The model may treat all pairs as one set of different digits, but only if the relation has no
+/// direction, allows no digit twice, and no cell comes twice.
+#[test]
+fn the_model_of_a_relation_of_all_pairs_is_exact() {
+    let relations: [fn(u8, u8) -> bool; 5] = [
+        |a, b| a != b,
+        |a, b| a < b,
+        |a, b| a > b,
+        |a, b| a != b || a == 1,
+        |a, b| a != b || a == 16,
+    ];
+    let size = Size::new(16).unwrap();
+    for (allows, cells) in relations.iter().flat_map(|one| [(one, [0, 255]), (one, [0, 0])]) {
+        let rule = Rule::AllPairs(Box::new(Relation::of(16, allows)));
+        let constraint = Constraint { rule, cells: cells[..].into() };
+        let model = Model::new(size, &Rules::new().with_constraints(16, vec![constraint]).unwrap());
+        for (a, b) in [(1, 1), (2, 2), (16, 16), (1, 2), (2, 1)] {
+            let mut masks = [u16::MAX; 256];
+            masks[0] = 1 << (a - 1);
+            masks[usize::from(cells[1])] &= 1 << (b - 1);
+            let is_alive = Board::new(&model).load(&model, masks.into_iter()).is_ok();
+            assert_eq!(is_alive, allows(a, b) && (cells[1] != 0 || a == b), "{a} {b} in {cells:?}");
+        }
+    }
+}
+
 /// Such sums have several groups, groups that are cut, and totals that pass a word of bits.
 #[test]
 fn the_model_of_a_long_or_heavy_sum_is_exact() {
@@ -81,6 +110,18 @@ fn the_model_of_a_long_or_heavy_sum_is_exact() {
         let term = |(&cell, weight): (&u8, &i32)| i32::from(grid[usize::from(cell)]) * weight;
         let total = cells.iter().zip(&weights).map(term).sum();
         check_near(Constraint { rule: Rule::Sum(total, weights), cells }, &grid, &mut dice);
+    }
+}
+
+#[test]
+fn each_of_many_checks_is_run() {
+    let (size, grid) = (Size::new(4).unwrap(), [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]);
+    let greater = |cells: [u8; 2]| Constraint { rule: Rule::Greater, cells: cells[..].into() };
+    for broken in 0..130 {
+        let mut all = vec![greater([1, 0]); 130];
+        all[broken] = greater([0, 1]);
+        let model = Model::new(size, &Rules::new().with_constraints(4, all).unwrap());
+        assert!(!is_left(&model, &masks_of(&grid), &grid), "{broken}");
     }
 }
 
@@ -106,13 +147,31 @@ fn patches(grid: &[u8], largest: usize, dice: &mut Dice) -> Rules {
     Rules::new().with_constraints(side, all.iter().map(sum).collect()).unwrap()
 }
 
+/// A check that is not woken when one of its cells changes would let a wrong grid pass.
+fn assert_each_check_watches_its_cells(model: &Model) {
+    let mut expected = vec![0u64; model.watchers.len()];
+    for (index, check) in model.checks.iter().enumerate() {
+        for &cell in &check.cells {
+            expected[usize::from(cell) * model.words + index / 64] |= 1 << (index % 64);
+        }
+    }
+    assert!(model.watchers == expected);
+}
+
 #[test]
 fn every_derived_sum_holds_in_the_solution() {
     let (mut dice, mut derived) = (Dice::new(7, 0), [0; 4]);
-    for (round, side) in [6, 9, 9, 12, 16].repeat(4).into_iter().enumerate() {
+    for (round, side) in [6, 9, 9, 12, 16].repeat(3).into_iter().enumerate() {
         let size = Size::new(side).unwrap();
         let grid = samples::grid(size, &mut dice);
-        let mut model = Model::new(size, &patches(&grid, 3 + round % 7, &mut dice));
+        let rules = patches(&grid, 3 + round % 7, &mut dice);
+        let rows = Regions::from_labels(&Vec::from_iter((0..size.cells()).map(|cell| cell / side)));
+        let rules = match round {
+            1 => rules.without_boxes(),
+            5 => rules.with_regions(rows.unwrap()),
+            _ => rules,
+        };
+        let mut model = Model::new(size, &rules);
         let (solution, all) = (masks_of(&grid), size.all_marks() as u16);
         let masks = Vec::from_iter(solution.iter().map(|&own| [own, all][dice.below(5).min(1)]));
         for (way, derived) in derived.iter_mut().enumerate() {
@@ -122,6 +181,7 @@ fn every_derived_sum_holds_in_the_solution() {
             }
             *derived += model.checks.len() - model.stated;
             assert!(is_left(&model, &solution, &grid), "round {round}, way {way}");
+            assert_each_check_watches_its_cells(&model);
             model.forget_derived();
         }
     }
@@ -158,6 +218,9 @@ fn the_checks_strike_what_a_solver_of_puzzles_would() {
         (".Arrow~R1C1~R5C4~R5C5~R5C6", &[0, 40], "6789 123456"),
         (".Thermo~R1C1~R2C4~R3C7", &[0, 12, 24], "1234567 2345678 3456789"),
         (".Renban~R1C1~R5C5~R9C9.~R1C1_1", &[40], "23"),
+        (".Renban~R1C1~R1C2~R1C3~R1C4~R1C5", &[8], "12346789"),
+        (".Sandwich~4~R1.~R1C1_1", &[1, 2], "4 9"),
+        (".XSum~R1~7~", &[0, 1], "2 5"),
         (".Between~R1C1~R5C5~R9C9.~R1C1_7", &[40, 80], "234568 123459"),
         (".Quad~R1C1~5.~R1C1_1~R1C2_2", &[17], "12346789"),
         (".Palindrome~R1C1~R1C2", &[], "none"),
@@ -166,6 +229,10 @@ fn the_checks_strike_what_a_solver_of_puzzles_would() {
         (".AllDifferent~R1C1~R1C2~R1C3~R1C4~R1C5~R1C6~R1C7~R1C8~R1C9~R5C5", &[], "none"),
     ] {
         assert_eq!(deduced(iss, cells), left, "{iss}");
+    }
+    // From 64 above the least sum, only the bounds count.
+    for (total, left) in [(72, "123456789"), (73, "123456789"), (74, "23456789"), (80, "89")] {
+        assert_eq!(deduced(&sum(total, "11 24 37 42 55 68 73 86 99"), &[0]), left);
     }
 }
 
@@ -191,6 +258,14 @@ fn the_rule_of_45_finds_cells_inside_and_outside() {
     assert_eq!(deduced(&killer(&rows, str::to_owned), &[17]), "5");
     assert_eq!(deduced(&killer(&rows, |cells| cells.chars().rev().collect()), &[73]), "5");
     assert_eq!(deduced(&killer(&boxes, str::to_owned), &[23]), "5");
+}
+
+#[test]
+fn most_of_our_killers_need_no_guess() {
+    let killers = include_str!("../../../../../data/killer.txt").lines();
+    let all_cells = Vec::from_iter(0..81);
+    let solved = killers.filter(|killer| deduced(killer, &all_cells).len() == 2 * 81 - 1).count();
+    assert!(solved >= 8, "{solved} of ten");
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod checks;
 
 use super::*;
 use crate::dice::Dice;
-use crate::sudoku::rules::{Constraint, Rule, Variant, samples};
+use crate::sudoku::rules::{Cells, Constraint, Rule, Variant, samples};
 
 /// Every completion of `cells` under the units alone, in order.
 fn completions(size: Size, rules: &Rules, cells: &[u8]) -> Vec<Vec<u8>> {
@@ -78,6 +78,12 @@ impl Base {
             expected.first().is_none_or(|smallest| solver.solution() == &smallest[..]),
             "{rules:?}"
         );
+        if let Some(known) = expected.last() {
+            let cells = [puzzle.len() / 2, puzzle.len() - 1];
+            let differs = |grid: &&Vec<u8>| cells.iter().any(|&cell| grid[cell] != known[cell]);
+            let can_differ = solver.can_differ(&puzzle, &cells, known, &cancel).unwrap();
+            assert_eq!(can_differ, expected.iter().any(differs), "{rules:?}");
+        }
         expected.len()
     }
 
@@ -200,6 +206,74 @@ fn restarts_count_no_solution_twice() {
     }
 }
 
+/// Brute force cannot reach the sizes at which the lanes have large cages and long sums.
+#[test]
+fn the_lanes_find_what_one_node_at_a_time_finds() {
+    let (cancel, isas, mut all) = (Cancel::default(), Vec::from_iter(Isa::available()), 0);
+    for round in 0..18 {
+        let (side, mut dice) = ([9, 9, 10][round % 3], Dice::new(9, round as u64));
+        let size = Size::new(side).unwrap();
+        let grid = samples::grid(size, &mut dice);
+        let mut constraints = Vec::new();
+        for _ in 0..2 + round % 5 {
+            let (first, step) = (dice.below(4 * side), [1, 1, 2, side + 1][dice.below(4)]);
+            let cells = (first..).step_by(step).take(2 + dice.below(6)).map(|cell| cell as u8);
+            let cells: Cells = cells.filter(|&cell| usize::from(cell) < 5 * side).collect();
+            let total = cells.iter().map(|&cell| i32::from(grid[usize::from(cell)])).sum();
+            let kinds = [Rule::Cage(Some(total)), Rule::LittleKiller(total)];
+            let kinds = kinds.map(|rule| Constraint { rule, cells: cells.clone() });
+            constraints.extend(kinds.into_iter().find(|own| samples::is_kept(own, &grid)));
+        }
+        constraints.extend(
+            (0..3).filter_map(|_| samples::kept_by(&grid, dice.below(samples::KINDS), &mut dice)),
+        );
+        let rules = Rules::new().with_constraints(side, constraints).unwrap();
+        let mut puzzle = Vec::from_iter(grid.iter().map(|digit| 1 << (digit - 1)));
+        let mut solver =
+            DiagramSolver::new(size, &rules, isas[round / 3 % isas.len()], &Progress::default());
+        for cell in 0..grid.len() {
+            puzzle[cell] = size.all_marks();
+            if cell >= 2 * side && solver.search(&puzzle, 60, 0, Some(0), &cancel).unwrap() == 60 {
+                break;
+            }
+        }
+        let sorted = |solver: &DiagramSolver| {
+            let mut found =
+                Vec::from_iter(solver.found.solutions.chunks(grid.len()).map(<[u8]>::to_vec));
+            found.sort_unstable();
+            found
+        };
+        solver.search(&puzzle, u64::MAX, u64::MAX, Some(0), &cancel).unwrap();
+        let expected = sorted(&solver);
+        assert!(expected.contains(&grid));
+        solver.found.begin(grid.len(), u64::MAX, u64::MAX);
+        assert!(solver.deduce(&puzzle));
+        // The second node differs only in a cell that is placed, so it has no solution.
+        let mut nodes = solver.masks().repeat(2);
+        nodes[2 * grid.len() - 1] ^= size.all_marks() as u16;
+        if solver.use_lanes(&mut nodes, &cancel).unwrap() {
+            assert!(sorted(&solver) == expected, "round {round}: {rules:?}");
+            all += expected.len();
+        }
+        assert_eq!(solver.count(&puzzle, u64::MAX, &cancel).unwrap(), expected.len() as u64);
+    }
+    assert!(all > 1000, "{all}");
+}
+
+#[test]
+fn solutions_that_come_late_to_a_run_are_known_after_its_restart() {
+    let (mut found, digits) = (Found::default(), Vec::from_iter((0..16).map(|bit| [1 << bit])));
+    found.begin(1, u64::MAX, 1);
+    digits[..8].iter().for_each(|node| found.add(node));
+    assert!(found.may_restart());
+    found.keep_all_until_restart();
+    digits[8..12].iter().for_each(|node| found.add(node));
+    found.restart();
+    assert!(!found.only_counts() && !found.may_restart());
+    digits.iter().for_each(|node| found.add(node));
+    assert_eq!((found.count, found.solutions.len()), (16, 12));
+}
+
 /// Checkpoints name the pieces that these cut.
 #[test]
 fn estimates_and_cuts_are_the_same_on_every_instruction_set() {
@@ -222,6 +296,7 @@ fn a_cut_after_a_search_loses_no_solution() {
         DiagramSolver::new(Size::new(6).unwrap(), &rules, Isa::auto(), &Progress::default());
     let (whole, mut part) = ([63; 36], [63; 36]);
     let expected = solver.split(&whole, true).unwrap();
+    assert!(expected.iter().map(|piece| piece[0]).eq([1, 2, 4, 8]));
     part[0] = 1 << 3;
     assert_eq!(solver.count(&part, 2, &Cancel::default()).unwrap(), 2);
     assert_eq!(solver.split(&whole, true).unwrap(), expected);
