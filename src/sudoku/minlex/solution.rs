@@ -17,6 +17,7 @@
 //! two lines. Nearly every grid has such a pair, and then only those orders are worked out.
 
 use super::candidate::ORDERS;
+use super::row::sort_tied;
 use crate::sudoku::Grid;
 
 /// Padded, so that any four bits may index it.
@@ -151,14 +152,16 @@ impl Solution {
     /// The smallest grid that begins so.
     fn finish(&self, start: &Start) -> Grid {
         let ([first, second], labels) = (start.lines, self.labels(start));
-        let lead = |line: &u8| labels[at(self.line(*line)[at(start.columns[0])])];
-        let mut bands = [3, 6].map(|step| {
+        // A line's label in the first column, with the line below that.
+        let key = |line: u8| {
+            u64::from(labels[at(self.line(line)[at(start.columns[0])])]) << 8 | u64::from(line)
+        };
+        let [one, other] = [3, 6].map(|step| {
             let top = first / 9 * 9 + (first / 3 * 3 + step) % 9;
-            let mut band = [top, top + 1, top + 2];
-            band.sort_unstable_by_key(lead);
-            band
+            sort_tied([top, top + 1, top + 2].map(key), 3)
         });
-        bands.sort_unstable_by_key(|band| lead(&band[0]));
+        let bands = if one[0] < other[0] { [one, other] } else { [other, one] };
+        let bands = bands.map(|band| band.map(|key| key as u8));
         let lines = [[first, second, third_of(first, second)], bands[0], bands[1]];
         let mut form = Grid::EMPTY;
         for (cells, &line) in form.0.as_chunks_mut().0.iter_mut().zip(lines.as_flattened()) {

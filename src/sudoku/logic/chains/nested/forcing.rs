@@ -49,7 +49,9 @@ impl Offers {
 
     fn into_round(self) -> Round {
         let (mut round, mut all) = (Round::default(), Vec::from_iter((0..).zip(self.all)));
-        all.sort_by(|(_, a), (_, b)| a.rank.partial_cmp(&b.rank).expect("ratings are numbers"));
+        crate::sort::by(&mut all, |(_, a), (_, b)| {
+            a.rank.partial_cmp(&b.rank).expect("ratings are numbers")
+        });
         for (at, Offer { rank, argument, footprint, mut victims }) in all {
             victims.retain(|victim| self.easiest[victim.index()] == Some(at));
             if !victims.is_empty() {

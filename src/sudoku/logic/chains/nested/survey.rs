@@ -163,8 +163,9 @@ impl<'a, const WORDS: usize> Survey<'a, WORDS> {
         match outline {
             Outline::Refutation(assumption) => {
                 let strand = &self.strands[strand_of(assumption)];
-                let mut ends = strand.contradiction.expect("it was refuted");
-                ends.sort_by_key(|&end| strand.nodes[end].fact.holds());
+                // Its ends are a fact and the opposite. The false one comes first.
+                let [a, b] = strand.contradiction.expect("it was refuted");
+                let ends = if strand.nodes[a].fact.holds() { [b, a] } else { [a, b] };
                 ends.into_iter().for_each(|end| add(strand, end));
             }
             Outline::Cases(split) => {
