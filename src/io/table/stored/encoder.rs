@@ -4,7 +4,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 
 use super::categories::with_keys;
-use super::source::{Group, Source};
+use super::group::{ColumnSource, Group};
 use super::{metadata, npz, parquet};
 use crate::Format;
 use crate::io::table::array::Numbering;
@@ -18,7 +18,7 @@ use crate::io::table::value::ColumnKind;
 pub(crate) enum Encoded {
     Parquet(Vec<parquet::Chunk>),
     Arrow(RecordBatch),
-    Npz(Vec<npz::Chunk>),
+    Npz(Vec<npz::ArrayPart>),
 }
 
 /// What the workers need to encode the groups of one table.
@@ -58,7 +58,7 @@ impl Encoder {
 
     pub fn encode(&self, group: Group) -> Result<Encoded, String> {
         let columns = self.schema.fields().iter().enumerate();
-        let columns = columns.map(|(at, field)| Source { field, at, group: &group });
+        let columns = columns.map(|(at, field)| ColumnSource { field, at, group: &group });
         Ok(match self.layout.format {
             Format::Parquet => {
                 let chunks = columns.map(|source| parquet::encode(&source, self.kind(&source)));
@@ -78,7 +78,7 @@ impl Encoder {
         })
     }
 
-    fn kind(&self, source: &Source) -> ColumnKind {
+    fn kind(&self, source: &ColumnSource) -> ColumnKind {
         self.layout.columns[source.at].kind
     }
 }

@@ -5,6 +5,7 @@
 mod bytes;
 mod categories;
 mod encoder;
+mod group;
 mod guard;
 mod ipc;
 mod metadata;
@@ -13,11 +14,11 @@ mod npz;
 mod parquet;
 mod rows;
 mod sink;
-mod source;
 mod spell;
 
 pub(crate) use self::bytes::Stretch;
 pub(crate) use encoder::{Encoded, Encoder};
+pub(crate) use group::Group;
 pub use guard::note_panic;
 pub(crate) use ipc::IpcReader;
 pub(crate) use npy::{Axes, NpyReader};
@@ -25,6 +26,5 @@ pub(crate) use npz::NpzReader;
 pub(crate) use parquet::ParquetReader;
 pub(crate) use rows::{Rows, Slicer};
 pub(crate) use sink::{Sink, open};
-pub(crate) use source::Group;
 
 pub(crate) const IS_BUILT: bool = true;

@@ -7,6 +7,9 @@ use arrow_schema::DataType;
 
 use crate::io::table::typed::Stored;
 
+/// As many as a task takes of easy puzzles.
+pub(super) const MOST_BATCH_ROWS: u64 = 6400;
+
 /// A binary file of rows.
 pub(crate) trait RowSource: Send {
     /// Some more rows, or perhaps none, unless the file has ended. They are cut alike in every run.

@@ -9,9 +9,9 @@ use arrow_schema::{DataType, Field, Schema, SchemaRef};
 
 use super::categories::{Categories, with_keys};
 use super::encoder::{Encoded, Encoder};
+use super::group::{ColumnSource, Group};
 use super::npz::NpzWriter;
 use super::parquet::ParquetWriter;
-use super::source::{Group, Source};
 use crate::Format;
 use crate::io::table::array::Numbering;
 use crate::io::table::layout::Layout;
@@ -72,7 +72,7 @@ impl Sink {
             self.schema.fields().iter().zip(&mut self.categories).enumerate()
         {
             let Some(known) = known else { continue };
-            let source = Source { field, at, group: &group };
+            let source = ColumnSource { field, at, group: &group };
             let joined = known.join(source.arrays(0..source.len())?);
             group.categories[at] = Some(joined.map_err(|cause| source.unfit(cause))?);
         }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
-use arrow_array::{Array, FixedSizeBinaryArray, Float64Array};
+use arrow_array::{
+    Array, ArrayAccessor, FixedSizeBinaryArray, Float64Array, downcast_integer_array,
+};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_json::writer::{Encoder, EncoderFactory, EncoderOptions, NullableEncoder, make_encoder};
 use arrow_schema::{ArrowError, DataType, FieldRef};
@@ -43,17 +45,46 @@ impl Stored {
     }
 
     fn as_fields(&self) -> Result<Cells, ArrowError> {
-        let formatter = ArrayFormatter::try_new(&self.array, &FormatOptions::new())?;
+        let speller = speller(&self.array)?;
         let (mut cells, mut text) = (Cells::new("", ColumnKind::Field), String::new());
         let nulls = self.array.logical_nulls();
         for row in 0..self.array.len() {
-            text.clear();
-            formatter.value(row).write(&mut text)?;
             let is_there = nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row));
+            text.clear();
+            is_there.then(|| speller(row, &mut text)).transpose()?;
             cells.push_bytes(is_there.then_some(text.as_bytes()));
         }
         Ok(cells)
     }
+}
+
+/// Adds the value of a row that has one.
+type Speller<'a> = Box<dyn Fn(usize, &mut String) -> Result<(), ArrowError> + 'a>;
+
+/// Arrow's formatter is built unoptimised, so the commonest types do without it.
+fn speller<'a>(array: &'a dyn Array) -> Result<Speller<'a>, ArrowError> {
+    fn strings<'a>(all: impl ArrayAccessor<Item = &'a str> + 'a) -> Speller<'a> {
+        Box::new(move |row, text| {
+            text.push_str(all.value(row));
+            Ok(())
+        })
+    }
+    fn integers<T: itoa::Integer>(all: &[T]) -> Speller<'_> {
+        Box::new(|row, text| {
+            text.push_str(itoa::Buffer::new().format(all[row]));
+            Ok(())
+        })
+    }
+    Ok(downcast_integer_array!(
+        array => integers(array.values()),
+        DataType::Utf8 => strings(array.as_string::<i32>()),
+        DataType::LargeUtf8 => strings(array.as_string::<i64>()),
+        DataType::Utf8View => strings(array.as_string_view()),
+        _ => {
+            let formatter = ArrayFormatter::try_new(array, &FormatOptions::new())?;
+            Box::new(move |row, text| formatter.value(row).write(text))
+        }
+    ))
 }
 
 fn is_uuid(field: &FieldRef, array: &dyn Array) -> bool {

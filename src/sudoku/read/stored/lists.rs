@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::Float64Type;
+use arrow_array::types::{ArrowPrimitiveType, Float16Type, Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, downcast_integer_array};
 use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
@@ -221,14 +221,18 @@ fn small_numbers(array: &ArrayRef) -> Option<Vec<i16>> {
     let small = |number: Option<i64>| {
         number.and_then(|it| i16::try_from(it).ok()).filter(|&it| it != GAP).unwrap_or(ODD)
     };
+    let whole = |real: f64| match real as i16 {
+        number if f64::from(number) == real => small(Some(number.into())),
+        _ if real.is_nan() => GAP,
+        _ => ODD,
+    };
     let mut numbers: Vec<_> = downcast_integer_array!(
         array => array.values().iter().map(|number| small(number.to_i64())).collect(),
-        other if other.is_floating() || matches!(other, DataType::Boolean | DataType::Null) => {
-            let reals = arrow_cast::cast(array, &DataType::Float64).ok()?;
-            let whole = |&real: &f64| small((real.fract() == 0.0).then_some(real as i64));
-            let reals = reals.as_primitive::<Float64Type>().values().iter();
-            reals.map(|real| if real.is_nan() { GAP } else { whole(real) }).collect()
-        }
+        DataType::Float16 => of_reals::<Float16Type>(array, whole),
+        DataType::Float32 => of_reals::<Float32Type>(array, whole),
+        DataType::Float64 => of_reals::<Float64Type>(array, whole),
+        DataType::Boolean => array.as_boolean().values().iter().map(i16::from).collect(),
+        DataType::Null => vec![GAP; array.len()],
         _ => return None
     );
     if let Some(nulls) = array.logical_nulls() {
@@ -239,6 +243,13 @@ fn small_numbers(array: &ArrayRef) -> Option<Vec<i16>> {
             .for_each(|(it, _)| *it = GAP);
     }
     Some(numbers)
+}
+
+fn of_reals<T>(array: &ArrayRef, whole: impl Fn(f64) -> i16) -> Vec<i16>
+where
+    T: ArrowPrimitiveType<Native: Into<f64>>,
+{
+    array.as_primitive::<T>().values().iter().map(|&real| whole(real.into())).collect()
 }
 
 /// A column of numbers. Small whole ones have no point, so that each can be a cell.

@@ -4,5 +4,5 @@ mod read;
 mod write;
 
 pub(crate) use read::NpzReader;
-pub(crate) use write::Chunk;
+pub(crate) use write::ArrayPart;
 pub(super) use write::{NpzWriter, encode};

@@ -10,7 +10,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use crate::io::table::json::MOST_KEYS;
 use crate::io::table::stored::bytes::Stretch;
-use crate::io::table::stored::npy::{Axes, Head, NpyReader, damaged};
+use crate::io::table::stored::npy::{Axes, Header, NpyReader, damaged};
 use crate::io::table::stored::rows::RowSource;
 
 pub(crate) struct NpzReader {
@@ -21,7 +21,7 @@ pub(crate) struct NpzReader {
 /// An array whose header has been read.
 struct Member {
     name: String,
-    head: Head,
+    header: Header,
     length: u64,
     rest: Box<dyn Read + Send>,
     /// Unless it cannot hold puzzles.
@@ -32,7 +32,7 @@ impl Member {
     fn rows(&self) -> Option<u64> {
         match self.axes {
             Some(Axes { has_rows: false, .. }) => Some(1),
-            _ => self.head.shape().first().copied(),
+            _ => self.header.shape().first().copied(),
         }
     }
 }
@@ -71,20 +71,20 @@ impl NpzReader {
             let (name, length) = (entry.name().trim_end_matches(".npy").to_owned(), entry.size());
             let mut rest =
                 Box::new(Checked { inner, sum: Crc::new(), expected: entry.crc32(), left: length });
-            let head = Head::read(&mut rest).map_err(|cause| format!("{name}: {cause}"))?;
-            let axes = head.item().and_then(|_| axes(head.shape(), head.has_strings())).ok();
-            members.push(Member { name, head, length, rest, axes });
+            let header = Header::read(&mut rest).map_err(|cause| format!("{name}: {cause}"))?;
+            let axes = header.item().and_then(|_| axes(header.shape(), header.has_strings())).ok();
+            members.push(Member { name, header, length, rest, axes });
         }
         let rows = common_rows(&members, is_asked)?;
         let (mut arrays, mut left_out) = (Vec::new(), None);
         for member in members {
-            if member.rows() != Some(rows) || member.head.item().is_err() {
+            if member.rows() != Some(rows) || member.header.item().is_err() {
                 left_out = Some(member.name.into());
                 continue;
             }
-            let Member { name, head, length, rest, axes } = member;
+            let Member { name, header, length, rest, axes } = member;
             let axes = axes.unwrap_or(Axes { has_rows: true, columns: 1 });
-            let array = NpyReader::after(&head, axes, length, rest, None);
+            let array = NpyReader::after(&header, axes, length, rest, None);
             arrays.push((name.clone(), array.map_err(|cause| format!("{name}: {cause}"))?));
         }
         Ok(Some(Self { arrays, left_out }))
@@ -100,7 +100,7 @@ fn first_name(file: &Stretch) -> Option<Vec<u8>> {
 fn common_rows(members: &[Member], is_asked: impl Fn(&str) -> bool) -> Result<u64, String> {
     let of_grids = |strings: bool| {
         Vec::from_iter(
-            members.iter().filter(|it| it.axes.is_some() && it.head.has_strings() == strings),
+            members.iter().filter(|it| it.axes.is_some() && it.header.has_strings() == strings),
         )
     };
     let (numbers, strings) = (of_grids(false), of_grids(true));

@@ -14,7 +14,7 @@ use zip::{CompressionMethod, ZipWriter};
 use crate::io::Buffer;
 use crate::io::table::array::{Numbering, RowType};
 use crate::io::table::layout::Layout;
-use crate::io::table::stored::source::Source;
+use crate::io::table::stored::group::ColumnSource;
 use crate::io::table::typed::types::{children, conform, plain};
 use crate::io::table::typed::unfit;
 
@@ -25,7 +25,7 @@ const MOST_CHARACTERS: usize = 1 << 16;
 const INSTEAD: &str = "write Parquet instead";
 
 /// Some rows of one array. Strings are in UTF-8, each after its length.
-pub(crate) struct Chunk {
+pub(crate) struct ArrayPart {
     name: String,
     row: RowType,
     rows: usize,
@@ -33,10 +33,10 @@ pub(crate) struct Chunk {
 }
 
 pub(in crate::io::table::stored) fn encode(
-    source: &Source,
+    source: &ColumnSource,
     layout: &Layout,
     numbering: Numbering,
-) -> Result<Chunk, String> {
+) -> Result<ArrayPart, String> {
     let (column, mut bytes) = (&layout.columns[source.at], Buffer::default());
     let row = match numbering.row_type(column.kind, layout.cells) {
         Some(row) => {
@@ -46,7 +46,7 @@ pub(in crate::io::table::stored) fn encode(
         None => flatten(source.whole()?, Vec::new(), &mut bytes)
             .map_err(|cause| source.unfit(format!("{cause}; {INSTEAD}")))?,
     };
-    Ok(Chunk { name: source.field.name().clone(), row, rows: source.len(), bytes })
+    Ok(ArrayPart { name: source.field.name().clone(), row, rows: source.len(), bytes })
 }
 
 /// Adds the items of an array that is within lists of this `shape`.
@@ -77,27 +77,17 @@ fn flatten(array: ArrayRef, mut shape: Vec<usize>, out: &mut Buffer) -> Result<R
             return Err("an array has no room for its nulls".into());
         }
         DataType::Boolean => {
-            as_type(values)?
-                .as_boolean()
-                .values()
-                .iter()
-                .for_each(|truth| out.push(&[truth.into()]));
+            for truth in as_type(values)?.as_boolean().values() {
+                out.push(&[truth.into()]);
+            }
             ('b', 1)
         }
         _ if values.is_integer() || values.is_floating() => {
             let (numbers, width) =
                 (as_type(values)?.to_data(), values.primitive_width().unwrap_or(1));
             out.push(&numbers.buffers()[0][numbers.offset() * width..][..numbers.len() * width]);
-            (
-                if values.is_floating() {
-                    'f'
-                } else if values.is_signed_integer() {
-                    'i'
-                } else {
-                    'u'
-                },
-                width,
-            )
+            let of_integers = if values.is_signed_integer() { 'i' } else { 'u' };
+            (if values.is_floating() { 'f' } else { of_integers }, width)
         }
         _ if values.is_list() => {
             let item = children(values).remove(0);
@@ -117,8 +107,8 @@ fn flatten(array: ArrayRef, mut shape: Vec<usize>, out: &mut Buffer) -> Result<R
 
 #[derive(Default)]
 pub(in crate::io::table::stored) struct NpzWriter {
-    /// Each with its first chunk, which stands for all.
-    arrays: Vec<(Chunk, SpooledTempFile)>,
+    /// Each with its first part, which stands for all.
+    arrays: Vec<(ArrayPart, SpooledTempFile)>,
 }
 
 impl NpzWriter {
@@ -126,19 +116,19 @@ impl NpzWriter {
         self.arrays.is_empty()
     }
 
-    pub fn append(&mut self, chunks: Vec<Chunk>) -> Result<(), String> {
-        for (at, chunk) in chunks.into_iter().enumerate() {
+    pub fn append(&mut self, parts: Vec<ArrayPart>) -> Result<(), String> {
+        for (at, part) in parts.into_iter().enumerate() {
             if at == self.arrays.len() {
-                let (name, row) = (chunk.name.clone(), chunk.row.clone());
-                let none = Chunk { name, row, rows: 0, bytes: Buffer::default() };
+                let (name, row) = (part.name.clone(), part.row.clone());
+                let none = ArrayPart { name, row, rows: 0, bytes: Buffer::default() };
                 self.arrays.push((none, tempfile::spooled_tempfile(MEMORY_BYTES)));
             }
             let (all, file) = &mut self.arrays[at];
-            if all.row.shape != chunk.row.shape {
+            if all.row.shape != part.row.shape {
                 return Err(unfit(&all.name, format!("its lists differ in length; {INSTEAD}")));
             }
-            (all.rows, all.row.width) = (all.rows + chunk.rows, all.row.width.max(chunk.row.width));
-            file.write_all(chunk.bytes.as_slice())
+            (all.rows, all.row.width) = (all.rows + part.rows, all.row.width.max(part.row.width));
+            file.write_all(part.bytes.as_slice())
                 .map_err(|cause| format!("a temporary file: {cause}"))?;
         }
         Ok(())
@@ -147,7 +137,7 @@ impl NpzWriter {
     pub fn finish(self, out: &mut dyn Write) -> io::Result<()> {
         let mut archive = ZipWriter::new_stream(out);
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        for (Chunk { name, row, rows, .. }, mut file) in self.arrays {
+        for (ArrayPart { name, row, rows, .. }, mut file) in self.arrays {
             archive.start_file(format!("{name}.npy"), options.large_file(true))?;
             let mut out = BufWriter::with_capacity(MEMORY_BYTES, &mut archive);
             out.write_all(&row.header(rows as u64))?;

@@ -4,24 +4,24 @@ use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::{Compression, Encoding, Type};
-use parquet::column::page::{Page, PageReader};
+use parquet::basic::{Compression, Type};
+use parquet::column::page::PageReader;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescriptor;
 
+use super::levels::{self, each_run, varint};
 use crate::io::table::stored::bytes::Stretch;
 use crate::io::table::stored::guard::{MOST_ROW_VALUES, MOST_UNPACKED_BYTES, too_large};
+use crate::io::table::stored::rows::MOST_BATCH_ROWS;
 
 /// A page is held twice while it is decoded.
 const MOST_PAGE_BYTES: u64 = MOST_UNPACKED_BYTES / 2;
 /// What a batch of rows should take, and what it may if all are as large as the largest could be.
 const USUAL_BATCH_BYTES: u64 = 4 << 20;
 const WORST_BATCH_BYTES: u64 = 64 << 20;
-/// As many as a task takes of easy puzzles.
-const MOST_BATCH_ROWS: u64 = 6400;
 /// What a value in a list takes while it is decoded, with its levels.
 const BYTES_PER_VALUE: u64 = 12;
 
@@ -60,11 +60,6 @@ impl ChunkReader for Stretch {
 fn unpacked_size(header: &[u8]) -> Option<u64> {
     let [0x15, 0 | 2 | 4 | 6, 0x15, size @ ..] = header else { return None };
     varint(&mut { size }).map(|zigzag| zigzag >> 1)
-}
-
-fn varint(bytes: &mut &[u8]) -> Option<u64> {
-    let length = 1 + bytes.iter().take(9).position(|&byte| byte < 0x80)?;
-    Some(bytes.split_off(..length)?.iter().rfold(0, |high, low| high << 7 | u64::from(low & 0x7f)))
 }
 
 /// How many rows of a group to decode at once. It refuses a group that cannot be decoded at all.
@@ -131,7 +126,7 @@ fn longest_value<P: PageReader>(
 fn longest_row(pages: impl PageReader, depth: i16) -> Result<u64> {
     let (mut longest, mut row) = (0, 0_u64);
     for page in pages {
-        each_run(levels(&page?, true).0, depth, |level, count| {
+        each_run(levels::of_page(&page?, true).0, depth, |level, count| {
             row = if level == 0 { 1 } else { row.saturating_add(count) };
             longest = longest.max(row);
         });
@@ -146,7 +141,7 @@ fn check_levels(pages: impl PageReader, column: &ColumnDescriptor) -> Result<()>
         let page = page?;
         // The last run is padded with anything.
         let mut left = u64::from(page.num_values());
-        each_run(levels(&page, column.max_rep_level() > 0).1, allowed, |level, count| {
+        each_run(levels::of_page(&page, column.max_rep_level() > 0).1, allowed, |level, count| {
             highest = highest.max(if left > 0 { level } else { 0 });
             left = left.saturating_sub(count);
         });
@@ -154,42 +149,5 @@ fn check_levels(pages: impl PageReader, column: &ColumnDescriptor) -> Result<()>
     match highest > allowed as u64 {
         true => Err(ParquetError::General(format!("a level in {} is too high", column.path()))),
         false => Ok(()),
-    }
-}
-
-/// A page's repetition levels, if it `has_lists`, and its definition levels.
-fn levels(page: &Page, has_lists: bool) -> (&[u8], &[u8]) {
-    let mut rest = &page.buffer()[..];
-    let mut take = |length: Option<u32>| {
-        let stated = || Some(u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?));
-        length.or_else(stated).and_then(|length| rest.split_off(..length as usize)).unwrap_or(&[])
-    };
-    match *page {
-        Page::DataPage { def_level_encoding: Encoding::RLE, .. } => {
-            (take((!has_lists).then_some(0)), take(None))
-        }
-        Page::DataPage { .. } if has_lists => (take(None), &[]),
-        Page::DataPageV2 { rep_levels_byte_len, def_levels_byte_len, .. } => {
-            (take(Some(rep_levels_byte_len)), take(Some(def_levels_byte_len)))
-        }
-        _ => (&[], &[]),
-    }
-}
-
-/// Visits each level and how often it comes. They are stored in runs, of equal or of packed ones.
-fn each_run(mut levels: &[u8], highest: i16, mut visit: impl FnMut(u64, u64)) {
-    let width = u64::from(highest.ilog2() + 1);
-    while let Some(header) = varint(&mut levels) {
-        let (count, is_packed) = (header >> 1, header & 1 == 1);
-        let length = if is_packed { count.saturating_mul(width) } else { width.div_ceil(8) };
-        let Some(run) = levels.split_off(..length as usize) else { break };
-        if is_packed {
-            let bit = |at: u64| u64::from(run[(at / 8) as usize] >> (at % 8) & 1);
-            let level =
-                |at: u64| (0..width).rfold(0, |high, low| high << 1 | bit(at * width + low));
-            (0..8 * count).for_each(|at| visit(level(at), 1));
-        } else {
-            visit(run.iter().rfold(0, |high, &low| high << 8 | u64::from(low)), count);
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Parquet files, through the parquet crate's Arrow reader and writer.
 
+mod levels;
 mod limits;
 mod pages;
 mod read;

@@ -19,12 +19,12 @@ use parquet::schema::types::ColumnDescPtr;
 use zstd::bulk::Compressor;
 use zstd::zstd_safe::CParameter;
 
+use super::levels::{self, packed};
+
 /// Larger pages compress no better, and fall out of the L2 cache.
 pub(super) const PAGE_BYTES: usize = 256 << 10;
 /// So much of a column's first page shows whether repeats are worth looking for.
 const TRIAL_BYTES: usize = 16 << 10;
-/// The most values in a run of packed ones whose header is one byte.
-const RUN_VALUES: usize = 63 * 8;
 
 /// The pages of one leaf column in one row group.
 #[derive(Clone)]
@@ -104,7 +104,7 @@ pub(super) fn of_grids(grids: &[Option<&[u8]>], column: ColumnDescPtr) -> Result
     let bytes = |grid: &Option<&[u8]>| grid.map_or(0, |grid| 4 + grid.len());
     let longest = grids.iter().map(bytes).max().unwrap_or(0);
     let pages = grids.chunks(PAGE_BYTES.div_ceil(longest.max(16))).map(|grids| {
-        let mut data = levels(grids.iter().map(Option::is_some));
+        let mut data = levels::of_presence(grids.iter().map(Option::is_some));
         data.reserve(grids.len() * longest);
         for grid in grids.iter().flatten() {
             data.extend_from_slice(&(grid.len() as u32).to_le_bytes());
@@ -127,12 +127,13 @@ pub(super) fn of_categories(array: &ArrayRef, column: ColumnDescPtr) -> Result<C
     let (values, mut dictionary) =
         (arrow_cast::cast(array.values(), &DataType::LargeBinary)?, Vec::new());
     for value in values.as_binary::<i64>().iter().map(Option::unwrap_or_default) {
-        dictionary.extend((value.len() as u32).to_le_bytes().iter().chain(value));
+        dictionary.extend_from_slice(&(value.len() as u32).to_le_bytes());
+        dictionary.extend_from_slice(value);
     }
     let is_there = |&row: &usize| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row));
     let mut data = match column.max_def_level() {
         0 => Vec::new(),
-        _ => levels((0..array.len()).map(|row| is_there(&row))),
+        _ => levels::of_presence((0..array.len()).map(|row| is_there(&row))),
     };
     let keys = (0..array.len()).filter(is_there).map(|row| array.keys().value(row) as u32);
     let width = values.len().max(2).next_power_of_two().ilog2();
@@ -162,25 +163,4 @@ fn data_page(data: Vec<u8>, values: usize, encoding: Encoding) -> Page {
         rep_level_encoding: Encoding::RLE,
         statistics: None,
     }
-}
-
-/// The start of a page, which says of each row whether it has a value.
-fn levels(are_there: impl Iterator<Item = bool>) -> Vec<u8> {
-    let levels = packed(&Vec::from_iter(are_there.map(u32::from)), 1);
-    [&(levels.len() as u32).to_le_bytes(), &levels[..]].concat()
-}
-
-/// `numbers` of so many bits each, as the packed runs of Parquet's hybrid encoding.
-fn packed(numbers: &[u32], width: u32) -> Vec<u8> {
-    let mut out = Vec::new();
-    for run in numbers.chunks(RUN_VALUES) {
-        out.push((run.len().div_ceil(8) << 1 | 1) as u8);
-        let (mut bits, mut held) = (0_u64, 0);
-        for &number in run.iter().chain(&[0; 7]).take(run.len().next_multiple_of(8)) {
-            (bits, held) = (bits | u64::from(number) << held, held + width);
-            out.extend_from_slice(&bits.to_le_bytes()[..held as usize / 8]);
-            (bits, held) = (bits >> (held / 8 * 8), held % 8);
-        }
-    }
-    out
 }

@@ -15,7 +15,7 @@ use parquet::file::writer::SerializedFileWriter;
 
 use super::pages::{self, Chunk, PAGE_BYTES};
 use crate::io::table::stored::categories::is_ordered;
-use crate::io::table::stored::source::Source;
+use crate::io::table::stored::group::ColumnSource;
 use crate::io::table::typed::types::{any_within, children, conform, plain, with_children};
 use crate::io::table::typed::unfit;
 use crate::io::table::value::ColumnKind;
@@ -64,7 +64,7 @@ fn without_keys(field: &Field) -> Field {
 
 /// A chunk for each leaf of a column.
 pub(in crate::io::table::stored) fn encode(
-    source: &Source,
+    source: &ColumnSource,
     kind: ColumnKind,
 ) -> Result<Vec<Chunk>, String> {
     let (field, rows) = (without_keys(source.field), source.len());

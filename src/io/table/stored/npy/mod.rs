@@ -1,5 +1,7 @@
 //! Reads NumPy's `.npy` files: a header, and then the numbers or strings of one array.
 
+mod header;
+
 use std::fmt::Display;
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -10,19 +12,16 @@ use arrow_array::{
 };
 use arrow_buffer::MutableBuffer;
 use arrow_schema::{ArrowError, Field};
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr};
+use npyz::{Endianness, Order, TypeChar, TypeStr};
 
 use super::bytes::Stretch;
-use super::guard::{MOST_UNPACKED_BYTES, guarded, too_large};
-use super::rows::RowSource;
+use super::guard::{MOST_UNPACKED_BYTES, too_large};
+use super::rows::{MOST_BATCH_ROWS, RowSource};
+pub(super) use header::Header;
 
 const NAME: &str = "NumPy";
 /// The most of the file that a batch takes, and so the limit of a row.
 const BATCH_BYTES: u64 = 4 << 20;
-/// As many as a task takes of easy puzzles.
-const BATCH_ROWS: u64 = 6400;
-/// NumPy's own limit.
-const MOST_HEADER_BYTES: u32 = 10_000;
 
 /// How an array is taken as a table: its axes are rows, then columns, then the items of a field.
 #[derive(Clone, Copy)]
@@ -33,13 +32,6 @@ pub(crate) struct Axes {
     pub columns: usize,
 }
 
-/// What the header of an array says.
-pub(super) struct Head {
-    header: NpyHeader,
-    /// Its own length.
-    bytes: u64,
-}
-
 /// Reads an array as a table, whose columns have no names.
 pub(crate) struct NpyReader {
     items: Items,
@@ -48,7 +40,7 @@ pub(crate) struct NpyReader {
     columns: usize,
     /// The shape of one field.
     field: Vec<u64>,
-    pub(super) rows: u64,
+    rows: u64,
     rows_read: u64,
 }
 
@@ -62,92 +54,36 @@ pub(super) fn damaged(cause: impl Display) -> String {
     super::guard::damaged(NAME, cause)
 }
 
-impl Head {
-    pub fn read(file: &mut impl Read) -> Result<Self, String> {
-        let mut bytes = vec![0; 12];
-        file.read_exact(&mut bytes).map_err(damaged)?;
-        let (start, length) = match bytes[6..] {
-            [1, _, low, high, ..] => (10, u32::from(u16::from_le_bytes([low, high]))),
-            _ => (12, u32::from_le_bytes([bytes[8], bytes[9], bytes[10], bytes[11]])),
-        };
-        if length > MOST_HEADER_BYTES {
-            return Err(format!(
-                "its header takes {length} bytes, past the limit of {MOST_HEADER_BYTES}; save the array again"
-            ));
-        }
-        bytes.resize((start + length as usize).max(12), 0);
-        file.read_exact(&mut bytes[12..]).map_err(damaged)?;
-        let header = guarded(NAME, || NpyHeader::from_reader(&bytes[..]).map_err(damaged))?;
-        Ok(Self { header, bytes: bytes.len() as u64 })
-    }
-
-    pub fn shape(&self) -> &[u64] {
-        self.header.shape()
-    }
-
-    /// The type of its items, and their size.
-    pub fn item(&self) -> Result<(TypeStr, usize), String> {
-        use TypeChar::{Bool, ByteStr, Float, Int, Uint, UnicodeStr};
-        match (self.header.dtype(), self.header.dtype().num_bytes()) {
-            (DType::Plain(item), Some(bytes))
-                if matches!(
-                    (item.type_char(), bytes),
-                    (Int | Uint, 1 | 2 | 4 | 8)
-                        | (Float, 2 | 4 | 8)
-                        | (Bool, 1)
-                        | (ByteStr | UnicodeStr, 1..)
-                ) =>
-            {
-                Ok((item, bytes))
-            }
-            (other, _) => {
-                let what = if other.uses_pickled_array() {
-                    "Python objects".into()
-                } else {
-                    other.descr()
-                };
-                Err(format!("its items are {what}; save integers or strings, as with `astype`"))
-            }
-        }
-    }
-
-    pub fn has_strings(&self) -> bool {
-        let is_text =
-            |item: TypeStr| matches!(item.type_char(), TypeChar::ByteStr | TypeChar::UnicodeStr);
-        self.item().is_ok_and(|(item, _)| is_text(item))
-    }
-}
-
 impl NpyReader {
     /// `axes` is told the shape, and whether the items are strings.
     pub fn new(
         mut file: Stretch,
         axes: impl FnOnce(&[u64], bool) -> Result<Axes, String>,
     ) -> Result<Self, String> {
-        let head = Head::read(&mut file)?;
-        head.item()?;
+        let header = Header::read(&mut file)?;
+        header.item()?;
         let (axes, body) =
-            (axes(head.shape(), head.has_strings())?, file.part(head.bytes, u64::MAX));
-        Self::after(&head, axes, file.len(), Box::new(file), Some(body))
+            (axes(header.shape(), header.has_strings())?, file.part(header.bytes, u64::MAX));
+        Self::after(&header, axes, file.len(), Box::new(file), Some(body))
     }
 
     /// Reads the `rest` of a file of this `length`. Without a `body` that can be read at any place,
     /// an array in Fortran's order is held in memory.
     pub(super) fn after(
-        head: &Head,
+        header: &Header,
         Axes { has_rows, columns }: Axes,
         length: u64,
         mut rest: Box<dyn Read + Send>,
         body: Option<Stretch>,
     ) -> Result<Self, String> {
-        let (item, item_bytes) = head.item()?;
-        let (rows, inner) = head.shape().split_at(usize::from(has_rows));
+        let (item, item_bytes) = header.item()?;
+        let (rows, inner) = header.shape().split_at(usize::from(has_rows));
         let (rows, width) = (
             rows.first().map_or(1, |&rows| rows),
             inner.iter().copied().fold(1, u64::saturating_mul),
         );
         let (row_bytes, stored) =
-            (width.saturating_mul(item_bytes as u64), length.saturating_sub(head.bytes));
+            (width.saturating_mul(item_bytes as u64), length.saturating_sub(header.bytes));
         if row_bytes > BATCH_BYTES || row_bytes == 0 {
             let limit = BATCH_BYTES >> 20;
             return Err(format!(
@@ -158,7 +94,7 @@ impl NpyReader {
                 "{stored} bytes follow the header of {rows} rows of {row_bytes}"
             )));
         }
-        let strides = &head.header.strides()[usize::from(has_rows)..];
+        let strides = &header.fields.strides()[usize::from(has_rows)..];
         let run = |mut nth: u64| {
             let steps = inner.iter().zip(strides).rev().map(|(length, stride)| {
                 let step = nth % length * stride;
@@ -167,7 +103,7 @@ impl NpyReader {
             });
             steps.sum::<u64>() * item_bytes as u64
         };
-        let items = match (head.header.order(), body) {
+        let items = match (header.fields.order(), body) {
             (Order::C, _) => Items::ByRows(rest),
             (_, Some(body)) => Items::ByColumns(body, (0..width).map(run).collect()),
             _ if stored > MOST_UNPACKED_BYTES => {
@@ -190,7 +126,7 @@ impl NpyReader {
 
     /// The most rows that it should give at once.
     pub(super) fn batch_rows(&self) -> u64 {
-        let most = (BATCH_BYTES / (self.field_bytes() * self.columns) as u64).min(BATCH_ROWS);
+        let most = (BATCH_BYTES / (self.field_bytes() * self.columns) as u64).min(MOST_BATCH_ROWS);
         most.min(self.rows - self.rows_read)
     }
 
@@ -262,17 +198,19 @@ impl NpyReader {
             (Bool, _) => {
                 Arc::new(BooleanArray::from_iter(items.iter().map(|&byte| Some(byte != 0))))
             }
-            (ByteStr, _) => strings(|item| {
-                crate::io::source::decode(item.split(|&byte| byte == 0).next().unwrap_or(item))
-                    .into()
-            }),
+            (ByteStr, _) => strings(|item| crate::io::source::decode(unpadded(item)).into()),
             _ => strings(|item| {
-                let codes = item.as_chunks().0.iter().map(|code| u32::from_ne_bytes(*code));
-                let text = codes.take_while(|&code| code != 0).map(char::from_u32);
+                let codes = unpadded::<[u8; 4]>(item.as_chunks().0).iter();
+                let text = codes.map(|&code| char::from_u32(u32::from_ne_bytes(code)));
                 text.map(|c| c.unwrap_or('\u{fffd}')).collect()
             }),
         }
     }
+}
+
+/// A string without the zeros that fill its item. One before its last character is a part of it.
+fn unpadded<T: Default + PartialEq>(item: &[T]) -> &[T] {
+    &item[..item.iter().rposition(|unit| *unit != T::default()).map_or(0, |last| last + 1)]
 }
 
 impl RowSource for NpyReader {
@@ -284,5 +222,28 @@ impl RowSource for NpyReader {
 
     fn fraction(&self) -> f64 {
         self.rows_read as f64 / self.rows.max(1) as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use arrow_array::cast::AsArray;
+
+    use super::*;
+
+    #[test]
+    fn a_zero_within_a_string_does_not_end_it() {
+        for (kind, width) in [("|S4", 1), ("<U4", 4)] {
+            let header = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': (3,)}}\n");
+            let mut file = b"\x93NUMPY\x01\0".to_vec();
+            file.extend([header.len() as u8, 0].into_iter().chain(header.bytes()));
+            for &byte in b"a\0b\0\0\0\0\0full" {
+                file.extend(&[byte, 0, 0, 0][..width]);
+            }
+            let axes = |_: &[u64], _| Ok(Axes { has_rows: true, columns: 1 });
+            let read = NpyReader::new(Stretch::of_bytes(file), axes).unwrap().read(3).unwrap();
+            let strings = Vec::from_iter(read[0].as_string::<i32>().iter().flatten());
+            assert_eq!(strings, ["a\0b", "", "full"], "{kind}");
+        }
     }
 }

@@ -22,13 +22,13 @@ pub(crate) struct Group {
 }
 
 /// One column of a group.
-pub(super) struct Source<'a> {
+pub(super) struct ColumnSource<'a> {
     pub field: &'a FieldRef,
     pub at: usize,
     pub group: &'a Group,
 }
 
-impl Source<'_> {
+impl ColumnSource<'_> {
     pub fn len(&self) -> usize {
         self.group.parts.iter().map(|part| part.rows.len()).sum()
     }
