@@ -50,6 +50,24 @@ fn a_file_system_that_cannot_sync_or_link_gets_the_output() {
     }
 }
 
+/// Workers write at offsets, but a header, and all of a run on one thread, moves the file's position.
+#[test]
+fn a_nameless_file_that_cannot_be_linked_is_copied_from_its_start() {
+    if !has_program("strace") {
+        return;
+    }
+    let folder = Folder::new();
+    for job in ["prime count", "prime list -n 20 --format csv", "prime list --format parquet"] {
+        for threads in [1, 3] {
+            let args = format!("{job} -j {threads} -o out");
+            let (code, said) = folder.failing("-e inject=linkat:error=ENOENT", &args);
+            assert_eq!(code, Some(0), "{args}: {said}");
+            assert!(folder.read("out") == folder.run(job).bytes, "{args}");
+            assert_eq!(folder.names(""), "mixed.txt out", "{args}");
+        }
+    }
+}
+
 #[test]
 fn a_finished_output_that_cannot_be_put_in_place_is_kept() {
     if !has_program("strace") {
