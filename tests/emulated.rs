@@ -18,7 +18,6 @@ fn under(emulator: &[&str], args: &str) -> Output {
         .args(&emulator[1..])
         .arg(BINARY)
         .args(args.split_whitespace())
-        .env_remove("GRIDMILL_ISA")
         .output()
         .unwrap()
 }

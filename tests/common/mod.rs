@@ -2,6 +2,8 @@
 
 #![allow(dead_code)] // Each test crate uses its own part of this.
 
+mod start;
+
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
@@ -21,7 +23,6 @@ pub struct Ran {
 pub fn run_in(folder: &Path, args: &str, stdin: impl AsRef<[u8]>) -> Ran {
     let output = assert_cmd::Command::new(BINARY)
         .current_dir(folder)
-        .env_remove("GRIDMILL_ISA")
         .args(args.split_whitespace())
         .write_stdin(stdin.as_ref())
         .output()
