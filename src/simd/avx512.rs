@@ -30,8 +30,12 @@ impl Avx512 {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[cfg(debug_assertions)]
         super::entries::note("avx512", std::any::type_name::<K>());
-        // SAFETY: only `detect` builds `self`, and it found every feature that `enter` enables.
-        unsafe { kernel.enter(self) }
+        if K::GAINS_FROM_AVX512 {
+            // SAFETY: only `detect` builds `self`, and it found every feature that `enter` enables.
+            unsafe { kernel.enter(self) }
+        } else {
+            super::Isa::Avx2.run(kernel)
+        }
     }
 }
 

@@ -34,6 +34,9 @@ pub(crate) trait Simd: Vectors<Vector: Numbers + Floats> {}
 pub(crate) trait Kernel {
     type Output;
 
+    /// Without it, the copy for AVX2 serves there too, and there is one less to compile.
+    const GAINS_FROM_AVX512: bool = true;
+
     /// Must be `#[inline(always)]`, as must all that it calls on the hot path, closures included:
     /// a call that is not inlined loses the instruction set.
     fn run<S: Simd>(self, simd: S) -> Self::Output;

@@ -17,7 +17,7 @@ trap 'rm -rf "$scratch"' EXIT
 # The emulator is slow to load a large file.
 strip -o "$scratch/gridmill" "$1"
 if (($# > 1)); then cat "$2"; else cat "$cross"/{jobs,long-jobs}.txt; fi >"$scratch/jobs"
-(cd "$root" && cp -r --parents data examples tests/fixtures/easy.txt.gz "$scratch")
+(cd "$root" && cp -r --parents data examples tests/fixtures/kernels "$scratch")
 cd "$scratch"
 
 cat >each-job <<'END'

@@ -12,7 +12,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp -r "$root/data" "$root/examples" "$root"/tests/fixtures/long-runs/v1/* "$scratch"
 mkdir -p "$scratch/tests/fixtures"
-cp "$root/tests/fixtures/easy.txt.gz" "$scratch/tests/fixtures"
+cp -r "$root/tests/fixtures/kernels" "$scratch/tests/fixtures"
 cd "$scratch"
 
 while read -ra job; do

@@ -54,6 +54,9 @@ pub(super) struct Join<'a> {
 impl Kernel for Join<'_> {
     type Output = Result<u128>;
 
+    /// Its sets have at most 256 bits.
+    const GAINS_FROM_AVX512: bool = false;
+
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> Result<u128> {
         let (mut pairs, mut narrow, mut wide) = (0, [[[0; 1]; 32]; _], [[[0; 4]; 32]; _]);
