@@ -13,9 +13,21 @@ pub(crate) struct Block {
     frame: Vec<u8>,
     /// Rows of a table that are not text yet. A block that has them has no text.
     piece: RefCell<Option<Piece>>,
+    /// If it only stands for a block that the workers write: the offset at which that ends.
+    pub(crate) written_to: Option<u64>,
 }
 
 impl Block {
+    /// What the caller gets in place of a block that the workers write, up to the offset `end`.
+    pub fn written(end: u64) -> Self {
+        Self { written_to: Some(end), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn has_piece(&self) -> bool {
+        self.piece.borrow().is_some()
+    }
+
     /// Its rows, which start as `empty` gives them.
     #[inline]
     pub fn piece_or(&mut self, empty: impl FnOnce() -> Piece) -> &mut Piece {

@@ -26,7 +26,7 @@ impl<'a> Destination<'a> {
 
     /// Something that is open already, such as standard output.
     pub fn handle(file: File, name: &str) -> Self {
-        Self::shared(Spout::in_turn(file, name.to_owned()), name.to_owned(), None, None)
+        Self::shared(Spout::in_turn(file, name.to_owned()).into(), None)
     }
 
     /// The file at `path`, compressed if its name says so.
@@ -40,12 +40,13 @@ impl<'a> Destination<'a> {
             }
             None => Spout::in_turn(open_stream(path).map_err(failed)?, name.clone()),
         };
-        Ok(Self::shared(spout, name, Codec::of(path), draft))
+        Ok(Self { draft, ..Self::shared(spout.into(), Codec::of(path)) })
     }
 
-    fn shared(spout: Arc<Spout>, name: String, codec: Option<Codec>, draft: Option<Draft>) -> Self {
+    pub fn shared(spout: Arc<Spout>, codec: Option<Codec>) -> Self {
         let tap: Box<dyn Write> = Box::new(Tap(Arc::clone(&spout)));
-        Self { stream: Stream::new(tap, name, codec), spout: Some(spout), draft }
+        let stream = Stream::new(tap, spout.name().to_owned(), codec);
+        Self { stream, spout: Some(spout), draft: None }
     }
 
     /// What workers may write to. If there is such a thing, it takes the `header` over.
@@ -82,7 +83,7 @@ impl<'a> Destination<'a> {
 
     /// Finishes the output and puts it in its place.
     pub fn publish(mut self) -> Result<()> {
-        if self.spout.is_some_and(|spout| spout.has_bytes()) {
+        if self.spout.is_some_and(|spout| spout.end() > 0) {
             self.stream.write_stored(&[])?;
         }
         self.stream.finish()?;

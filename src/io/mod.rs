@@ -3,6 +3,7 @@
 
 mod block;
 mod buffer;
+pub(crate) mod checksum;
 mod claim;
 mod codec;
 mod destination;

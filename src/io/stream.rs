@@ -19,10 +19,6 @@ impl<W: Write> Stream<W> {
         Self { writer, name, codec, compressor: codec.map(Compressor::new), untouched: true }
     }
 
-    pub fn writer(&self) -> &W {
-        &self.writer
-    }
-
     pub fn codec(&self) -> Option<Codec> {
         self.codec
     }

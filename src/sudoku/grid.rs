@@ -4,7 +4,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Error;
-use crate::io::Buffer;
 use crate::simd::{Vector, array_views, portable_zero};
 
 /// A grid as a plain line, with its line feed.
@@ -77,15 +76,6 @@ impl Grid {
         let mut text = [0; 81];
         spell_digits(&self.0, blank, &mut text);
         text
-    }
-
-    /// Writes the 81 cells, blanks as `.`, and one more byte.
-    #[inline]
-    pub(crate) fn push_to(&self, out: &mut Buffer, end: u8) {
-        let line = out.spare(LINE_BYTES);
-        spell_digits(&self.0, b'.', line);
-        line[81] = end;
-        out.advance(LINE_BYTES);
     }
 }
 

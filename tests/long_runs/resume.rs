@@ -5,7 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 
 use rustix::process::Signal;
 
-use crate::{Folder, faults, wait_until};
+use crate::{Folder, HARD, faults, wait_until};
 
 const SOLVE: &str = "sudoku solve mixed.txt --format csv";
 const RESUME: &str = "sudoku solve mixed.txt --format csv --resume -o out";
@@ -148,6 +148,33 @@ fn an_input_is_known_by_its_content() {
     folder.refuses(RESUME, &["the input mixed.txt has changed"]);
     folder.write("mixed.txt", original);
     assert_eq!(folder.run(RESUME).code, 1);
+}
+
+#[test]
+fn a_long_input_is_known_as_far_as_it_has_been_read() {
+    const JOB: &str = "sudoku solve long.txt --format csv";
+    let comments = format!("#{}\n", " no puzzle".repeat(50)).repeat(4000);
+    let puzzles = &HARD[..82 * 60];
+    let long = [&comments, puzzles, &comments, &comments, &comments, puzzles].concat();
+    let (read, unread) = (comments.len() - 2, long.len() - puzzles.len() - 2);
+    for threads in [1, 2] {
+        let (folder, resume) = (Folder::new(), format!("{JOB} --resume -o out -j {threads}"));
+        folder.write("long.txt", &long);
+        folder.run_out_of_room(&resume);
+        let ledger: serde_json::Value =
+            serde_json::from_slice(&folder.read("out.gridmill")).unwrap();
+        let known = ledger["job"]["inputs"][0]["content"]["bytes"].as_u64().unwrap() as usize;
+        assert!(known > read || folder.place("out").unwrap()["records"] == 0);
+        folder.edit("long.txt", |bytes| bytes[known - 1] ^= 1);
+        folder.refuses(&resume, &["the input long.txt has changed"]);
+        folder.write("long.txt", format!("{long}\n"));
+        folder.refuses(&resume, &["the input long.txt has changed"]);
+        folder.write("long.txt", &long);
+        assert!(folder.run(&resume).stderr.starts_with("resuming"));
+        assert_eq!(folder.read("out"), folder.run(JOB).bytes);
+        folder.edit("long.txt", |bytes| bytes[unread] ^= 1);
+        folder.refuses(&resume, &["the input long.txt has changed"]);
+    }
 }
 
 #[test]

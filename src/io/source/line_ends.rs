@@ -16,6 +16,16 @@ impl LineEnds {
         self.first.unwrap_or(if self.after_return { "\r" } else { "\n" })
     }
 
+    /// Whether the last piece may have ended in the middle of a CRLF.
+    pub fn is_within_pair(&self) -> bool {
+        self.after_return
+    }
+
+    /// Says that the next piece does not follow the last, but starts a line.
+    pub fn restart(&mut self) {
+        self.after_return = false;
+    }
+
     /// Whether `next` completes a CRLF whose first half ended the last piece. If so, the caller is
     /// to put that half back, and the next piece keeps its line feed.
     pub fn rejoins(&mut self, next: u8) -> bool {

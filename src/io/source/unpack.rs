@@ -23,29 +23,31 @@ pub(super) fn is_plain(start: &[u8]) -> bool {
         && start.iter().all(|byte| matches!(byte, b'\t'..=b'\r' | b' '..=b'~'))
 }
 
-/// The text in `reader`, without a byte order mark.
-pub(super) fn unpack(reader: Reader) -> io::Result<Reader> {
+/// The text in `reader`, without a byte order mark, and whether its bytes are those that are stored.
+pub(super) fn unpack(reader: Reader) -> io::Result<(Reader, bool)> {
     let (start, reader) = peek(Box::new(Patient(reader)))?;
-    let (start, mut reader) = match start[..] {
-        [0x1f, 0x8b, ..] => peek(Box::new(Packed("gzip", Members::new(reader))))?,
+    let ((start, mut reader), is_verbatim) = match start[..] {
+        [0x1f, 0x8b, ..] => (peek(Box::new(Packed("gzip", Members::new(reader))))?, false),
         // The second is a skippable frame, which parallel compressors put first.
         [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
             let mut decoder = zstd::Decoder::new(reader)?;
             decoder.window_log_max(MAX_ZSTD_WINDOW_LOG)?;
-            peek(Box::new(Packed("zstd", decoder)))?
+            (peek(Box::new(Packed("zstd", decoder)))?, false)
         }
-        _ => (start, reader),
+        _ => ((start, reader), true),
     };
     let encoding = match start[..] {
         // UTF-32, whose mark starts like that of UTF-16.
-        [0xff, 0xfe, 0, 0] => return Ok(reader),
+        [0xff, 0xfe, 0, 0] => return Ok((reader, is_verbatim)),
         [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0] => UTF_16LE,
         [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f] => UTF_16BE,
-        [0xef, 0xbb, 0xbf, ..] => return reader.read_exact(&mut [0; 3]).map(|()| reader),
-        _ => return Ok(reader),
+        [0xef, 0xbb, 0xbf, ..] => {
+            return reader.read_exact(&mut [0; 3]).map(|()| (reader, is_verbatim));
+        }
+        _ => return Ok((reader, is_verbatim)),
     };
     let mut decoder = DecodeReaderBytesBuilder::new();
-    Ok(Box::new(decoder.encoding(Some(encoding)).strip_bom(true).build(reader)))
+    Ok((Box::new(decoder.encoding(Some(encoding)).strip_bom(true).build(reader)), false))
 }
 
 /// The first bytes, and a reader that still has them.

@@ -1,21 +1,23 @@
 //! A window on a stream of text, from whose front chunks are taken.
 
-use std::io::{self, ErrorKind, Read};
-use std::ops::Deref;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender, unbounded};
-
 use super::Reader;
+use super::chunk::{Chunk, Spares};
 use super::line_ends::LineEnds;
 #[cfg(target_os = "linux")]
 use super::pipe::Pipe;
+use super::plain::PlainFile;
 use super::pump::Pump;
 use super::unpack::unpack;
 #[cfg(target_os = "linux")]
 use super::unpack::{MAGIC_BYTES, is_plain};
+use crate::io::checksum::RunningSum;
 use crate::{Cancel, Result};
 
 /// How long a silent stream can keep a cancelled run waiting.
@@ -41,7 +43,8 @@ pub(crate) struct Source {
     stored_bytes: Arc<AtomicU64>,
     ended: bool,
     failure: Option<io::Error>,
-    spare_buffers: (Sender<Vec<u8>>, Receiver<Vec<u8>>),
+    spares: Spares,
+    plain: Option<Arc<PlainFile>>,
 }
 
 enum Feed {
@@ -52,11 +55,30 @@ enum Feed {
 }
 
 impl Source {
-    /// For a reader that never keeps its caller waiting.
-    pub(super) fn direct(reader: impl Read + Send + 'static, cancel: &Cancel) -> io::Result<Self> {
+    /// For a reader that never keeps its caller waiting. It also tells whether the text is verbatim.
+    pub(super) fn direct(
+        reader: impl Read + Send + 'static,
+        sum: Option<Arc<RunningSum>>,
+        cancel: &Cancel,
+    ) -> io::Result<(Self, bool)> {
         let stored_bytes = Arc::default();
-        let text = unpack(Box::new(Counted(reader, Arc::clone(&stored_bytes))))?;
-        Ok(Self { stored_bytes, ..Self::new(Feed::Direct(text), cancel) })
+        let counted = Counted { reader, bytes: Arc::clone(&stored_bytes), sum };
+        let (text, is_verbatim) = unpack(Box::new(counted))?;
+        Ok((Self { stored_bytes, ..Self::new(Feed::Direct(text), cancel) }, is_verbatim))
+    }
+
+    /// For a regular file that stands at the start of these `offsets`. Its bytes go through `sum`.
+    pub(super) fn regular(
+        file: File,
+        offsets: Range<u64>,
+        sum: Option<Arc<RunningSum>>,
+        cancel: &Cancel,
+    ) -> io::Result<Self> {
+        let file = Arc::new(file);
+        let (source, is_verbatim) = Self::direct(file.clone(), sum.clone(), cancel)?;
+        let (Range { start, end: length }, spares) = (offsets, source.spares.clone());
+        let plain = is_verbatim.then(|| PlainFile { file, start, length, sum, spares }.into());
+        Ok(Self { plain, ..source })
     }
 
     /// For a stream, which may block even while it is opened.
@@ -64,7 +86,7 @@ impl Source {
         open: impl FnOnce() -> io::Result<Reader> + Send + 'static,
         cancel: &Cancel,
     ) -> io::Result<Self> {
-        Ok(Self::new(Feed::Pumped(Pump::start(|| unpack(open()?))?), cancel))
+        Ok(Self::new(Feed::Pumped(Pump::start(|| Ok(unpack(open()?)?.0))?), cancel))
     }
 
     /// For a pipe. It waits for the first bytes, which show whether the rest needs unpacking.
@@ -102,7 +124,8 @@ impl Source {
             stored_bytes: Arc::default(),
             ended: false,
             failure: None,
-            spare_buffers: unbounded(),
+            spares: Spares::default(),
+            plain: None,
         }
     }
 
@@ -191,7 +214,7 @@ impl Source {
                 self.end += self.line_ends.mend(&mut self.buffer[self.end..][..count]);
             }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => (self.ended, self.failure) = (true, Some(error)),
+            Err(error) => self.fail(error),
         }
         true
     }
@@ -202,12 +225,42 @@ impl Source {
         self.offset += count as u64;
     }
 
+    /// If the text is that of a plain file and goes on: that file, and the window's offsets in it.
+    /// Others may then read on, and [`resume_at`](Self::resume_at) where they have got to.
+    pub fn plain_file(&self) -> Option<(Arc<PlainFile>, Range<u64>)> {
+        let is_at_a_seam = self.text().is_empty() && self.line_ends.is_within_pair();
+        let file = self.plain.clone().filter(|_| !self.ended && !is_at_a_seam)?;
+        let offsets = self.offsets_in(&file);
+        Some((file, offsets))
+    }
+
+    fn offsets_in(&self, file: &PlainFile) -> Range<u64> {
+        let end = file.start + self.stored_bytes.load(Ordering::Relaxed);
+        end - self.text().len() as u64..end
+    }
+
+    /// Drops the window, and goes on with the line at this `offset` of the plain file.
+    pub fn resume_at(&mut self, offset: u64) {
+        let Some(file) = &self.plain else { return };
+        self.offset += offset - self.offsets_in(file).start;
+        self.stored_bytes.store(offset - file.start, Ordering::Relaxed);
+        (self.start, self.end) = (0, 0);
+        self.line_ends.restart();
+        if let Err(error) = (&*file.file).seek(SeekFrom::Start(offset)) {
+            self.fail(error);
+        }
+    }
+
+    /// Ends the text early.
+    pub fn fail(&mut self, error: io::Error) {
+        (self.ended, self.failure) = (true, Some(error));
+    }
+
     /// Takes the first `count` bytes of the window. Only the smaller of the two parts is copied.
     pub fn take(&mut self, count: usize) -> Chunk {
-        let mut buffer = self.spare_buffers.1.try_recv().unwrap_or_default();
         let (front, back) = self.text().split_at(count);
         let copied = if front.len() <= back.len() { front } else { back };
-        buffer.resize(copied.len().max(buffer.len()), 0);
+        let mut buffer = self.spares.take(copied.len());
         buffer[..copied.len()].copy_from_slice(copied);
         let mut start = 0;
         if front.len() <= back.len() {
@@ -217,38 +270,21 @@ impl Source {
             std::mem::swap(&mut buffer, &mut self.buffer);
         }
         self.offset += count as u64;
-        Chunk { buffer, start, end: start + count, home: self.spare_buffers.0.clone() }
+        self.spares.chunk(buffer, start..start + count)
     }
 }
 
-/// Text taken from a [`Source`], which gets the memory back.
-pub(crate) struct Chunk {
-    buffer: Vec<u8>,
-    start: usize,
-    end: usize,
-    home: Sender<Vec<u8>>,
+struct Counted<R> {
+    reader: R,
+    bytes: Arc<AtomicU64>,
+    sum: Option<Arc<RunningSum>>,
 }
-
-impl Deref for Chunk {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.buffer[self.start..self.end]
-    }
-}
-
-impl Drop for Chunk {
-    fn drop(&mut self) {
-        self.home.send(std::mem::take(&mut self.buffer)).ok();
-    }
-}
-
-struct Counted<R>(R, Arc<AtomicU64>);
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1.fetch_add(count as u64, Ordering::Relaxed);
+        let count = self.reader.read(buffer)?;
+        let offset = self.bytes.fetch_add(count as u64, Ordering::Relaxed);
+        self.sum.iter().for_each(|sum| sum.put_new(offset, &buffer[..count]));
         Ok(count)
     }
 }

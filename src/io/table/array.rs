@@ -62,32 +62,66 @@ impl Numbering {
         Some(RowType { letter, width, shape })
     }
 
-    /// Adds the rows of `parts`, each with its value in all these `columns` of numbers. What is
-    /// missing is -1, NaN, false, or a grid of blanks; so is a grid of another size.
+    /// Adds the rows of `parts`, each with its value in all these `columns` of numbers.
     pub fn push_rows(self, columns: &[&Cells], cells: usize, parts: &[Part], out: &mut Buffer) {
-        let side = cells.isqrt();
         for Part { piece, rows } in parts {
-            let own = Vec::from_iter(columns.iter().map(|it| (it.kind, piece.column(&it.name, 0))));
-            for (row, &(kind, own)) in
-                rows.clone().flat_map(|row| own.iter().map(move |it| (row, it)))
-            {
-                let bytes = own.and_then(|own| own.get(row));
-                match kind {
-                    ColumnKind::Integer => out.push(bytes.unwrap_or(&(-1_i64).to_le_bytes())),
-                    ColumnKind::Real => out.push(bytes.unwrap_or(&f64::NAN.to_le_bytes())),
-                    ColumnKind::Boolean => out.push(bytes.unwrap_or(&[0])),
-                    ColumnKind::Marks => push_numbers(bytes, cells * side, 0, out),
-                    _ if self.one_hot => push_one_hot(bytes, side, out),
-                    _ => push_numbers(bytes, cells, self.offset, out),
-                }
+            let own = Vec::from_iter(columns.iter().map(|it| {
+                (ArrayColumn { numbering: self, kind: it.kind, cells }, piece.column(&it.name, 0))
+            }));
+            for row in rows.clone() {
+                own.iter()
+                    .for_each(|(column, own)| column.push(own.and_then(|it| it.get(row)), out));
             }
         }
     }
 }
 
+/// How the values of one column go into an array whose grids have so many `cells`.
+#[derive(Clone, Copy)]
+pub(crate) struct ArrayColumn {
+    pub numbering: Numbering,
+    pub kind: ColumnKind,
+    pub cells: usize,
+}
+
+impl ArrayColumn {
+    /// Adds a value, given as [`Cells`] holds it. What is missing is -1, NaN, false, or a grid of
+    /// blanks; so is a [misfit](Self::misfit).
+    #[inline]
+    pub fn push(&self, bytes: Option<&[u8]>, out: &mut Buffer) {
+        let Self { numbering, kind, cells } = *self;
+        match kind {
+            ColumnKind::Integer => out.push(bytes.unwrap_or(&(-1_i64).to_le_bytes())),
+            ColumnKind::Real => out.push(bytes.unwrap_or(&f64::NAN.to_le_bytes())),
+            ColumnKind::Boolean => out.push(bytes.unwrap_or(&[0])),
+            ColumnKind::Marks => push_numbers(bytes, cells * cells.isqrt(), 0, out),
+            _ if numbering.one_hot => push_one_hot(bytes, cells.isqrt(), out),
+            _ => push_numbers(bytes, cells, numbering.offset, out),
+        }
+    }
+
+    /// The fault of a value that is a grid of another size.
+    #[inline]
+    pub fn misfit(&self, bytes: &[u8]) -> Option<String> {
+        let fits = match self.kind {
+            ColumnKind::Grid => bytes.len() == self.cells,
+            ColumnKind::Marks => bytes.len() == self.cells * self.cells.isqrt(),
+            _ => true,
+        };
+        (!fits).then(|| no_room(&format!("size, since the first is {0}×{0}", self.cells.isqrt())))
+    }
+}
+
+/// The fault of a record, some of which an array cannot hold.
+pub(crate) fn no_room(what: &str) -> String {
+    format!("the array has no room for its {what}; write Parquet or CSV")
+}
+
+#[inline]
 fn push_numbers(values: Option<&[u8]>, length: usize, offset: i8, out: &mut Buffer) {
     let room = out.spare(length);
     match values.filter(|values| values.len() == length) {
+        Some(values) if offset == 0 => room.copy_from_slice(values),
         Some(values) => (room.iter_mut().zip(values))
             .for_each(|(number, value)| *number = value.wrapping_add_signed(offset)),
         None => room.fill(offset as u8),

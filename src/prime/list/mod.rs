@@ -17,7 +17,7 @@ use super::format::Style;
 use super::search::{Plan, Search, Span};
 use super::{Format, Method, Problem, Tally, picture};
 use crate::run::long::{Join, Work};
-use crate::run::{Flow, Part, Shard};
+use crate::run::{Flow, Part, Route, Shard};
 use crate::{Error, Notice, Output, Result, Runner};
 pub(super) use index::Index;
 use skip::Landing;
@@ -242,8 +242,7 @@ fn write(
     output.reached(&|| serde_json::json!(place))?;
     if place.left() > 0 {
         let (search, span) = (Search { plan, style: Some(style), key: None }, place.span.clone());
-        // A limit may cut a block, which only this thread can do.
-        let route = if place.limit.is_some() { output.codec().into() } else { output.route()? };
+        let route = Route { limit: place.limit.map(|_| place.left()), ..output.route()? };
         let mut hint_at = place.limit.map(|_| Instant::now() + SLOW_START);
         search.run(runner, &span, place.next.clone(), route, |block, gathered, share| {
             if tally.fillings == 0 && hint_at.take_if(|time| *time < Instant::now()).is_some() {

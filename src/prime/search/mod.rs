@@ -177,6 +177,10 @@ impl Job for SearchJob<'_> {
     const TASKS_AHEAD: usize = 8;
     const BLOCKS_AHEAD: usize = 3;
 
+    fn items(gathered: &Gathered) -> u128 {
+        gathered.fillings
+    }
+
     fn worker(&self) -> Scratch {
         Scratch::default()
     }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::mem;
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread};
 
@@ -16,6 +17,9 @@ use crate::{Cancel, Error, Result};
 /// Notes that may wait for the caller while the workers write. It bounds memory if the caller is
 /// stuck, and is far more than pile up between two of its looks.
 const NOTES_AHEAD: usize = 4096;
+/// The output that their blocks may come to, so that it cannot outrun a caller who waits for a
+/// checkpoint. At half of it the caller is woken.
+const BYTES_AHEAD: u64 = 256 << 20;
 
 /// A worker that finds another making a task waits some tens of microseconds awake. Most tasks are
 /// made sooner, and sleeping would cost as much; longer would waste a core while input is slow.
@@ -29,16 +33,8 @@ pub(super) type Message = Result<Writer>;
 /// Who writes a note's block.
 pub(super) enum Writer {
     Caller(Load),
-    Workers,
-    /// They wait until the caller has dealt with the note.
-    WorkersAfterwards,
-}
-
-/// A block that has had its turn.
-struct Unwritten {
-    load: Load,
-    offset: Option<u64>,
-    waits_for_caller: bool,
+    /// At these offsets.
+    Workers(Range<u64>),
 }
 
 pub(super) struct Crew<'a, J: Job, I> {
@@ -59,12 +55,24 @@ struct Shared<I, N> {
     to_caller: Option<Sender<Message>>,
     /// One for each message that the caller has not taken.
     notes: VecDeque<N>,
-    to_write: VecDeque<Unwritten>,
+    /// The output behind those notes, and the items of all that have had their turn.
+    bytes_ahead: u64,
+    items: u128,
+    /// How many blocks the caller has yet to write.
+    with_caller: usize,
+    /// Those that the workers have, with their offsets.
+    to_write: VecDeque<(Load, u64)>,
     /// A worker writes to an output without offsets, so that no other may.
     is_writing: bool,
     writes_under_way: usize,
     /// Workers that wait for a task.
     idle: Vec<Thread>,
+}
+
+impl<I, N> Shared<I, N> {
+    fn workers_have_written(&self) -> bool {
+        self.to_write.is_empty() && self.writes_under_way == 0
+    }
 }
 
 enum Feed<I> {
@@ -91,6 +99,9 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
             window: Window::new(order),
             to_caller: Some(to_caller),
             notes: VecDeque::new(),
+            bytes_ahead: 0,
+            items: 0,
+            with_caller: 0,
             to_write: VecDeque::new(),
             is_writing: false,
             writes_under_way: 0,
@@ -165,6 +176,7 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
     fn has_room(&self, shared: &Shared<I, J::Note>) -> bool {
         shared.window.len() < self.width
             && (self.route.spout.is_none() || shared.notes.len() < NOTES_AHEAD)
+            && shared.bytes_ahead < BYTES_AHEAD
     }
 
     /// Sends a block on its way, and gives an empty one once the task may go on.
@@ -185,35 +197,12 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
 
     /// Hands all that has had its turn to the caller, and writes what is the workers' to write.
     fn pass_on<'g>(&'g self, mut shared: Guard<'g, I, J::Note>) -> Guard<'g, I, J::Note> {
-        while let Some(parcel) = shared.window.next_due() {
-            let Some(to_caller) = shared.to_caller.clone() else { continue };
-            match (parcel, &self.route.spout) {
-                (Ok((load, note)), Some(spout)) => {
-                    let offset = spout.reserve(load.block.stored().len());
-                    // No one sees a file with offsets before the run has ended.
-                    let waits_for_caller = offset.is_none() && J::precedes_its_block(&note);
-                    shared.to_write.push_back(Unwritten { load, offset, waits_for_caller });
-                    shared.notes.push_back(note);
-                    if waits_for_caller {
-                        to_caller.send(Ok(Writer::WorkersAfterwards)).ok();
-                        self.caller.unpark();
-                    } else {
-                        to_caller.send(Ok(Writer::Workers)).ok();
-                    }
-                }
-                (Ok((load, note)), None) => {
-                    shared.notes.push_back(note);
-                    to_caller.send(Ok(Writer::Caller(load))).ok();
-                }
-                (Err(error), _) => self.fail(&mut shared, error),
-            }
-        }
+        self.hand_out(&mut shared);
         while let Some(spout) = &self.route.spout
             && !shared.is_writing
-            && shared.to_write.front().is_some_and(|next| !next.waits_for_caller)
-            && let Some(Unwritten { load, offset, .. }) = shared.to_write.pop_front()
+            && let Some((load, offset)) = shared.to_write.pop_front()
         {
-            shared.is_writing = offset.is_none();
+            shared.is_writing = !spout.has_offsets();
             shared.writes_under_way += 1;
             self.wake(&mut shared);
             drop(shared);
@@ -226,9 +215,62 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
                 shared.to_write.clear();
                 self.fail(&mut shared, error);
             }
+            self.hand_out(&mut shared);
         }
         self.wake(&mut shared);
         shared
+    }
+
+    /// Gives each block that has had its turn to the caller or to the workers. The two never write
+    /// at the same time, so a block for one waits until the other has finished.
+    fn hand_out(&self, shared: &mut Shared<I, J::Note>) {
+        while let Some(parcel) = shared.window.first_due() {
+            let spout = self.route.spout.as_ref().filter(|_| {
+                parcel.as_ref().is_ok_and(|(load, note)| !self.needs_caller(shared, load, note))
+            });
+            let may_go = if spout.is_some() {
+                shared.with_caller == 0
+            } else {
+                shared.workers_have_written()
+            };
+            if !may_go && parcel.is_ok() && shared.to_caller.is_some() {
+                return;
+            }
+            let (load, note) = match shared.window.next_due() {
+                Some(Ok(parcel)) if shared.to_caller.is_some() => parcel,
+                Some(Err(error)) => {
+                    self.fail(shared, error);
+                    continue;
+                }
+                _ => continue,
+            };
+            shared.items += J::items(&note);
+            shared.notes.push_back(note);
+            let writer = match spout {
+                Some(spout) => {
+                    let length = load.block.stored().len();
+                    let offset = spout.reserve(length);
+                    shared.bytes_ahead += length as u64;
+                    shared.to_write.push_back((load, offset));
+                    Writer::Workers(offset..offset + length as u64)
+                }
+                None => {
+                    shared.with_caller += 1;
+                    Writer::Caller(load)
+                }
+            };
+            shared.to_caller.as_ref().map(|to_caller| to_caller.send(Ok(writer)).ok());
+            let is_urgent = spout.is_none() || shared.bytes_ahead >= BYTES_AHEAD / 2;
+            if is_urgent && self.route.spout.is_some() {
+                self.caller.unpark();
+            }
+        }
+    }
+
+    fn needs_caller(&self, shared: &Shared<I, J::Note>, load: &Load, note: &J::Note) -> bool {
+        load.block.has_piece()
+            || self.job.needs_caller(note)
+            || self.route.limit.is_some_and(|limit| shared.items + J::items(note) >= limit)
     }
 
     /// Ends the run after all that has had its turn.
@@ -244,7 +286,8 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
             Feed::Ready(_) | Feed::Taken => {}
             Feed::Ended => {
                 shared.idle.drain(..).for_each(|idle| idle.unpark());
-                let is_written = shared.to_write.is_empty() && shared.writes_under_way == 0;
+                let is_written =
+                    shared.workers_have_written() && shared.window.first_due().is_none();
                 if is_written && shared.window.all_finished() && shared.to_caller.take().is_some() {
                     self.caller.unpark();
                 }
@@ -261,15 +304,16 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
     pub fn release(&self, writer: Writer) {
         let mut shared = self.lock();
         match writer {
-            Writer::Caller(load) => shared.window.release(load),
-            Writer::Workers => {}
-            Writer::WorkersAfterwards => {
-                let held = shared.to_write.iter_mut().find(|block| block.waits_for_caller);
-                held.into_iter().for_each(|block| block.waits_for_caller = false);
-                return drop(self.pass_on(shared));
+            Writer::Caller(load) => {
+                shared.with_caller -= 1;
+                shared.window.release(load);
+                drop(self.pass_on(shared));
+            }
+            Writer::Workers(offsets) => {
+                shared.bytes_ahead -= offsets.end - offsets.start;
+                self.wake(&mut shared);
             }
         }
-        self.wake(&mut shared);
     }
 
     /// Frees every worker and the caller. Blocks that have had their turn are still written.

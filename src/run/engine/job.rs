@@ -20,10 +20,15 @@ pub(crate) trait Job: Sync {
     /// each other. At least 1.
     const BLOCKS_AHEAD: usize = 4;
 
-    /// Whether the caller must have this note before anyone can see its block, as for a fault: a
-    /// reader may close the pipe as soon as it has the line. It matters only if workers write.
-    fn precedes_its_block(_note: &Self::Note) -> bool {
+    /// Where workers write: whether the caller must write this note's block itself. It may have
+    /// more to add, or a fault to tell before a reader has the line and closes the pipe.
+    fn needs_caller(&self, _note: &Self::Note) -> bool {
         false
+    }
+
+    /// How much of the route's [limit](Route::limit) this note's block takes.
+    fn items(_note: &Self::Note) -> u128 {
+        0
     }
 
     fn worker(&self) -> Self::Worker;
@@ -68,6 +73,8 @@ pub(crate) struct Route {
     pub codec: Option<Codec>,
     /// Where the workers write the blocks themselves. The caller then gets empty ones.
     pub spout: Option<Arc<Spout>>,
+    /// The block that reaches so many [items](Job::items) goes to the caller, who may cut it.
+    pub limit: Option<u128>,
     /// Is set when the run ends, to free a worker that waits for input.
     pub reading: Option<Cancel>,
 }

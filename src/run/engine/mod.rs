@@ -88,11 +88,13 @@ impl Runner {
         let crew = Crew::new(job, tasks, order, route, pool.threads(), stop, to_caller);
         let mut receive = || {
             let _free_the_workers = OnDrop(|| crew.halt());
-            let written = Block::default();
             while let Some(message) = next_message(&messages, workers_write) {
                 let (writer, note) = (message?, crew.take_note());
                 self.cancel.check()?;
-                let block = if let Writer::Caller(load) = &writer { &load.block } else { &written };
+                let block = match &writer {
+                    Writer::Caller(load) => &load.block,
+                    Writer::Workers(offsets) => &Block::written(offsets.end),
+                };
                 if deliver(block, note)? == Flow::Enough {
                     break;
                 }

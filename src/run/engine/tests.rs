@@ -1,10 +1,12 @@
 use std::collections::HashSet;
 use std::fmt::Write;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, ThreadId};
 
 use super::*;
 use crate::io::Spout;
+use crate::io::checksum::Checksum;
 
 /// Task `t` sends `t % 7` blocks, so that some send none and some outrun their channel.
 #[derive(Default)]
@@ -19,8 +21,12 @@ impl Job for Echo {
     type Note = usize;
     type Worker = ();
 
-    fn precedes_its_block(task: &usize) -> bool {
+    fn needs_caller(&self, task: &usize) -> bool {
         task % 50 == 1
+    }
+
+    fn items(_: &usize) -> u128 {
+        1
     }
 
     fn worker(&self) {}
@@ -250,8 +256,11 @@ fn workers_write_what_the_caller_would_have_up_to_an_error() {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("out");
             let (file, name) = (std::fs::File::create(&path).unwrap(), String::new());
-            let spout =
-                if spout { Spout::at_offsets(file, name) } else { Spout::in_turn(file, name) };
+            let spout = Arc::new(if spout {
+                Spout::at_offsets(file, name)
+            } else {
+                Spout::in_turn(file, name)
+            });
             let (route, mut last) = (Route { spout: Some(spout.clone()), ..Route::default() }, 0);
             let job = Echo { fail_at, ..Echo::default() };
             let outcome = runner.run_along(&job, (0..tasks).map(Ok), route, |block, task| {
@@ -267,27 +276,79 @@ fn workers_write_what_the_caller_would_have_up_to_an_error() {
     }
 }
 
+/// Runs `Echo` without end into `spout`. `see` gets each block that the caller does, and its task.
+fn echo_into(
+    spout: &Arc<Spout>,
+    limit: Option<u128>,
+    mut see: impl FnMut(&Block, usize) -> Result<Flow>,
+) -> Result<()> {
+    let route = Route { spout: Some(spout.clone()), limit, ..Route::default() };
+    let runner = Runner::new().with_threads(3).unwrap();
+    runner.run_along(&Echo::default(), (0..).map(Ok), route, |block, task| {
+        let flow = see(block, task)?;
+        if block.written_to.is_none() {
+            spout.put(block.text(), spout.reserve(block.text().len()))?;
+        }
+        Ok(flow)
+    })
+}
+
 #[test]
-fn a_note_that_must_precede_its_block_does() {
-    let (file, runner) =
-        (tempfile::NamedTempFile::new().unwrap(), Runner::new().with_threads(3).unwrap());
-    let spout = Some(Spout::in_turn(file.reopen().unwrap(), String::new()));
-    let route = Route { spout, ..Route::default() };
-    let outcome = runner.run_along(&Echo::default(), (0..).map(Ok), route, |_, task| {
+fn nothing_is_written_past_a_block_that_the_caller_has() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let spout = Spout::in_turn(file.reopen().unwrap(), String::new()).into();
+    let outcome = echo_into(&spout, None, |_, task| {
         if task == 351 { Err(Error::refused("a fault")) } else { Ok(Flow::More) }
     });
     assert!(outcome.is_err() && std::fs::read(&file).unwrap() == expected(351));
 }
 
 #[test]
+fn workers_write_up_to_the_block_that_reaches_a_limit() {
+    // Seven tasks send 21 blocks.
+    for (limit, tasks) in [(1, 2), (21, 7), (2100, 700)] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (spout, mut left) =
+            (Spout::in_turn(file.reopen().unwrap(), String::new()).into(), limit);
+        let outcome = echo_into(&spout, Some(limit), |block, task| {
+            left -= 1;
+            assert_eq!(block.written_to.is_none(), left == 0 || task % 50 == 1);
+            Ok(if left == 0 { Flow::Enough } else { Flow::More })
+        });
+        assert!(outcome.is_ok() && std::fs::read(&file).unwrap() == expected(tasks));
+    }
+}
+
+#[test]
+fn a_checksum_up_to_a_note_is_of_bytes_that_are_in_the_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let spout =
+        Arc::new(Spout::summing(file.reopen().unwrap(), String::new(), Checksum::default()));
+    let outcome = echo_into(&spout, None, |block, task| {
+        if let Some(end) = block.written_to.filter(|_| task % 7 == 1) {
+            let sum = spout.sum_up_to(end).unwrap();
+            assert_eq!(sum, Checksum::of(&expected(task + 1)));
+            assert_eq!(sum, Checksum::of(&std::fs::read(&file).unwrap()[..end as usize]));
+        }
+        Ok(if task < 300 { Flow::More } else { Flow::Enough })
+    });
+    assert!(outcome.is_ok());
+
+    let read_only = std::fs::File::open(&file).unwrap();
+    let spout = Spout::summing(read_only, String::new(), Checksum::default());
+    assert!(spout.put(b"lost", spout.reserve(4)).is_err() && spout.sum_up_to(4).is_none());
+}
+
+#[test]
 fn a_write_that_fails_on_a_worker_fails_the_run_even_at_its_very_end() {
     let runner = Runner::new().with_threads(3).unwrap();
-    for tasks in [2, usize::MAX] {
+    for (tasks, limit) in [(4, None), (usize::MAX, None), (usize::MAX, Some(3))] {
         let read_only = std::fs::File::open(file!()).unwrap();
-        let route =
-            Route { spout: Some(Spout::in_turn(read_only, "it".into())), ..Route::default() };
-        let outcome =
-            runner.run_along(&Echo::default(), (0..tasks).map(Ok), route, |_, _| Ok(Flow::More));
+        let spout = Some(Spout::in_turn(read_only, "it".into()).into());
+        let route = Route { spout, limit, ..Route::default() };
+        let outcome = runner.run_along(&Echo::default(), (2..tasks).map(Ok), route, |block, _| {
+            Ok(if block.written_to.is_some() { Flow::More } else { Flow::Enough })
+        });
         assert!(matches!(outcome, Err(Error::Write { .. })), "{outcome:?}");
     }
 }

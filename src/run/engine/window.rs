@@ -90,6 +90,10 @@ impl<N> Window<N> {
         self.retire(ticket);
     }
 
+    pub fn first_due(&self) -> Option<&Parcel<N>> {
+        self.due.front()
+    }
+
     pub fn next_due(&mut self) -> Option<Parcel<N>> {
         self.due.pop_front()
     }

@@ -1,16 +1,10 @@
 //! What makes two runs the same job: all that their output depends on, and nothing else.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::checksum::Checksum;
-use crate::io::is_dash;
-use crate::io::source::Origin;
-use crate::{Error, Format, Result, Runner};
+use super::inputs::Fingerprint;
+use crate::Format;
 
 /// A command, with the options that decide its output or where its shards are cut.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,19 +58,7 @@ pub(in crate::run) struct Identity {
     pub inputs: Vec<Fingerprint>,
 }
 
-/// An input file. Only its content counts, since each machine may keep its copy elsewhere.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(in crate::run) struct Fingerprint {
-    name: String,
-    content: Checksum,
-}
-
 impl Identity {
-    /// Reads all the `inputs`.
-    pub fn of(runner: &Runner, work: Work, inputs: &Inputs) -> Result<Self> {
-        Ok(Self { work, inputs: inputs.fingerprints(runner)? })
-    }
-
     /// The first way in which this stored job is not `wanted`.
     pub fn difference(&self, wanted: &Self) -> Option<String> {
         let (had, has) = (&self.work, &wanted.work);
@@ -97,64 +79,11 @@ impl Identity {
         if had.len() != has.len() {
             return Some(format!("its number of input files is {}, not {}", had.len(), has.len()));
         }
-        let (was, is) = had.iter().zip(has).find(|(was, is)| was.content != is.content)?;
+        let (was, is) = had.iter().zip(has).find(|(was, is)| was.differs_from(is))?;
         Some(if was.name == is.name {
             format!("the input {} has changed", is.name)
         } else {
             format!("its input {} differs from {}", was.name, is.name)
         })
-    }
-}
-
-/// A run's input files, and the length and time that each had at the start.
-pub(in crate::run) struct Inputs(Vec<(PathBuf, Stamp)>);
-
-type Stamp = (u64, Option<SystemTime>);
-
-fn stamp(path: &Path) -> Result<Stamp> {
-    let about = fs::metadata(path).map_err(|cause| Error::read(path.display(), cause))?;
-    Ok((about.len(), about.modified().ok()))
-}
-
-impl Inputs {
-    /// Refuses whatever cannot be read a second time.
-    pub fn check(paths: &[PathBuf]) -> Result<Self> {
-        let check = |path: &PathBuf| {
-            let stream = match is_dash(path) {
-                true => "standard input".to_owned(),
-                false if Origin::Path(path.clone()).check()?.is_some() => {
-                    return Ok((path.clone(), stamp(path)?));
-                }
-                false => format!("{}, a pipe or device,", path.display()),
-            };
-            Err(Error::refused(format!(
-                "{stream} cannot be resumed or sharded, since it can be read only once; \
-                 save it to a file and name that"
-            )))
-        };
-        paths.iter().map(check).collect::<Result<_>>().map(Self)
-    }
-
-    fn fingerprints(&self, runner: &Runner) -> Result<Vec<Fingerprint>> {
-        if let total @ 1.. = self.0.iter().map(|(_, (bytes, _))| u128::from(*bytes)).sum() {
-            runner.progress.begin("input bytes", Some(total));
-        }
-        let read = |(path, (bytes, _)): &(PathBuf, Stamp)| {
-            let content = Checksum::default().read_on(runner, path, *bytes)?;
-            Ok(Fingerprint { name: path.display().to_string(), content })
-        };
-        self.0.iter().map(read).collect()
-    }
-
-    /// An input whose content is no longer what its fingerprint says.
-    pub fn changed(&self, runner: &Runner, prints: &[Fingerprint]) -> Result<Option<&Path>> {
-        for ((path, before), print) in self.0.iter().zip(prints) {
-            // A file that was moved or removed had been opened by then, or the run would have failed.
-            let Some((bytes, _)) = stamp(path).ok().filter(|now| now != before) else { continue };
-            if Checksum::default().read_on(runner, path, bytes)? != print.content {
-                return Ok(Some(path));
-            }
-        }
-        Ok(None)
     }
 }

@@ -1,19 +1,19 @@
 //! The output of a long run: it writes the partial file, and keeps the ledger in step with it.
 
-use std::fs::{self, File};
-use std::io::{Seek, SeekFrom};
+use std::fs;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::checksum::{Checksum, Summed};
-use super::identity::Inputs;
+use super::inputs::Inputs;
 use super::ledger::State;
 use super::sync_thread::SyncThread;
 use super::{Files, Ledger, Totals};
+use crate::io::checksum::{Checksum, RunningSum};
 use crate::io::disk::{free_bytes, inherit_mode};
 use crate::io::draft::{kept, sync_whole};
-use crate::io::{Claim, Codec, Stream};
+use crate::io::{Block, Claim, Codec, Destination, Spout};
 use crate::run::Part;
 use crate::run::fault::FaultLog;
 use crate::{Error, Result, Runner};
@@ -27,7 +27,10 @@ const NOTE_EVERY: Duration = Duration::from_millis(10);
 const LAP_BYTES: u64 = 512 << 20;
 
 pub(in crate::run) struct Journal {
-    stream: Stream<Summed<File>>,
+    destination: Destination<'static>,
+    spout: Arc<Spout>,
+    /// The output that the job knows of. The workers may have written more, or not yet all of it.
+    length: u64,
     /// On the partial file.
     claim: Claim,
     files: Files,
@@ -54,13 +57,9 @@ impl Journal {
         inherit_mode(&claim.file, &files.output)
             .map_err(|cause| Error::write(files.output.display(), cause))?;
         let (name, sum) = (files.partial.display().to_string(), ledger.output.all);
-        let reopen = || {
-            let mut file = claim.file.try_clone()?;
-            file.set_len(sum.bytes)?;
-            file.seek(SeekFrom::Start(sum.bytes)).map(|_| file)
-        };
-        let reopen = || reopen().map_err(|cause| Error::write(&name, cause));
-        let writer = Summed { inner: reopen()?, sum };
+        let reopen = || claim.file.try_clone().map_err(|cause| Error::write(&name, cause));
+        claim.file.set_len(sum.bytes).map_err(|cause| Error::write(&name, cause))?;
+        let spout = Arc::new(Spout::summing(reopen()?, name.clone(), sum));
         let start_syncing = || SyncThread::start(reopen()?, files.clone());
         let sync_thread = resume.then(start_syncing).transpose()?;
         if resume && ledger.place().is_none() {
@@ -72,7 +71,9 @@ impl Journal {
             ledger.output.before_tail = sum;
         }
         Ok(Self {
-            stream: Stream::new(writer, name, ledger.output.compression),
+            destination: Destination::shared(spout.clone(), ledger.output.compression),
+            spout,
+            length: sum.bytes,
             claim,
             files,
             inputs,
@@ -88,6 +89,11 @@ impl Journal {
     /// What the job has to do. Ask before it starts.
     pub fn part(&self) -> Part {
         Part { shard: self.ledger.shard, place: self.ledger.place().cloned() }
+    }
+
+    /// What the job has to pass each of its input files through.
+    pub fn input_sums(&self) -> Vec<Arc<RunningSum>> {
+        self.inputs.sums()
     }
 
     pub fn set_split(&mut self, split: &str) {
@@ -122,7 +128,7 @@ impl Journal {
     pub fn finish(mut self, runner: &Runner, totals: Totals, faults: &FaultLog) -> Result<()> {
         let resumable = self.sync_thread.is_some();
         self.sync_thread.take().map(SyncThread::close).transpose()?;
-        if let Some(input) = self.inputs.changed(runner, &self.ledger.job.inputs)? {
+        if let Some(input) = self.inputs.changed(runner)? {
             let error = Error::input(
                 input.display(),
                 "it changed during the run, so the answers may be of either version; run the job again",
@@ -133,11 +139,12 @@ impl Journal {
             return Err(error);
         }
         self.note(State::Finished(Totals { faulty: faults.count > 0, ..totals }), faults);
-        let Self { stream, mut claim, files, mut ledger, .. } = self;
-        let Summed { inner: file, sum } = stream.finish()?;
-        ledger.output.all = sum;
-        let synced =
-            sync_whole(&file).map_err(|cause| Error::write(files.partial.display(), cause))?;
+        let Self { destination, spout, mut claim, files, mut ledger, .. } = self;
+        let failed = |cause| Error::write(files.partial.display(), cause);
+        destination.publish()?;
+        let lost = || failed(std::io::Error::other("an earlier write has failed"));
+        ledger.output.all = spout.sum_up_to(spout.end()).ok_or_else(lost)?;
+        let synced = sync_whole(&claim.file).map_err(failed)?;
         claim.disposable = false;
         let synced = synced.map_err(|cause| Error::write(files.output.display(), cause));
         synced.and_then(|()| ledger.save(&files)).map_err(|error| match error {
@@ -154,39 +161,52 @@ impl Journal {
         self.claim.disposable = true;
     }
 
-    /// Brings the ledger up to date, in memory.
+    /// Brings the ledger up to date, in memory, but for its output.
     fn note(&mut self, state: State, faults: &FaultLog) {
-        self.ledger.output.all = self.stream.writer().sum;
+        self.ledger.job.inputs = self.inputs.fingerprints();
         self.ledger.seconds = self.earlier_seconds + self.opened.elapsed().as_secs_f64();
         self.ledger.faults.clone_from(faults);
         self.ledger.state = state;
         self.noted = Some(Instant::now());
     }
 
-    pub fn stream(&mut self) -> &mut Stream<Summed<File>> {
-        &mut self.stream
+    pub fn codec(&self) -> Option<Codec> {
+        self.destination.stream.codec()
     }
 
-    pub fn codec(&self) -> Option<Codec> {
-        self.stream.codec()
+    /// For the workers, whose blocks must then still come to [`write_block`](Self::write_block).
+    pub fn spout(&self) -> Arc<Spout> {
+        self.spout.clone()
+    }
+
+    pub fn write(&mut self, text: &[u8]) -> Result<()> {
+        self.destination.stream.write(text).map(|()| self.length = self.spout.end())
+    }
+
+    pub fn write_block(&mut self, block: &Block) -> Result<()> {
+        self.destination.stream.write_block(block)?;
+        self.length = block.written_to.unwrap_or_else(|| self.spout.end());
+        Ok(())
     }
 
     /// A run that resumes has written it before.
     pub fn write_header(&mut self, text: &[u8]) -> Result<()> {
         if self.ledger.place().is_none() {
-            self.stream.write(text)?;
-            self.ledger.output.header_bytes = self.stream.writer().sum.bytes;
+            self.write(text)?;
+            self.ledger.output.header_bytes = self.length;
         }
         Ok(())
     }
 
     /// Notes, now and then, that the output so far leads up to `place` and holds `faults`.
     pub fn reached(&mut self, place: &dyn Fn() -> Value, faults: &FaultLog) -> Result<()> {
-        let written = self.stream.writer().sum;
-        let lapped = written.bytes - self.lap_start.bytes >= LAP_BYTES;
+        let lapped = self.length - self.lap_start.bytes >= LAP_BYTES;
         if !lapped && self.noted.is_some_and(|noted| noted.elapsed() < NOTE_EVERY) {
             return Ok(());
         }
+        // After a failed write, its error is on its way to the job.
+        let Some(written) = self.spout.sum_up_to(self.length) else { return Ok(()) };
+        self.ledger.output.all = written;
         if lapped {
             self.ledger.output.before_tail = std::mem::replace(&mut self.lap_start, written);
         }

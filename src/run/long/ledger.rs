@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Files;
-use super::checksum::Checksum;
 use super::identity::Identity;
 use crate::io::Codec;
+use crate::io::checksum::Checksum;
 use crate::io::disk::{rename, sync};
 use crate::run::Shard;
 use crate::run::fault::FaultLog;
@@ -18,7 +18,7 @@ use crate::{Error, Result};
 
 /// Raise this with any change to the fields, to a job's places, or to where a job cuts its shards,
 /// and add a sample to `tests/fixtures/long-runs`.
-pub(super) const FORMAT: u64 = 2;
+pub(super) const FORMAT: u64 = 3;
 /// What stands between the text that is summed and its checksum.
 const SEAL: &str = ",\n  \"checksum\": ";
 
@@ -82,7 +82,7 @@ pub struct Totals {
     pub counts: u64,
 }
 
-fn is_zero(count: &u64) -> bool {
+pub(super) fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 

@@ -10,17 +10,19 @@
 //! ledger that vouches for them, the ledger is replaced in one step, and it says "finished" before
 //! the output gets its name.
 
-pub(super) mod checksum;
+mod checksum;
 pub(super) mod files;
 mod identity;
+mod inputs;
 mod journal;
 mod ledger;
 mod start;
 mod sync_thread;
 
 pub(super) use files::Files;
-pub(super) use identity::{Identity, Inputs};
+pub(super) use identity::Identity;
 pub(crate) use identity::{Join, Work};
+pub(super) use inputs::Inputs;
 pub(super) use journal::Journal;
 pub(super) use ledger::Ledger;
 pub use ledger::Totals;

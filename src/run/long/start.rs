@@ -3,11 +3,12 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::checksum::Checksum;
 use super::files::{LEDGER, PARTIAL};
-use super::identity::{Identity, Inputs};
+use super::identity::Identity;
+use super::inputs::{HEAD_BYTES, Inputs};
 use super::ledger::{FORMAT, State, Written};
 use super::{Files, Journal, Ledger, Totals, Work};
+use crate::io::checksum::Checksum;
 use crate::io::disk::is_stream;
 use crate::io::draft::Draft;
 use crate::io::{Claim, Codec};
@@ -51,7 +52,7 @@ impl Request {
                 "{name} would pass for a file beside an output; give `output` another ending"
             )));
         }
-        let inputs = Inputs::check(inputs)?;
+        let mut inputs = Inputs::check(inputs)?;
         if is_stream(&self.output) {
             let why =
                 format!("{name} is no regular file, so it cannot be resumed; give `output` a file");
@@ -70,9 +71,12 @@ impl Request {
         if !self.resume {
             refuse_unfinished(&files, stored.as_ref())?;
         }
+        // Each file is read as far as the checkpoint knows it, so that the two can be compared.
+        let known = stored.as_ref().filter(|_| self.resume).map_or(&[][..], |it| &it.job.inputs);
+        inputs.read(runner, |nth| known.get(nth).map_or(HEAD_BYTES, |it| it.content.bytes))?;
         let fresh = Ledger {
             format: FORMAT,
-            job: Identity::of(runner, work, &inputs)?,
+            job: Identity { work, inputs: inputs.fingerprints() },
             shard: self.shard,
             split: None,
             output: Written { compression: Codec::of(&self.output), ..Written::default() },

@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read};
 use super::shards::{Member, Shards};
 use super::sum::Sum;
 use crate::io::Codec;
-use crate::run::long::checksum::{Checksum, STEP_BYTES, Summed};
+use crate::io::checksum::{Checksum, STEP_BYTES, Summed};
 use crate::run::long::{Join, Totals};
 use crate::run::{Flow, Job, Outlet, Output};
 use crate::{Error, Result, Runner};

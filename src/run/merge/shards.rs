@@ -4,8 +4,8 @@ use std::fmt::{Display, Write};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::io::checksum::Checksum;
 use crate::run::fault::FaultLog;
-use crate::run::long::checksum::Checksum;
 use crate::run::long::files::{LEDGER, PARTIAL};
 use crate::run::long::{Files, Identity, Ledger, Work};
 use crate::{Error, Result, Runner};

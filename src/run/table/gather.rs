@@ -4,13 +4,13 @@
 
 use std::io::{self, BufReader, BufWriter, Seek};
 use std::mem;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tempfile::SpooledTempFile;
 
 use super::converted::with_writer;
 use super::{ArrayWriter, Plan};
-use crate::io::table::array::Numbering;
+use crate::io::table::array::{ArrayColumn, Numbering, no_room};
 use crate::io::table::stored::{self, Encoded, Encoder, Group, Sink};
 use crate::io::table::{Cells, ColumnKind, Layout, Part, Piece, text};
 use crate::io::{Block, Buffer};
@@ -43,6 +43,8 @@ pub(super) struct Gatherer {
     full: Vec<Vec<Part>>,
     /// From the first full group on.
     target: Option<Target>,
+    /// For an array of one column: how workers write its rows, once the first has settled that.
+    bypass: Option<Arc<OnceLock<ArrayColumn>>>,
 }
 
 enum Target {
@@ -64,10 +66,13 @@ impl Tabulator for Gatherer {
             return piece.save(file).map_err(|cause| Error::write(WAITING, cause));
         }
         self.add(piece.into(), output)?;
-        // Someone may be waiting for this text.
-        if !self.format.is_binary() && !output.is_draft() {
+        // Someone may be waiting for this text, or the next rows may come as bytes.
+        if !self.format.is_binary() && !output.is_draft() || self.bypass.is_some() {
             self.cut(output)?;
             self.encode(output)?;
+        }
+        if let (Some(bypass), Some(Target::Array(_, held))) = (&self.bypass, &self.target) {
+            bypass.get_or_init(|| self.in_array(&held[0]));
         }
         Ok(())
     }
@@ -98,7 +103,11 @@ impl Tabulator for Gatherer {
 }
 
 impl Gatherer {
-    pub(super) fn new(plan: &Plan, empty: Piece) -> Self {
+    pub(super) fn new(
+        plan: &Plan,
+        empty: Piece,
+        bypass: Option<Arc<OnceLock<ArrayColumn>>>,
+    ) -> Self {
         let Plan { format, numbering, has_several_files, .. } = *plan;
         let main = plan.main.iter().map(|&name| name.to_owned()).collect();
         let (layout, waiting, group, full, target) = Default::default();
@@ -113,7 +122,12 @@ impl Gatherer {
             group,
             full,
             target,
+            bypass,
         }
+    }
+
+    fn in_array(&self, column: &Cells) -> ArrayColumn {
+        ArrayColumn { numbering: self.numbering, kind: column.kind, cells: self.layout().cells }
     }
 
     fn layout(&self) -> &Layout {
@@ -144,29 +158,23 @@ impl Gatherer {
         if !self.format.is_array() {
             return Ok(());
         }
-        let (cells, side) = (self.layout().cells, self.layout().cells.isqrt());
         let has_room = |column: &Cells| match &self.target {
             Some(Target::Array(_, held)) => held.iter().any(|held| held.name == column.name),
             _ => true,
         };
-        let grids = Vec::from_iter(piece.columns.iter().filter_map(|column| match column.kind {
-            ColumnKind::Grid => Some((column, cells, has_room(column))),
-            ColumnKind::Marks => Some((column, cells * side, true)),
-            _ => None,
-        }));
+        let is_grid = |column: &&Cells| matches!(column.kind, ColumnKind::Grid | ColumnKind::Marks);
+        let grids = piece.columns.iter().filter(is_grid);
+        let grids = Vec::from_iter(grids.map(|it| (it, self.in_array(it), has_room(it))));
         for row in rows.clone() {
             let cause =
-                grids.iter().find_map(|&(column, length, has_room)| match column.get(row)? {
-                    _ if !has_room => {
-                        Some(format!("its {}, since the first records have none", column.name))
-                    }
-                    grid if grid.len() != length => {
-                        Some(format!("its size, since the first is {side}×{side}"))
-                    }
-                    _ => None,
+                grids.iter().find_map(|(column, array, has_room)| match column.get(row)? {
+                    grid if *has_room => array.misfit(grid),
+                    _ => Some(no_room(&format!(
+                        "{}, since the first records have none",
+                        column.name
+                    ))),
                 });
             if let Some(cause) = cause {
-                let cause = format!("the array has no room for {cause}; write Parquet or CSV");
                 output.report(&Fault {
                     file: piece.file.clone(),
                     line: Some(piece.line(row)),

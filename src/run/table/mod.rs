@@ -1,14 +1,15 @@
 //! The one writer of rows and columns.
 //!
 //! ```text
-//!           ┌─▶ CSV, TSV, JSON Lines ─────────────────────────────────────────────┐
+//!           ┌─▶ CSV, TSV, JSON Lines, an array of one column ─────────────────────┐
 //! a worker ─┤                                                                     ├─▶ Output
 //!           └─▶ a piece of columns ─▶ groups, in order ─▶ encoded by the workers ─┘
 //! ```
 //!
 //! A job puts its rows into its blocks through a [`Sheet`], and hands those to the [`Output`] as it
-//! would hand text. The upper way is quicker, and a long run can be cut anywhere along it. The
-//! lower one is for the binary formats, and for columns that only the input can tell.
+//! would hand text. The upper way is quicker, and text can be cut anywhere along it. The lower one
+//! is for the other binary formats, and for columns that only the input can tell. An array's first
+//! rows take it too, since they settle the size of its grids.
 
 mod array;
 mod converted;
@@ -18,8 +19,10 @@ pub(crate) use array::ArrayWriter;
 pub(crate) use converted::converted;
 use gather::Gatherer;
 
+use std::sync::{Arc, OnceLock};
+
 use super::Output;
-use crate::io::table::array::Numbering;
+use crate::io::table::array::{ArrayColumn, Numbering};
 use crate::io::table::text::{header, push_value};
 use crate::io::table::{Cells, Column, Piece, Value, stored};
 use crate::io::text::json_string;
@@ -58,6 +61,7 @@ pub(crate) struct Sheet {
     /// If rows go straight into text: what stands before the value of each column, and its length.
     keys: Vec<([u8; KEY_BYTES], usize)>,
     empty: Piece,
+    bypass: Option<Arc<OnceLock<ArrayColumn>>>,
 }
 
 impl Sheet {
@@ -69,8 +73,10 @@ impl Sheet {
         let (separator, mut keys) = (format.separator(), Vec::new());
         if plan.gathers || format.is_binary() {
             refuse_unwritable(format, output)?;
-            output.begin_table(Box::new(Gatherer::new(&plan, empty.clone())))?;
-            return Ok(Self { separator, keys, empty });
+            let has_one_column = format == Format::Npy && plan.main.len() == 1 && !plan.gathers;
+            let bypass = has_one_column.then(Arc::default);
+            output.begin_table(Box::new(Gatherer::new(&plan, empty.clone(), bypass.clone())))?;
+            return Ok(Self { separator, keys, empty, bypass });
         }
         for (nth, column) in columns.iter().enumerate() {
             let key = match separator {
@@ -88,7 +94,13 @@ impl Sheet {
                 &[&header(columns.iter().map(|it| it.name), separator)[..], b"\n"].concat(),
             );
         }
-        Ok(Self { separator, keys, empty })
+        Ok(Self { separator, keys, empty, bypass: None })
+    }
+
+    /// How to add a row's main value to the text of this `block`, if an array takes it so.
+    #[inline]
+    pub fn array_column(&self, block: &Block) -> Option<&ArrayColumn> {
+        self.bypass.as_ref()?.get().filter(|_| !block.has_piece())
     }
 
     /// Whether rows go into a block's piece, and not into its text.

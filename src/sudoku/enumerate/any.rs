@@ -2,20 +2,20 @@
 
 use super::counted::{Counted, Increment, Reached, Through};
 use super::estimated::{self, SortPieces};
-use super::piece::{Lines, Piece};
-use crate::io::{Block, Codec};
+use super::listing::{self, Listed, PutSolution, TakeBlock};
+use super::piece::Piece;
 use crate::run::{Job, Outlet, Route};
 use crate::sudoku::puzzle::Puzzle;
 use crate::sudoku::search::AnySolver;
 use crate::sudoku::search::units::{Admit, UnitSolver, Walk};
-use crate::{Error, Flow, Result, Runner};
+use crate::{Error, Result, Runner};
 
 /// A task is a part of the puzzle that so many guesses solve: some thousands of solutions. With
 /// fewer, cutting takes much of the time; with more, workers wait for each other.
 const GUESSES_TO_COUNT: usize = 18;
 const GUESSES_TO_LIST: usize = 12;
-/// A task sends its lines in blocks of about this size.
-const BLOCK_BYTES: usize = 1 << 18;
+/// A task sends its solutions in blocks of about so many cells.
+const BLOCK_CELLS: u64 = 1 << 18;
 
 /// Like [`count_from`](super::count_from).
 pub(crate) fn count_from(
@@ -53,30 +53,21 @@ pub(crate) fn count_from(
     Ok(counted)
 }
 
-/// Gives `deliver` the solutions in order, a line each, and how many lines each block has.
-/// Returns the search nodes.
+/// Lists the solutions in order. Returns the search nodes.
 pub(crate) fn list_blocks(
     runner: &Runner,
     puzzle: &Puzzle,
-    codec: Option<Codec>,
-    mut deliver: impl FnMut(&Block, u64) -> Result<Flow>,
+    route: Route,
+    put: PutSolution,
+    take: TakeBlock,
 ) -> Result<u64> {
-    let mut all_nodes = 0;
-    runner.progress.begin("solutions", None);
-    let (pieces, route) = pieces(runner, puzzle, true, |_| Admit::InOrder);
-    let route = Route { codec, ..route };
-    let take = |block: &Block, Lines { count, nodes, reach }| {
-        all_nodes += nodes;
-        runner.progress.advance(count.into());
-        runner.progress.update(|status| status.fraction = Some(reach));
-        deliver(block, count)
-    };
+    let (pieces, Route { reading, .. }) = pieces(runner, puzzle, true, |_| Admit::InOrder);
+    let route = Route { reading, ..route };
     if puzzle.rules().has_only_units() {
-        runner.run_along(&ListPieces { runner, puzzle }, pieces, route, take)?;
+        listing::run(runner, &ListPieces { runner, puzzle, put }, pieces, route, take)
     } else {
-        runner.run_along(&SortPieces { runner, puzzle }, pieces, route, take)?;
+        listing::run(runner, &SortPieces { runner, puzzle, put }, pieces, route, take)
     }
-    Ok(all_nodes)
 }
 
 fn solver(runner: &Runner, puzzle: &Puzzle) -> UnitSolver {
@@ -200,30 +191,34 @@ impl Job for CountPieces<'_> {
 struct ListPieces<'a> {
     runner: &'a Runner,
     puzzle: &'a Puzzle,
+    put: PutSolution<'a>,
 }
 
 impl Job for ListPieces<'_> {
     type Task = Piece;
-    type Note = Lines;
+    type Note = Listed;
     type Worker = Walk;
+
+    fn items(listed: &Listed) -> u128 {
+        listed.count.into()
+    }
 
     fn worker(&self) -> Walk {
         Walk::new(solver(self.runner, self.puzzle))
     }
 
-    fn work(&self, walk: &mut Walk, piece: Piece, outlet: &mut Outlet<'_, Lines>) -> Result<()> {
-        let (symbols, mut count) = (self.puzzle.symbols(), 0);
+    fn work(&self, walk: &mut Walk, piece: Piece, outlet: &mut Outlet<'_, Listed>) -> Result<()> {
+        let (cells, mut count) = (piece.candidates.len() as u64, 0);
         walk.begin(&piece.candidates);
         loop {
             let found = walk.advance(0, |_| Admit::InOrder, outlet.cancel())?;
             if found {
-                symbols.spell(walk.prefix(), b'.', outlet.buffer());
-                outlet.buffer().push(b"\n");
+                (self.put)(walk.prefix(), outlet.block());
                 count += 1;
             }
-            if !found || outlet.buffer().len() >= BLOCK_BYTES {
+            if !found || count * cells >= BLOCK_CELLS {
                 let (count, nodes) = (std::mem::take(&mut count), walk.take_nodes());
-                outlet.send(Lines { count, nodes, reach: piece.reach })?;
+                outlet.send(Listed { count, nodes, reach: piece.reach })?;
             }
             if !found {
                 return Ok(());

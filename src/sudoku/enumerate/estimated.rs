@@ -1,7 +1,8 @@
 //! Cuts a puzzle whose rules are more than units into pieces, by estimates of their size, and
 //! lists the solutions of a piece.
 
-use super::piece::{Lines, Piece};
+use super::listing::{Listed, PutSolution};
+use super::piece::Piece;
 use crate::run::{Job, Outlet};
 use crate::sudoku::puzzle::Puzzle;
 use crate::sudoku::search::diagrams::DiagramSolver;
@@ -58,14 +59,19 @@ pub(super) fn pieces(
 pub(super) struct SortPieces<'a> {
     pub runner: &'a Runner,
     pub puzzle: &'a Puzzle,
+    pub put: PutSolution<'a>,
 }
 
 impl Job for SortPieces<'_> {
     type Task = Piece;
-    type Note = Lines;
+    type Note = Listed;
     type Worker = DiagramSolver;
 
     const BLOCKS_AHEAD: usize = 2;
+
+    fn items(listed: &Listed) -> u128 {
+        listed.count.into()
+    }
 
     fn worker(&self) -> DiagramSolver {
         solver(self.runner, self.puzzle)
@@ -75,7 +81,7 @@ impl Job for SortPieces<'_> {
         &self,
         solver: &mut DiagramSolver,
         piece: Piece,
-        outlet: &mut Outlet<'_, Lines>,
+        outlet: &mut Outlet<'_, Listed>,
     ) -> Result<()> {
         let mut pending = vec![piece.candidates];
         while let Some(node) = pending.pop() {
@@ -87,11 +93,8 @@ impl Job for SortPieces<'_> {
                 continue;
             }
             solutions.sort_unstable();
-            for solution in solutions {
-                self.puzzle.symbols().spell(solution, b'.', outlet.buffer());
-                outlet.buffer().push(b"\n");
-            }
-            outlet.send(Lines { count, nodes: solver.take_nodes(), reach: piece.reach })?;
+            solutions.iter().for_each(|solution| (self.put)(solution, outlet.block()));
+            outlet.send(Listed { count, nodes: solver.take_nodes(), reach: piece.reach })?;
         }
         Ok(())
     }

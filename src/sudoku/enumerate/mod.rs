@@ -4,20 +4,23 @@ pub(super) mod any;
 mod bands;
 mod counted;
 mod estimated;
+mod listing;
 mod piece;
 pub(super) mod pieces;
 
 use std::ops::ControlFlow;
 
-use super::grid::{Grid, LINE_BYTES};
+use super::grid::Grid;
 use super::search::candidates::Candidates;
 use super::search::{Searcher, Workbench};
-use crate::io::{Block, Codec};
-use crate::run::{Flow, Job, Outlet};
+use crate::io::Block;
+use crate::run::{Flow, Job, Outlet, Route};
 use crate::{Error, Isa, Result, Runner};
 use bands::Scheme;
 pub(super) use counted::{Counted, Reached};
 use counted::{Increment, Through};
+use listing::Listed;
+pub(super) use listing::{PutSolution, TakeBlock};
 use pieces::{Piece, Pieces};
 
 /// Estimated nodes in a task. Smaller tasks spend more on estimates and on filling the lanes; larger
@@ -72,9 +75,9 @@ pub fn list(
     puzzle: &Grid,
     mut visit: impl FnMut(&Grid) -> ControlFlow<()>,
 ) -> Result<()> {
-    list_blocks(runner, puzzle, None, |block| {
-        let grid = |line: &[u8; LINE_BYTES]| Grid(std::array::from_fn(|cell| line[cell] - b'0'));
-        let flow = block.text().as_chunks().0.iter().try_for_each(|line| visit(&grid(line)));
+    let put = |cells: &[u8], block: &mut Block| block.text.push(cells);
+    list_blocks(runner, puzzle, Route::default(), &put, &mut |block, _| {
+        let flow = block.text().as_chunks().0.iter().try_for_each(|&cells| visit(&Grid(cells)));
         Ok(if flow.is_break() { Flow::Enough } else { Flow::More })
     })
     .map(drop)
@@ -161,42 +164,36 @@ impl Job for CountPieces {
     }
 }
 
-/// Gives `deliver` the solutions in order, a line each. Returns the search nodes.
+/// Lists the solutions in order. Returns the search nodes.
 pub(super) fn list_blocks(
     runner: &Runner,
     puzzle: &Grid,
-    codec: Option<Codec>,
-    mut deliver: impl FnMut(&Block) -> Result<Flow>,
+    route: Route,
+    put: PutSolution,
+    take: TakeBlock,
 ) -> Result<u64> {
-    let mut all_nodes = 0;
-    runner.progress.begin("solutions", None);
     let pieces = Pieces::new(puzzle, NODES_TO_LIST, &runner.cancel);
-    runner.run(&ListPieces(runner.isa()), pieces, codec, |block, Advance { nodes, reach }| {
-        all_nodes += nodes;
-        runner.progress.advance((block.text().len() / LINE_BYTES) as u128);
-        runner.progress.update(|status| status.fraction = Some(reach));
-        deliver(block)
-    })?;
-    Ok(all_nodes)
+    listing::run(runner, &ListPieces { isa: runner.isa(), put }, pieces, route, take)
 }
 
-struct ListPieces(Isa);
-
-struct Advance {
-    nodes: u64,
-    /// That of the piece.
-    reach: f64,
+struct ListPieces<'a> {
+    isa: Isa,
+    put: PutSolution<'a>,
 }
 
-impl Job for ListPieces {
+impl Job for ListPieces<'_> {
     type Task = Piece;
-    type Note = Advance;
+    type Note = Listed;
     type Worker = (Searcher, Vec<Grid>);
 
     const BLOCKS_AHEAD: usize = 2;
 
+    fn items(listed: &Listed) -> u128 {
+        listed.count.into()
+    }
+
     fn worker(&self) -> Self::Worker {
-        (Searcher::new(self.0), Vec::new())
+        (Searcher::new(self.isa), Vec::new())
     }
 
     fn work(
@@ -210,8 +207,9 @@ impl Job for ListPieces {
             if searcher.collect(&node.to_grid(), MOST_TO_SORT, solutions, outlet.cancel())? {
                 let mut sorted: Vec<_> = solutions.iter().collect();
                 sorted.sort_unstable();
-                sorted.into_iter().for_each(|solution| solution.push_to(outlet.buffer(), b'\n'));
-                outlet.send(Advance { nodes: searcher.take_nodes(), reach: piece.reach })?;
+                sorted.iter().for_each(|solution| (self.put)(solution.cells(), outlet.block()));
+                let (count, nodes) = (sorted.len() as u64, searcher.take_nodes());
+                outlet.send(Listed { count, nodes, reach: piece.reach })?;
             } else if let Some(cell) = node.open_cells().next() {
                 pending.extend(node.children(cell).collect::<Vec<_>>().into_iter().rev());
             }

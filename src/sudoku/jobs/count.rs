@@ -132,7 +132,7 @@ impl Counter {
         let done = |part: &Part| place(part).map(|place| place.tally);
         long::conduct(runner, work, input, &job, output, done, |selection, part, output| {
             let mut resumed = Some(place(part)?.next);
-            stream(runner, selection, &job, output.codec(), |block, note, tally| {
+            stream(runner, selection, &job, output.route()?, |block, note, tally| {
                 note.faults.iter().try_for_each(|fault| output.report(fault))?;
                 output.write_block(block)?;
                 // A checkpoint within a record makes that record the first of the resumed run.
@@ -392,6 +392,10 @@ impl RecordJob for Counts<'_> {
     type Extra = Counting;
 
     const TAKES: Takes = Takes::All;
+
+    fn needs_caller(note: &Note<Counting>) -> bool {
+        note.extra.heavy.is_some()
+    }
 
     fn request(&self) -> Request {
         let own = Request { moves: true, ..Request::default() };

@@ -2,15 +2,14 @@
 
 use super::read::only_record;
 use super::solve::Solver;
+use crate::io::Block;
 use crate::io::table::{Column, ColumnKind};
-use crate::io::{Block, Codec};
-use crate::sudoku::enumerate;
-use crate::sudoku::grid::LINE_BYTES;
-use crate::sudoku::pipeline::{Columns, RowWriter, Table, Value};
-use crate::sudoku::puzzle::PLAIN;
+use crate::run::Route;
+use crate::sudoku::Puzzle;
+use crate::sudoku::enumerate::{self, PutSolution, TakeBlock};
+use crate::sudoku::pipeline::{Columns, RowWriter, Speller, Table, Value};
 use crate::sudoku::read::{Input, Request};
-use crate::sudoku::{Puzzle, Symbols};
-use crate::{Fault, Flow, Output, Result, Runner};
+use crate::{Error, Fault, Flow, Output, Result, Runner};
 
 const COLUMNS: Columns = Columns {
     of_records: false,
@@ -40,45 +39,43 @@ pub fn write_list(
     let Some(puzzle) = solvable_puzzle(runner, input, output)? else {
         return Ok(Listed::default());
     };
-    let (limit, mut solutions) = (limit.unwrap_or(u64::MAX), 0);
-    if writer.format().is_table() {
-        return write_rows(runner, &puzzle, limit, &writer, output);
-    }
-    let nodes = list_blocks(runner, &puzzle, output.codec(), |block, lines| {
-        if lines < limit - solutions {
-            solutions += lines;
-            let share = solutions as f64 / limit as f64;
-            runner.progress.update(|now| now.fraction = now.fraction.map(|reach| reach.max(share)));
-            return output.write_block(block).map(|()| Flow::More);
+    let (rows, speller) = (writer.rows_of(&puzzle.kind), Speller::new(&puzzle.kind));
+    let put: PutSolution = if writer.format().is_table() {
+        &|cells, block| _ = rows.close([Value::Grid(cells)], None, block)
+    } else {
+        &|cells, block| {
+            speller.line(cells, &mut block.text);
+            block.text.push(b"\n");
         }
-        let ends = memchr::memchr_iter(b'\n', block.text()).take((limit - solutions) as usize);
-        output.write(&block.text()[..ends.last().map_or(0, |end| end + 1)])?;
-        solutions = limit;
-        Ok(Flow::Enough)
+    };
+    let route = Route { limit: limit.map(u128::from), ..output.route()? };
+    let (limit, mut solutions) = (limit.unwrap_or(u64::MAX), 0);
+    let nodes = list_blocks(runner, &puzzle, route, put, &mut |block, count| {
+        let wanted = count.min(limit - solutions);
+        solutions += wanted;
+        let share = solutions as f64 / limit as f64;
+        runner.progress.update(|now| now.fraction = now.fraction.map(|reach| reach.max(share)));
+        if wanted == count {
+            output.write_block(block)?;
+        } else {
+            write_first_rows(block, wanted as usize, output)?;
+        }
+        Ok(if solutions < limit { Flow::More } else { Flow::Enough })
     })?;
     Ok(Listed { solutions, nodes })
 }
 
-fn write_rows(
-    runner: &Runner,
-    puzzle: &Puzzle,
-    limit: u64,
-    writer: &RowWriter,
-    output: &mut Output,
-) -> Result<Listed> {
-    const ROWS_PER_BLOCK: u64 = 4096;
-    let (rows, mut block, mut solutions) = (writer.rows_of(&puzzle.kind), Block::default(), 0);
-    let nodes = each_solution(runner, puzzle, |solution| {
-        if solutions < limit {
-            rows.close([Value::Grid(solution.cells())], None, &mut block);
-            solutions += 1;
+/// Writes the `wanted` first rows of a block.
+fn write_first_rows(block: &Block, wanted: usize, output: &mut Output) -> Result<()> {
+    match block.take_piece() {
+        Some(piece) => {
+            output.write_piece(piece.select(&Vec::from_iter(0..wanted)).map_err(Error::refused)?)
         }
-        if solutions % ROWS_PER_BLOCK == 0 {
-            output.write_block(&block).map(|()| block.clear())?;
+        None => {
+            let ends = memchr::memchr_iter(b'\n', block.text()).take(wanted);
+            output.write(&block.text()[..ends.last().map_or(0, |end| end + 1)])
         }
-        Ok(if solutions < limit { Flow::More } else { Flow::Enough })
-    })?;
-    output.write_block(&block).map(|()| Listed { solutions, nodes })
+    }
 }
 
 /// Like [`list`](crate::sudoku::list), for a puzzle of any size and rules.
@@ -98,41 +95,30 @@ fn write_rows(
 pub fn list_puzzle(
     runner: &Runner,
     puzzle: &Puzzle,
-    visit: impl FnMut(&Puzzle) -> Result<Flow>,
+    mut visit: impl FnMut(&Puzzle) -> Result<Flow>,
 ) -> Result<()> {
-    each_solution(runner, puzzle, visit).map(drop)
+    let mut solution = puzzle.kind.puzzle(puzzle.cells());
+    let put = |cells: &[u8], block: &mut Block| block.text.push(cells);
+    let listed = list_blocks(runner, puzzle, Route::default(), &put, &mut |block, _| {
+        Flow::for_each(block.text().chunks(puzzle.cells().len()), |cells| {
+            solution.cells.copy_from_slice(cells);
+            visit(&solution)
+        })
+    });
+    listed.map(drop)
 }
 
 /// Returns the search nodes.
-fn each_solution(
-    runner: &Runner,
-    puzzle: &Puzzle,
-    mut visit: impl FnMut(&Puzzle) -> Result<Flow>,
-) -> Result<u64> {
-    let mut solution = puzzle.kind.puzzle(puzzle.cells());
-    let spelled = puzzle.clone().with_symbols(Symbols::usual(puzzle.size()))?;
-    list_blocks(runner, &spelled, None, |block, _| {
-        Flow::for_each(block.text().chunks(puzzle.cells().len() + 1), |line| {
-            let value =
-                |&symbol: &u8| if symbol <= b'9' { symbol - b'0' } else { symbol - b'A' + 10 };
-            solution.cells.iter_mut().zip(line).for_each(|(cell, symbol)| *cell = value(symbol));
-            visit(&solution)
-        })
-    })
-}
-
-/// Gives `deliver` the lines in blocks, with the number in each. Returns the search nodes.
 fn list_blocks(
     runner: &Runner,
     puzzle: &Puzzle,
-    codec: Option<Codec>,
-    mut deliver: impl FnMut(&Block, u64) -> Result<Flow>,
+    route: Route,
+    put: PutSolution,
+    take: TakeBlock,
 ) -> Result<u64> {
-    match puzzle.to_grid().filter(|_| puzzle.kind == *PLAIN) {
-        Some(grid) => enumerate::list_blocks(runner, &grid, codec, |block| {
-            deliver(block, (block.text().len() / LINE_BYTES) as u64)
-        }),
-        None => enumerate::any::list_blocks(runner, puzzle, codec, deliver),
+    match puzzle.to_grid() {
+        Some(grid) => enumerate::list_blocks(runner, &grid, route, put, take),
+        None => enumerate::any::list_blocks(runner, puzzle, route, put, take),
     }
 }
 

@@ -26,6 +26,11 @@ pub(crate) trait RecordJob: Sync {
         false
     }
 
+    /// As [`Job::needs_caller`](crate::run::Job::needs_caller). Faults are seen to without it.
+    fn needs_caller(_note: &Note<Self::Extra>) -> bool {
+        false
+    }
+
     fn request(&self) -> Request {
         Request::default()
     }

@@ -40,6 +40,7 @@ pub(crate) fn conduct<T: Outcome>(
         work,
         || paths,
         |part, output| {
+            let input = input.summed(output.input_sums());
             let selection = Selection::find(runner, input, job.request(), part.shard, done(part)?)?;
             answer(
                 if output.is_long_run() { selection.paced(runner) } else { selection },

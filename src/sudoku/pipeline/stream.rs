@@ -25,9 +25,10 @@ pub(crate) fn stream<J: RecordJob>(
     let tasks = selection.shares(&mut runner, job.request(), job.is_quick(), &reading)?;
     let runner = &runner;
     let route = Route { reading: Some(reading), ..route.into() };
+    let is_watched = route.spout.as_ref().is_some_and(|spout| !spout.has_offsets());
     runner.progress.begin("puzzles", total);
     runner.run_along(
-        &Paging { job, runner, admission: Admission::new(runner, job) },
+        &Paging { job, runner, admission: Admission::new(runner, job), is_watched },
         tasks,
         route,
         |block, note| {
@@ -66,6 +67,8 @@ struct Paging<'a, J> {
     job: &'a J,
     runner: &'a Runner,
     admission: Admission<'a>,
+    /// Whether someone may see a block as soon as it is written.
+    is_watched: bool,
 }
 
 struct Desk<W> {
@@ -81,8 +84,8 @@ impl<J: RecordJob> Job for Paging<'_, J> {
 
     const BLOCKS_AHEAD: usize = super::PARTS_AHEAD;
 
-    fn precedes_its_block(note: &Self::Note) -> bool {
-        !note.faults.is_empty()
+    fn needs_caller(&self, note: &Self::Note) -> bool {
+        J::needs_caller(note) || self.is_watched && !note.faults.is_empty()
     }
 
     fn worker(&self) -> Self::Worker {

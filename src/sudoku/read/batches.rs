@@ -7,6 +7,7 @@ use super::batch::{Batch, Batcher};
 use super::file::TextFile;
 use super::records::Records;
 use super::settings::{FIRST_BATCH_RECORDS, Request, Settings, TRIAL_RECORDS};
+use crate::io::checksum::RunningSum;
 use crate::io::source::Origin;
 use crate::io::text::printable;
 use crate::sudoku::grid::LINE_BYTES;
@@ -28,6 +29,8 @@ const TRIAL_BYTES: usize = 16 << 20;
 pub(crate) struct Batches {
     /// The files not yet opened, with their sizes.
     waiting: VecDeque<(Origin, Option<u64>)>,
+    /// What each of them goes through, in a long run.
+    sums: VecDeque<Arc<RunningSum>>,
     open: Option<Box<dyn Batcher>>,
     /// Batches that were read in search of the open file's first readable record.
     held: VecDeque<Batch>,
@@ -38,6 +41,7 @@ pub(crate) struct Batches {
     text_bytes: usize,
     /// How many times the request's size a batch may reach, except near the end.
     boost: usize,
+    workers: usize,
     gauge: Gauge,
 }
 
@@ -61,6 +65,7 @@ impl Gauge {
 impl Batches {
     pub(super) fn new(
         origins: Vec<Origin>,
+        sums: Vec<Arc<RunningSum>>,
         settings: Settings,
         request: Request,
         cancel: &Cancel,
@@ -69,6 +74,7 @@ impl Batches {
         Ok(Self {
             gauge: Gauge { total: sizes.iter().copied().sum(), ..Gauge::default() },
             waiting: origins.into_iter().zip(sizes).collect(),
+            sums: sums.into(),
             open: None,
             held: VecDeque::new(),
             request: Request {
@@ -80,18 +86,22 @@ impl Batches {
             cancel: cancel.clone(),
             text_bytes: 0,
             boost: 1,
+            workers: 1,
         })
     }
 
-    /// Sizes the batches for so many workers.
-    pub fn for_workers(mut self, workers: usize) -> Self {
+    /// Sizes the batches for so many workers, who may then read them themselves.
+    pub fn for_workers(self, workers: usize) -> Self {
         if workers == 1 {
-            // It has no one to share with, so it gets full batches from the start.
-            self.text_bytes = usize::MAX;
-        } else {
-            self.boost = (BUSY_WORKERS / workers).clamp(1, MAX_BOOST);
+            // It has no one to share with.
+            return self.at_full_size();
         }
-        self
+        Self { boost: (BUSY_WORKERS / workers).clamp(1, MAX_BOOST), workers, ..self }
+    }
+
+    /// Batches start small, unless this is called.
+    pub(super) fn at_full_size(self) -> Self {
+        Self { text_bytes: usize::MAX, ..self }
     }
 
     /// Whether the whole input is a few classic puzzles. If so, it is no longer cut for sharing.
@@ -127,14 +137,20 @@ impl Batches {
         }
     }
 
-    fn open(&self, origin: Origin) -> Result<Box<dyn Batcher>> {
+    fn open(&mut self, origin: Origin) -> Result<Box<dyn Batcher>> {
+        let sum = self.sums.pop_front();
         #[cfg(feature = "tables")]
         if let Some(file) = super::stored::open(&origin, &self.settings, self.request)? {
+            // A table is not read from front to back.
+            if let (Some(sum), Origin::Path(path)) = (sum, &origin) {
+                sum.complete(path, &self.cancel)?;
+            }
             return Ok(Box::new(file));
         }
         let name: Arc<str> = origin.name().into();
-        let source = origin.open(&self.cancel).map_err(|cause| Error::read(&name, cause))?;
-        Ok(Box::new(TextFile::new(source, name, self.settings.clone(), self.request)))
+        let source = origin.open_summing(sum, &self.cancel);
+        let source = source.map_err(|cause| Error::read(&name, cause))?;
+        Ok(Box::new(TextFile::new(source, name, self.settings.clone(), self.request, self.workers)))
     }
 
     /// It follows from the input alone, since a shard relies on two readings cutting alike.

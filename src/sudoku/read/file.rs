@@ -1,7 +1,7 @@
 //! Cuts one file of text into batches.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::batch::{About, Batch, Batcher, Content, Finished, Layout};
@@ -16,6 +16,7 @@ use super::records::Records;
 use super::scanner::{Ahead, Supply};
 use super::settings::{Request, Settings};
 use super::sizes::Attempt;
+use super::stretch::{Dealer, Stretch};
 use crate::io::source::Source;
 use crate::io::text::printable;
 use crate::{Error, Result};
@@ -38,6 +39,8 @@ pub(super) struct TextFile {
     name: Arc<str>,
     settings: Arc<Settings>,
     request: Request,
+    /// Those who parse the batches.
+    workers: usize,
     early: Early,
     /// How long to wait for the rest of the head, before answering what there is.
     patience: Duration,
@@ -49,12 +52,19 @@ pub(super) struct TextFile {
 }
 
 impl TextFile {
-    pub fn new(source: Source, name: Arc<str>, settings: Arc<Settings>, request: Request) -> Self {
+    pub fn new(
+        source: Source,
+        name: Arc<str>,
+        settings: Arc<Settings>,
+        request: Request,
+        workers: usize,
+    ) -> Self {
         Self {
             source,
             name,
             settings,
             request,
+            workers,
             early: Early::default(),
             patience: STALL,
             body: None,
@@ -129,7 +139,9 @@ impl TextFile {
         let line = 1 + count_lines(&self.source.text()[..reading.start]);
         self.source.skip(reading.start);
         self.body = Some(Body {
-            record_bytes: notation.packed_len() + 1,
+            line_bytes: notation.packed_len() + 1,
+            workers: self.workers,
+            dealer: None,
             about: self.about(&reading, notation, learnt),
             family: reading.family,
             line,
@@ -166,8 +178,11 @@ struct Body {
     family: Family,
     /// The line on which the source's window starts.
     line: u64,
-    /// The room that the next batch gives to each record.
-    record_bytes: usize,
+    /// The mean length of the last lines.
+    line_bytes: usize,
+    workers: usize,
+    /// While they read the text themselves, and the source stands still.
+    dealer: Option<Dealer>,
     /// Records that wait for their batch.
     finished: Finished,
     /// Where the last batch ended in the text.
@@ -215,7 +230,8 @@ impl Body {
                 if self.count_on_top.is_some() {
                     self.counter.add_later(&passage, &self.about);
                 }
-                (passage.clone(), passage.estimate, source.offset())
+                let end = source.offset() + self.dealer.as_ref().map_or(0, Dealer::dealt_bytes);
+                (passage.clone(), passage.estimate, end.max(self.reached))
             }
             None => {
                 let own = take_first(&mut self.finished.1, records);
@@ -253,9 +269,12 @@ impl Body {
         let bare = self.about.notation.packed_len() + 1;
         let (rows, (estimate, length)): (Arc<dyn Rows>, _) = match &mut self.family {
             Family::Rows(rows) => {
-                let rows = rows.clone();
-                let length = self.whole_rows(&*rows, records * self.record_bytes, source)?;
-                (rows, (length / self.record_bytes, length))
+                let (rows, room) = (rows.clone(), self.room());
+                if let Some(stretch) = self.deal(&rows, records * room, source) {
+                    return Ok(Some(Passage::unread(rows, stretch, records)));
+                }
+                let length = self.whole_rows(&*rows, records * room, source)?;
+                (rows, (length / room, length))
             }
             Family::Scanned(scanner) => {
                 let Some(run) = &scanner.run else { return Ok(None) };
@@ -273,11 +292,35 @@ impl Body {
         let (text, line) = (source.take(length), self.line);
         let lines = count_lines(&text);
         self.line += lines;
-        self.record_bytes = match length / (lines as usize).max(1) {
+        self.line_bytes = length / (lines as usize).max(1);
+        Ok(Some(Passage::new(rows, text, line, estimate)))
+    }
+
+    /// The bytes that the next batch gives to each record.
+    fn room(&self) -> usize {
+        let bare = self.about.notation.packed_len() + 1;
+        match self.line_bytes {
             ..MIN_ROOM_BYTES => MIN_ROOM_BYTES,
             mean => mean.clamp(bare, MAX_ROOM_IN_GRIDS * bare),
-        };
-        Ok(Some(Arc::new(Passage { rows, text, line, estimate, records: OnceLock::new() })))
+        }
+    }
+
+    /// Leaves the reading of the next `size` bytes to a worker. If it cannot, the source is next.
+    fn deal(
+        &mut self,
+        rows: &Arc<dyn Rows>,
+        size: usize,
+        source: &mut Source,
+    ) -> Option<Arc<Stretch>> {
+        let begin = || Dealer::new(source, rows, (self.line, self.line_bytes), self.workers);
+        let mut dealer = self.dealer.take().or_else(begin)?;
+        let stretch = dealer.deal(size);
+        self.line_bytes = dealer.line_bytes;
+        match stretch {
+            Some(_) => self.dealer = Some(dealer),
+            None => self.line = dealer.hand_back(source),
+        }
+        stretch
     }
 
     /// The length of the whole rows in the next `size` bytes, or of the first if it is longer.

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::batches::Batches;
 use super::detect::is_puzzle;
 use super::settings::{InputFormat, Request, Settings};
+use crate::io::checksum::RunningSum;
 use crate::io::is_dash;
 use crate::io::source::Origin;
 use crate::sudoku::rules::Rules;
@@ -29,6 +31,8 @@ use crate::{Cancel, Error, Result};
 /// ```
 pub struct Input {
     origins: Vec<Origin>,
+    /// In a long run, one for each.
+    sums: Vec<Arc<RunningSum>>,
     settings: Settings,
 }
 
@@ -71,7 +75,7 @@ impl Input {
     }
 
     fn of(origins: Vec<Origin>) -> Self {
-        Self { origins, settings: Settings::default() }
+        Self { origins, sums: Vec::new(), settings: Settings::default() }
     }
 
     /// Sets the format of every file.
@@ -126,6 +130,11 @@ impl Input {
     pub(crate) fn of_answers(mut self) -> Self {
         self.settings.holds_answers = true;
         self
+    }
+
+    /// Has all that is read of each file go through its checksum.
+    pub(crate) fn summed(self, sums: Vec<Arc<RunningSum>>) -> Self {
+        Self { sums, ..self }
     }
 
     /// What is added to each number in a list or an array.
@@ -188,7 +197,8 @@ impl Input {
 
     /// The same files, to be read in the same way once more.
     pub(crate) fn reopened(&self) -> Result<Self> {
-        Ok(Self { settings: self.settings.clone(), ..Self::paths(self.paths_to_reread()?) })
+        let (settings, sums) = (self.settings.clone(), self.sums.clone());
+        Ok(Self { settings, sums, ..Self::paths(self.paths_to_reread()?) })
     }
 
     /// Each of the first files that can be read twice, as an input of its own. Refuses if any file
@@ -206,7 +216,7 @@ impl Input {
 
     /// Checks that every file can be read, and then reads them batch by batch.
     pub(crate) fn batches(self, request: Request, cancel: &Cancel) -> Result<Batches> {
-        Batches::new(self.origins, self.settings, request, cancel)
+        Batches::new(self.origins, self.sums, self.settings, request, cancel)
     }
 }
 

@@ -20,6 +20,7 @@ mod input;
 mod passage;
 #[cfg(feature = "tables")]
 mod stored;
+mod stretch;
 
 // What a file is.
 mod detect;

@@ -6,27 +6,42 @@ use std::sync::{Arc, OnceLock};
 use super::batch::{About, Content};
 use super::family::Rows;
 use super::records::Records;
+use super::stretch::Stretch;
 use crate::io::source::Chunk;
 
 /// Whole records that are yet to be parsed.
 pub(super) struct Passage {
-    pub rows: Arc<dyn Rows>,
-    pub text: Chunk,
-    pub line: u64,
+    rows: Arc<dyn Rows>,
+    /// Its text and its first line, once they have been read.
+    text: OnceLock<Option<(Chunk, u64)>>,
+    /// Where they are, if the reader has left that to a worker.
+    stretch: Option<Arc<Stretch>>,
     /// About how many records it has.
     pub estimate: usize,
     /// The number of its records, once it has been parsed.
-    pub records: OnceLock<usize>,
+    records: OnceLock<usize>,
 }
 
 impl Content for Passage {
     fn parse(&self, records: &mut Records) {
-        self.rows.parse(&self.text, self.line, records);
+        if let Some((text, line)) = self.text.get_or_init(|| self.stretch.as_ref()?.take_rows()) {
+            self.rows.parse(text, *line, records);
+        }
         self.records.get_or_init(|| records.len());
     }
 }
 
 impl Passage {
+    pub fn new(rows: Arc<dyn Rows>, text: Chunk, line: u64, estimate: usize) -> Arc<Self> {
+        let (text, records) = (Some((text, line)).into(), OnceLock::new());
+        Arc::new(Self { rows, text, stretch: None, estimate, records })
+    }
+
+    pub fn unread(rows: Arc<dyn Rows>, stretch: Arc<Stretch>, estimate: usize) -> Arc<Self> {
+        let (text, records) = Default::default();
+        Arc::new(Self { rows, text, stretch: Some(stretch), estimate, records })
+    }
+
     /// Its records, for the reader's own use.
     pub fn read(&self, about: &About) -> Records {
         let mut records = Records::new(&about.notation, about.request);

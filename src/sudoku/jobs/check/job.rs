@@ -12,7 +12,7 @@ use crate::sudoku::VerdictKind;
 use crate::sudoku::jobs::reduce::{Reduced, Reduction};
 use crate::sudoku::jobs::solve::PUZZLES_WORTH_A_TASK;
 use crate::sudoku::pipeline::{
-    AnyBench, Columns, Page, PageRows, RecordJob, Reply, RowWriter, Slot, Takes, Value,
+    AnyBench, Columns, Note, Page, PageRows, RecordJob, Reply, RowWriter, Slot, Takes, Value,
 };
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::verdict::Ruling;
@@ -80,6 +80,10 @@ impl RecordJob for Auditing<'_> {
 
     const TAKES: Takes = Takes::All;
     const LEAST_SHARE: usize = PUZZLES_WORTH_A_TASK;
+
+    fn needs_caller(note: &Note<Findings>) -> bool {
+        note.extra.is_faulty || !note.faults.is_empty()
+    }
 
     fn request(&self) -> Request {
         let own = Request { details: true, solutions: true, ..Request::default() };

@@ -178,7 +178,7 @@ impl Checker {
             sink: if has_rows { Sink::Rows(&writer) } else { Sink::Lines },
         };
         let selection = Selection::from(input).numbered(answers.is_some());
-        let tally = stream(runner, selection, &job, output.codec(), |block, note, _| {
+        let tally = stream(runner, selection, &job, output.route()?, |block, note, _| {
             audit.add(&note.extra.audit);
             if note.extra.is_faulty {
                 runner.notify(Notice::Faulty);

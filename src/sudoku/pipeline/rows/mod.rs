@@ -59,6 +59,8 @@ pub(crate) struct RowWriter {
     has_place: bool,
     /// For each of the job's own columns, its place in the table or on the line, if it has one.
     places: Vec<Option<usize>>,
+    /// Which of them a line holds.
+    main: usize,
     /// Whether a table's rows have just the input's columns.
     is_copy: bool,
 }
@@ -123,7 +125,8 @@ impl RowWriter {
             ..Plan::new(format, &all, columns.main)
         };
         let sheet = format.is_table().then(|| Sheet::begin(plan, output)).transpose()?;
-        Ok(Self { columns, table, sheet, has_place, places, is_copy: false })
+        let main = columns.own.iter().position(|it| it.name == columns.main[0]).unwrap_or(0);
+        Ok(Self { columns, table, sheet, has_place, places, main, is_copy: false })
     }
 
     pub fn format(&self) -> Format {

@@ -1,7 +1,10 @@
 //! Puts the rows of one page into a block.
 
+use std::borrow::Cow;
+
 use super::kept::Kept;
 use super::{PLACE, RowWriter, Shortfall};
+use crate::io::table::array::{ArrayColumn, no_room};
 use crate::io::table::{self, Cells, ColumnKind, Piece};
 use crate::io::{Block, Buffer};
 use crate::run::table::Sheet;
@@ -153,7 +156,12 @@ impl<'a> PageRows<'a> {
                 sheet.value(page.name(slot).map_or(table::Value::Null, table::Value::Text), out);
                 None
             }
-            (None, Some(page)) if self.writer.sheet.is_some() => self.open_piece(page, slot, block),
+            (None, Some(page)) => match &self.writer.sheet {
+                Some(sheet) if sheet.array_column(block).is_none() => {
+                    self.open_piece(page, slot, block)
+                }
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -260,17 +268,23 @@ impl<'a> PageRows<'a> {
     }
 
     fn close_other(&self, values: &[Value], caveat: Option<&str>, block: &mut Block) -> Shortfall {
-        if self.writer.sheet.is_none() {
-            let main = values.iter().zip(&self.writer.places).find(|(_, place)| place.is_some());
-            let spelled = main.map_or(Ok(()), |(&value, _)| self.spell(value, &mut block.text));
+        let main = values[self.writer.main];
+        let Some(sheet) = &self.writer.sheet else {
+            let spelled = self.spell(main, &mut block.text);
             block.text.push(if spelled.is_ok() { b"\n" } else { b"unwritable\n" });
             return spelled.err();
+        };
+        let misleading = caveat.filter(|_| self.writer.format() == Format::Npy);
+        let misleading =
+            misleading.map(|it| format!(".npy has no room for {it}; write Parquet, .npz or CSV"));
+        if let Some(array) = sheet.array_column(block) {
+            let value = if misleading.is_some() { Value::Null } else { main };
+            return self.push_numbers(array, value, &mut block.text).or(misleading);
         }
         let (piece, scratch) = block.piece_and_scratch(|| self.empty.clone());
-        match caveat.filter(|_| self.writer.format() == Format::Npy) {
-            Some(caveat) => {
-                self.fill(&vec![Value::Null; values.len()], piece, scratch);
-                Some(format!(".npy has no room for {caveat}; write Parquet, .npz or CSV"))
+        match misleading {
+            Some(cause) => {
+                self.fill(&vec![Value::Null; values.len()], piece, scratch).or(Some(cause))
             }
             None if self.kept.as_ref().is_some_and(|kept| kept.is_whole) => {
                 self.fill(&[], piece, scratch)
@@ -284,34 +298,53 @@ impl<'a> PageRows<'a> {
         let (is_array, mut shortfall) = (self.writer.format().is_array(), None);
         for (&value, place) in values.iter().zip(&self.writer.places) {
             let Some(column) = place.map(|at| &mut piece.columns[at]) else { continue };
-            let grid = match (value.plain(), value) {
-                (Some(plain), _) => {
+            let added = match value.plain() {
+                Some(plain) => {
                     column.push(plain);
                     continue;
                 }
-                _ if is_array => self.as_numbers(value, scratch),
-                _ => self.spell(value, scratch),
+                None if is_array => self.as_numbers(value).map(|it| column.push_bytes(Some(&it))),
+                None => {
+                    self.spell(value, scratch).map(|()| column.push_bytes(Some(scratch.as_slice())))
+                }
             };
-            column.push_bytes(grid.is_ok().then(|| scratch.as_slice()));
             scratch.clear();
-            shortfall = shortfall.or(grid.err());
+            if let Err(cause) = added {
+                column.push_bytes(None);
+                shortfall.get_or_insert(cause);
+            }
         }
         piece.end_row();
         shortfall
     }
 
-    fn as_numbers(&self, grid: Value, out: &mut Buffer) -> Result<(), String> {
-        let lacks =
-            |what| Err(format!("an array has no room for its {what}; write Parquet or CSV"));
-        match grid {
-            Value::Puzzle(..) if !self.speller.has_no_rules() => return lacks("rules"),
-            Value::Puzzle(_, Some(_)) => return lacks("pencil marks"),
-            Value::Grid(cells) | Value::Puzzle(cells, _) => out.push(cells),
-            Value::Marks(marks) => {
-                places_of(marks, self.kind.size).for_each(|it| out.push(&[it.min(1)]))
+    /// Adds a row of an array that has one column.
+    #[inline]
+    fn push_numbers(&self, array: &ArrayColumn, value: Value, out: &mut Buffer) -> Shortfall {
+        match value {
+            Value::Integer(number) => array.push(Some(&number.to_le_bytes()), out),
+            Value::Real(number) => array.push(Some(&number.to_le_bytes()), out),
+            Value::Boolean(truth) => array.push(Some(&[truth.into()]), out),
+            Value::Grid(_) | Value::Puzzle(..) | Value::Marks(_) => {
+                let numbers = self.as_numbers(value);
+                array.push(numbers.as_deref().ok(), out);
+                return numbers.map_or_else(Some, |numbers| array.misfit(&numbers));
             }
-            _ => {}
+            _ => array.push(None, out),
         }
-        Ok(())
+        None
+    }
+
+    #[inline]
+    fn as_numbers<'v>(&self, grid: Value<'v>) -> Result<Cow<'v, [u8]>, String> {
+        match grid {
+            Value::Puzzle(..) if !self.speller.has_no_rules() => Err(no_room("rules")),
+            Value::Puzzle(_, Some(_)) => Err(no_room("pencil marks")),
+            Value::Grid(cells) | Value::Puzzle(cells, _) => Ok(cells.into()),
+            Value::Marks(marks) => {
+                Ok(places_of(marks, self.kind.size).map(|it| it.min(1)).collect())
+            }
+            _ => Ok(Cow::default()),
+        }
     }
 }

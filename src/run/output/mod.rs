@@ -1,23 +1,22 @@
 //! Where a job's text goes: a writer, a file that appears whole, or a long run's files.
 
+mod long;
+
 use std::fmt;
 use std::fs::File;
 use std::io::Write;
-use std::mem;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::fault::FaultLog;
-use super::long::{
-    Files, Identity, Inputs, Journal, Ledger, Request, Start, Totals, Work, check_for_plain_run,
-};
-use super::{Fault, Notice, Part, Route, Runner, Shard};
+use super::long::{Identity, Journal, Request, Totals, Work, check_for_plain_run};
+use super::{Fault, Notice, Route, Runner, Shard};
 use crate::io::disk::{follow_links, is_stream};
-use crate::io::figures::span;
 use crate::io::table::Piece;
 use crate::io::{Block, Codec, Destination};
-use crate::{Error, Format, Result};
+use crate::{Error, Result};
+pub(crate) use long::Outcome;
+#[cfg(test)]
+pub(crate) use long::Rehearsal;
 
 /// Where a job's text goes. Give it to the job's `write_to`, and then [`finish`](Self::finish) it.
 /// A file that is dropped unfinished leaves an older one as it was.
@@ -72,12 +71,6 @@ pub(super) trait Tabulator {
     fn finish(self: Box<Self>, output: &mut Output) -> Result<()>;
 }
 
-/// The result of a job that can be a long run, which its ledger keeps.
-pub(crate) trait Outcome {
-    fn totals(&self) -> Totals;
-    fn recall(totals: &Totals) -> Self;
-}
-
 impl<'a> Output<'a> {
     /// Output to any writer, called `name` in errors. It gets large blocks, and needs no buffer.
     pub fn writer(runner: &Runner, name: &str, writer: impl Write + 'a) -> Self {
@@ -108,34 +101,9 @@ impl<'a> Output<'a> {
         (!is_stream(path)).then(|| follow_links(path))
     }
 
-    /// The files that a long run keeps beside `path`.
-    #[doc(hidden)]
-    pub fn side_files(path: &Path) -> Vec<PathBuf> {
-        let Files { ledger, partial, .. } = Files::of(path);
-        vec![ledger, partial]
-    }
-
-    /// The format of the long run that has begun at `path`, if one has.
-    #[doc(hidden)]
-    pub fn begun_format(path: &Path) -> Option<Format> {
-        begun_work(path).map(|work| work.format())
-    }
-
     /// What the library's simple entries write to.
     pub(crate) fn plain(runner: &Runner, writer: impl Write + 'a) -> Self {
         Self::writer(runner, "the output", writer)
-    }
-
-    /// Which job `write` writes, if it is told of the `merged` one. It does none of its work.
-    pub(super) fn identify<T>(
-        runner: &Runner,
-        merged: Option<Work>,
-        write: impl FnOnce(&mut Output) -> Result<T>,
-    ) -> Result<Identity> {
-        let mut output = Self { merged, ..Self::of(runner, Target::Inquiry(None)) };
-        write(&mut output)?;
-        let Target::Inquiry(Some(job)) = output.target else { return Err(cannot_be_cut()) };
-        Ok(job)
     }
 
     fn of(runner: &Runner, target: Target<'a>) -> Self {
@@ -162,7 +130,7 @@ impl<'a> Output<'a> {
         self.release_header()?;
         match &mut self.target {
             Target::Plain(destination, _) => destination.stream.write(text),
-            Target::Long(journal, None) => journal.stream().write(text),
+            Target::Long(journal, None) => journal.write(text),
             _ => Err(cannot_be_cut()),
         }
     }
@@ -185,22 +153,6 @@ impl<'a> Output<'a> {
     #[doc(hidden)]
     pub fn unnamed_faults(&self) -> u64 {
         self.faults.count.saturating_sub(self.faults.named.len() as u64)
-    }
-
-    /// The time that earlier runs took for the work that this one went on from.
-    #[doc(hidden)]
-    pub fn earlier_seconds(&self) -> f64 {
-        match &self.target {
-            Target::Long(journal, _) => journal.earlier_seconds(),
-            Target::FinishedBefore(seconds) => *seconds,
-            _ => 0.0,
-        }
-    }
-
-    /// Whether an earlier run had finished this output, so that the job did nothing.
-    #[doc(hidden)]
-    pub fn was_finished(&self) -> bool {
-        matches!(self.target, Target::FinishedBefore(_))
     }
 
     /// Writes the rest of a table, as [`finish`](Self::finish) would. That may find more faults.
@@ -231,69 +183,6 @@ impl<'a> Output<'a> {
 
 /// What jobs use.
 impl Output<'_> {
-    /// Runs a `job` that can do a part of its `work` on the files `inputs`. For a long run it first
-    /// looks at what earlier runs left. `inputs` is asked only then, and may refuse.
-    pub(crate) fn conduct<T: Outcome>(
-        &mut self,
-        work: Work,
-        inputs: impl FnOnce() -> Result<Vec<PathBuf>>,
-        job: impl FnOnce(&Part, &mut Self) -> Result<T>,
-    ) -> Result<T> {
-        #[cfg(test)]
-        if let Some(part) = self.rehearsal.as_mut().and_then(|rehearsal| rehearsal.part.take()) {
-            return job(&part, self);
-        }
-        if let Target::Inquiry(job) = &mut self.target {
-            *job = Some(Identity::of(&self.runner, work, &Inputs::check(&inputs()?)?)?);
-            return Ok(T::recall(&Totals::default()));
-        }
-        let Target::Planned(request) = &self.target else { return job(&Part::WHOLE, self) };
-        let (request, inputs) = (request.clone(), inputs()?);
-        let name = request.output.display();
-        self.target = Target::Abandoned;
-        let journal = match request.start(&self.runner, work, &inputs)? {
-            Start::Open(journal) => journal,
-            Start::Unrecorded => {
-                self.target = Target::file(&self.runner, &request.output)?;
-                return job(&Part { shard: request.shard, place: None }, self);
-            }
-            Start::Finished { totals, faults, seconds } => {
-                self.target = Target::FinishedBefore(seconds);
-                self.recall(faults);
-                return Ok(T::recall(&totals));
-            }
-        };
-        let part = journal.part();
-        if part.place.is_some() {
-            let remark =
-                format!("resuming {name} after {} of work", span(journal.earlier_seconds()));
-            self.runner.notify(Notice::Remark(&remark));
-        }
-        self.recall(journal.earlier_faults());
-        self.target = Target::Long(journal, None);
-        let outcome = job(&part, self).and_then(|found| self.release_header().map(|()| found));
-        if let Target::Long(journal, _) = mem::replace(&mut self.target, Target::Abandoned) {
-            match &outcome {
-                Ok(found) => self.target = Target::Long(journal, Some(found.totals())),
-                Err(error) if journal.suspend(error) => {
-                    let remark = format!("{name} is unfinished; the same command goes on with it");
-                    self.runner.notify(Notice::Remark(&remark));
-                }
-                Err(_) => {}
-            }
-        }
-        outcome
-    }
-
-    /// If this goes on with a long run, or merges one: the value that it has for `option`, if any.
-    pub(crate) fn begun_with(&self, option: &str) -> Option<Option<String>> {
-        let work = match &self.target {
-            Target::Planned(request) if request.resume => begun_work(&request.output),
-            _ => self.merged.clone(),
-        };
-        Some(work?.option(option).map(str::to_owned))
-    }
-
     pub(super) fn runner(&self) -> &Runner {
         &self.runner
     }
@@ -312,20 +201,6 @@ impl Output<'_> {
     pub(crate) fn write_piece(&mut self, piece: Piece) -> Result<()> {
         let mut table = self.table.take().expect("a sheet has begun the table");
         table.take(piece, self).map(|()| self.table = Some(table))
-    }
-
-    /// Names the faults of earlier runs again, and counts on from them.
-    pub(super) fn recall(&mut self, faults: FaultLog) {
-        if faults.count > 0 {
-            self.runner.notify(Notice::Faulty);
-        }
-        faults.named.iter().for_each(|message| self.runner.notify(Notice::Warning(message)));
-        self.faults = faults;
-    }
-
-    /// Whether this is a shard's output, or one that keeps checkpoints.
-    pub(crate) fn is_long_run(&self) -> bool {
-        !matches!(self.target, Target::Plain(..))
     }
 
     /// Whether no one sees what is written before [`finish`](Self::finish).
@@ -350,28 +225,25 @@ impl Output<'_> {
         }
     }
 
-    /// What to give the engine if every block is to be written whole, and nothing between them.
-    /// Workers then write them where they can, and [`write_block`](Self::write_block) gets empty ones.
+    /// What to give the engine if blocks are to be written whole, with nothing between them but
+    /// where the job says so. Workers then write them where they can, and
+    /// [`write_block`](Self::write_block) must get the empty ones that stand for those.
     pub(crate) fn route(&mut self) -> Result<Route> {
-        let codec = self.codec();
-        let (Target::Plain(destination, _), None) = (&mut self.target, &self.table) else {
-            return Ok(codec.into());
+        if self.is_long_run() {
+            self.release_header()?;
+        }
+        let spout = match &mut self.target {
+            Target::Plain(destination, _) => destination.share(&mut self.header)?,
+            Target::Long(journal, None) => Some(journal.spout()),
+            _ => None,
         };
-        Ok(Route { codec, spout: destination.share(&mut self.header)?, reading: None })
+        Ok(Route { spout, ..self.codec().into() })
     }
 
     /// Sets what starts every shard and stands once in the whole. It is written with the first
     /// block, since a refused input must print nothing. A run that resumes leaves it out.
     pub(crate) fn set_header(&mut self, header: &[u8]) {
         self.header = (!header.is_empty()).then(|| header.to_vec());
-    }
-
-    /// Tells how the job is cut, if not in the one way that ledgers without this stand for. Only
-    /// shards with the same last `split` merge. Call it before the first place that depends on it.
-    pub(crate) fn set_split(&mut self, split: &str) {
-        if let Target::Long(journal, _) = &mut self.target {
-            journal.set_split(split);
-        }
     }
 
     fn release_header(&mut self) -> Result<()> {
@@ -390,7 +262,7 @@ impl Output<'_> {
         self.release_header()?;
         match &mut self.target {
             Target::Plain(destination, _) => destination.stream.write_block(block),
-            Target::Long(journal, None) => journal.stream().write_block(block),
+            Target::Long(journal, None) => journal.write_block(block),
             _ => Err(cannot_be_cut()),
         }
     }
@@ -399,18 +271,6 @@ impl Output<'_> {
     pub(super) fn write_stored(&mut self, bytes: &[u8]) -> Result<()> {
         let Target::Plain(destination, _) = &mut self.target else { return Err(cannot_be_cut()) };
         destination.stream.write_stored(bytes)
-    }
-
-    /// Tells that a run started from `place` would write exactly what is still to come. The place
-    /// is asked for only now and then, so this is cheap to call per block.
-    pub(crate) fn reached(&mut self, place: &dyn Fn() -> Value) -> Result<()> {
-        self.release_header()?;
-        #[cfg(test)]
-        if let Some(rehearsal) = &mut self.rehearsal {
-            rehearsal.places.push((rehearsal.written.get(), place()));
-        }
-        let Target::Long(journal, _) = &mut self.target else { return Ok(()) };
-        journal.reached(place, &self.faults)
     }
 
     /// The free bytes on the disk, if the output goes to a regular file that we opened.
@@ -440,10 +300,6 @@ impl Target<'_> {
     }
 }
 
-fn begun_work(output: &Path) -> Option<Work> {
-    Some(Ledger::load(&Files::of(output).ledger).ok()??.job.work)
-}
-
 fn cannot_be_cut() -> Error {
     Error::refused("this job cannot be sharded or resumed; give it a plain output")
 }
@@ -452,16 +308,4 @@ impl fmt::Debug for Output<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Output").field("faults", &self.faults.count).finish_non_exhaustive()
     }
-}
-
-/// Stands in for a long run's files, so that a test can start a job from any place.
-#[cfg(test)]
-#[derive(Default)]
-pub(crate) struct Rehearsal {
-    pub part: Option<Part>,
-    pub room: Option<u64>,
-    /// The length of the output so far, which the test's writer keeps up to date.
-    pub written: std::rc::Rc<std::cell::Cell<usize>>,
-    /// Each place that was reached, with the length of the output then.
-    pub places: Vec<(usize, Value)>,
 }
