@@ -218,11 +218,6 @@ impl Tally {
     }
 
     #[inline]
-    pub(crate) fn count(&mut self, verdict: &Verdict) {
-        self.count_many(verdict.kind(), 1);
-    }
-
-    #[inline]
     pub(crate) fn count_many(&mut self, kind: VerdictKind, records: u64) {
         self.records += records;
         *self.counter(kind) += records;

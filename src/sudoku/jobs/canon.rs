@@ -1,6 +1,5 @@
 //! Canonical forms.
 
-use super::equivalence::{Need, admit};
 use crate::io::table::{Column, ColumnKind};
 use crate::sudoku::minlex::{Form, Minlex};
 use crate::sudoku::pipeline::{
@@ -24,7 +23,6 @@ pub fn canon(runner: &Runner, puzzles: &[Grid]) -> Result<Vec<Grid>> {
 
 /// Like [`canon`], for classic 4×4, 6×6 and 9×9 puzzles. Any other is refused.
 pub fn canon_puzzles(runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<Puzzle>> {
-    Need::Form.check_all(puzzles)?;
     collect_puzzles(runner, puzzles, &Canon::Values(|page, form| page.kind().puzzle(form.cells())))
 }
 
@@ -35,7 +33,6 @@ pub fn write_canon(
     table: impl Into<Table>,
     output: &mut Output,
 ) -> Result<Tally> {
-    Need::Form.check(&input)?;
     let writer = RowWriter::open(&COLUMNS, table.into(), Some(&input), output)?;
     stream_to(runner, input, &Canon::<()>::Rows(writer.into()), output, drop)
 }
@@ -53,7 +50,7 @@ impl<G: Send> RecordJob for Canon<G> {
     type Worker = Minlex;
     type Extra = Vec<G>;
 
-    const TAKES: Takes = Takes::All;
+    const TAKES: Takes = Takes::Forms;
     const LEAST_SHARE: usize = FORMS_WORTH_A_TASK;
 
     fn request(&self) -> Request {
@@ -66,19 +63,17 @@ impl<G: Send> RecordJob for Canon<G> {
     }
 
     fn work(&self, minlex: &mut Minlex, page: &Page, reply: &mut Reply<Vec<G>>) -> Result<()> {
-        let obstacle = Need::Form.obstacle(page)?;
         let rows = if let Self::Rows(writer) = self { Some(writer.rows(page)?) } else { None };
         for slot in page.slots() {
             reply.cancel().check()?;
-            let (cells, puzzle) =
-                (admit(page, slot, obstacle.as_deref(), reply), Value::puzzle(page, slot));
+            let (cells, puzzle) = (reply.cells_of(page, slot), Value::puzzle(page, slot));
             match (cells.map(|cells| minlex.form(page.kind().size, cells)), self, &rows) {
                 (Ok(form), Self::Values(of), _) => reply.note.extra.push(of(page, &form)),
                 (Ok(form), _, Some(rows)) => {
                     rows.put(slot, [puzzle, Value::Grid(form.cells())], reply)
                 }
                 (Err(fault), _, Some(rows)) => {
-                    rows.put(slot, [puzzle, Value::Missing(&fault.ruling())], reply)
+                    rows.put(slot, [puzzle, Value::Missing(&fault)], reply)
                 }
                 _ => {}
             }

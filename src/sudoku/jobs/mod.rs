@@ -5,7 +5,6 @@ pub(super) mod canon;
 pub(super) mod check;
 pub(super) mod count;
 pub(super) mod dedupe;
-mod equivalence;
 pub(super) mod euler;
 pub(super) mod explain;
 pub(super) mod generate;

@@ -7,10 +7,11 @@ use std::sync::{Mutex, PoisonError};
 
 use super::any::{AnyBench, Goal};
 use super::job::{RecordJob, Reply};
-use super::page::{Page, Takes};
+use super::page::Page;
+use super::takes::Takes;
 use crate::io::text::printable;
 use crate::sudoku::read::{Batch, Records};
-use crate::{Error, Notice, Result, Runner};
+use crate::{Notice, Result, Runner};
 
 /// The things not read that a run names. It bounds memory, and the summary.
 const MAX_NAMED: usize = 16;
@@ -41,19 +42,12 @@ impl<'a> Admission<'a> {
         indices: Range<usize>,
         reply: &mut Reply<X>,
     ) -> Result<()> {
-        match self.takes.obstacle(batch.kind(), batch.has_marks()) {
-            Some(_) if !batch.kind().rules.is_classic() => {
-                let cause = "this works only on classic 9×9 sudoku; drop `variant` and `regions`";
-                return Err(Error::refused(cause));
-            }
-            Some(why) => return Err(Error::input(batch.file(), format!("its puzzles have {why}"))),
-            None => {}
-        }
+        self.takes.check_file(batch)?;
         let odd = indices.start..indices.end.min(records.plain_from());
         for index in odd.clone() {
             let (kind, has_marks) = batch.kind_of(records, index);
             if let Some(why) = self.takes.obstacle(kind, has_marks) {
-                records.reject(index, &format!(" has {why}"));
+                records.reject(index, &format!(" {why}"));
             }
         }
         if !self.takes_doubtful {

@@ -1,11 +1,13 @@
 //! What a job over records does on a worker.
 
 use super::copies::Copies;
-use super::page::{Page, Takes};
+use super::page::{Content, Page, Slot};
+use super::takes::Takes;
 use crate::io::{Block, Buffer};
 use crate::run::Outlet;
 use crate::sudoku::Tally;
 use crate::sudoku::read::Request;
+use crate::sudoku::verdict::Ruling;
 use crate::{Cancel, Fault, Isa, Progress, Result};
 
 /// Work on records.
@@ -76,6 +78,24 @@ impl<X: Default> Reply<'_, '_, X> {
 
     pub fn cancel(&self) -> &Cancel {
         self.outlet.cancel()
+    }
+
+    /// For a job that searches nothing: tallies a record, and gives its cells. If it is unreadable,
+    /// it reports and gives that verdict.
+    #[inline]
+    pub fn cells_of<'p>(
+        &mut self,
+        page: &Page<'p>,
+        slot: Slot<'p>,
+    ) -> Result<&'p [u8], Ruling<'p>> {
+        let Content::Unreadable(cause) = slot.content else {
+            self.note.tally.records += 1;
+            return Ok(page.cells(slot).unwrap_or_default());
+        };
+        let unreadable = Ruling::unreadable(cause);
+        self.note.tally.count_many(unreadable.kind, 1);
+        self.note.faults.push(page.fault(slot, unreadable.cause()));
+        Err(unreadable)
     }
 
     /// Sends the answers so far, so that a slow page shows and saves its progress.

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::Fault;
+use crate::sudoku::Grid;
 use crate::sudoku::puzzle::{Kind, PLAIN, Puzzle};
 use crate::sudoku::read::{Batch, Records};
 use crate::sudoku::search::Solutions;
 use crate::sudoku::verdict::Ruling;
-use crate::sudoku::{Grid, Size};
-use crate::{Error, Fault, Result};
 
 /// Its puzzles are all of one kind, and all or none have pencil marks.
 #[derive(Clone)]
@@ -27,33 +27,6 @@ enum Origin<'a> {
     File { batch: &'a Batch, records: &'a Records, kind: &'a Kind, has_marks: bool },
     Slice(&'a [Grid]),
     Puzzles(&'a [Puzzle]),
-}
-
-/// The puzzles that a job can answer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Takes {
-    /// Classic 9×9 puzzles, given by their clues.
-    Grids,
-    /// Those, and the same with pencil marks.
-    Marks,
-    /// Every size and variant. Unless a page [is plain](Page::is_plain), an
-    /// [`AnyBench`](super::AnyBench) searches it.
-    All,
-}
-
-impl Takes {
-    /// What puzzles of this kind have that the job cannot take, and what it does take.
-    pub(super) fn obstacle(self, kind: &Kind, has_marks: bool) -> Option<String> {
-        let has = match self {
-            Self::All => return None,
-            _ if kind.size != Size::NINE => format!("a size of {}", kind.size),
-            _ if !kind.rules.is_classic() => "other rules".to_owned(),
-            Self::Grids if has_marks => "pencil marks".to_owned(),
-            _ => return None,
-        };
-        let marks = if self == Self::Grids { " without pencil marks" } else { "" };
-        Some(format!("{has}, but this works only on classic 9×9 sudoku{marks}"))
-    }
 }
 
 /// One record of a page.
@@ -84,15 +57,7 @@ impl<'a> Page<'a> {
             .find(|&at| records.is_readable(at));
         let odd = (indices.start..indices.end.min(records.plain_from()))
             .filter(|&at| records.is_readable(at));
-        let (mut runs, mut start, mut last) = (Vec::new(), indices.start, None);
-        for index in odd.chain(plain) {
-            let kind = batch.kind_of(records, index);
-            if last.replace(kind).is_some_and(|last| last != kind) {
-                runs.push(std::mem::replace(&mut start, index)..index);
-            }
-        }
-        runs.push(start..indices.end);
-        runs
+        runs_of_one_kind(indices, odd.chain(plain).map(|at| (at, batch.kind_of(records, at))))
     }
 
     /// One of those runs. If a record is unreadable, the others' grids go to `scratch`.
@@ -148,13 +113,6 @@ impl<'a> Page<'a> {
     pub fn is_plain(&self) -> bool {
         let has_grids = !matches!(self.origin, Origin::Puzzles(_));
         has_grids && self.kind().is_classic_nine() && !self.has_marks()
-    }
-
-    /// Refuses a page of a slice that a job cannot take.
-    pub fn refuse_beyond(&self, takes: Takes) -> Result<()> {
-        let obstacle = takes.obstacle(self.kind(), self.has_marks());
-        obstacle
-            .map_or(Ok(()), |why| Err(Error::input("the slice", format!("its puzzles have {why}"))))
     }
 
     /// The record's clues, at any size, unless it is unreadable.
@@ -293,6 +251,22 @@ impl<'a> Page<'a> {
     pub fn fault(&self, slot: Slot, cause: String) -> Fault {
         Fault { file: self.file(), line: Some(self.line(slot)), cause }
     }
+}
+
+/// Cuts `indices` before each of these `records` that differs from the last in its kind, or in
+/// whether it has pencil marks.
+pub(super) fn runs_of_one_kind<'a>(
+    indices: Range<usize>,
+    records: impl Iterator<Item = (usize, (&'a Kind, bool))>,
+) -> Vec<Range<usize>> {
+    let (mut runs, mut start, mut last) = (Vec::new(), indices.start, None);
+    for (index, kind) in records {
+        if last.replace(kind).is_some_and(|last| last != kind) {
+            runs.push(std::mem::replace(&mut start, index)..index);
+        }
+    }
+    runs.push(start..indices.end);
+    runs
 }
 
 fn within<'a>(unreadable: &'a [(usize, String)], indices: &Range<usize>) -> &'a [(usize, String)] {

@@ -15,7 +15,7 @@ use crate::sudoku::read::{Batch, Batches, Input, Records, Request};
 use crate::{Cancel, Result, Runner};
 
 pub(crate) struct Selection {
-    input: Input,
+    pub(super) input: Input,
     /// The items to answer.
     wanted: Range<u64>,
     /// The number of items in each batch, as far as they were counted.

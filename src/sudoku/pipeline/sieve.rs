@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use super::copies::{Copies, Pattern};
 use super::job::{RecordJob, Reply};
-use super::page::{Content, Page, Slot, Takes};
+use super::page::{Content, Page, Slot};
 use super::rows::{Columns, RowWriter, Table, Value};
 use super::spell::Speller;
 use super::stream::stream;
+use super::takes::Takes;
 use crate::io::source::decode;
 use crate::io::table::text::push_cell;
 use crate::io::table::{Cells, Column, ColumnKind};
@@ -44,6 +45,7 @@ pub(crate) fn sieve<J: RecordJob>(
     mut judge: impl FnMut(J::Extra, &mut VecDeque<bool>),
 ) -> Result<Tally> {
     let format = table.format();
+    J::TAKES.check_settings(&input)?;
     format.check(&[&[Format::Line], Format::TABLES])?;
     let mut sieve = Sieve::preview(runner, &input, format)?;
     let writer =

@@ -1,7 +1,7 @@
 //! Runs a job over puzzles in memory.
 
 use super::job::{Note, RecordJob, Reply};
-use super::page::Page;
+use super::page::{Page, runs_of_one_kind};
 use crate::run::{Job, Outlet};
 use crate::sudoku::{Grid, Puzzle, Tally};
 use crate::{Flow, Result, Runner};
@@ -40,14 +40,13 @@ pub(crate) fn over_puzzles<J: RecordJob>(
     job: &J,
     deliver: impl FnMut(Note<J::Extra>, &mut Tally) -> Result<Flow>,
 ) -> Result<Tally> {
-    let alike = |a: &Puzzle, b: &Puzzle| a.kind == b.kind && a.marks.is_some() == b.marks.is_some();
-    let (size, mut end) = (task_size(runner, puzzles.len(), 1), 0);
-    let tasks = puzzles
-        .chunk_by(alike)
-        .flat_map(|run| run.chunks(size.min(MAX_TASK_CELLS / run[0].cells.len())));
-    let pages = tasks.map(move |task| {
-        end += task.len();
-        Page::of_puzzles(puzzles, end - task.len()..end)
+    J::TAKES.check_slice(puzzles)?;
+    let kinds = puzzles.iter().map(|puzzle| (&puzzle.kind, puzzle.marks.is_some())).enumerate();
+    let runs = runs_of_one_kind(0..puzzles.len(), kinds).into_iter().filter(|run| !run.is_empty());
+    let size = task_size(runner, puzzles.len(), 1);
+    let pages = runs.flat_map(|run| {
+        let (size, end) = (size.min(MAX_TASK_CELLS / puzzles[run.start].cells.len()), run.end);
+        run.step_by(size).map(move |start| Page::of_puzzles(puzzles, start..end.min(start + size)))
     });
     over_pages(runner, pages, puzzles.len(), job, deliver)
 }
@@ -124,7 +123,6 @@ impl<'a, J: RecordJob> Job for Slicing<'a, J> {
         page: Page<'a>,
         outlet: &mut Outlet<'_, Self::Note>,
     ) -> Result<()> {
-        page.refuse_beyond(J::TAKES)?;
         let mut reply = Reply {
             note: Note::default(),
             outlet,

@@ -20,6 +20,7 @@ pub(crate) fn stream<J: RecordJob>(
     mut deliver: impl FnMut(&Block, Note<J::Extra>, &mut Tally) -> Result<Flow>,
 ) -> Result<Tally> {
     let (selection, reading) = (selection.into(), runner.cancel.child());
+    J::TAKES.check_settings(&selection.input)?;
     let (mut tally, total, mut fraction) = (selection.done, selection.total, None);
     let mut runner = runner.clone();
     let tasks = selection.shares(&mut runner, job.request(), job.is_quick(), &reading)?;

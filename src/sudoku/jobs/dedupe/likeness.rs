@@ -3,7 +3,6 @@
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::names::names;
-use crate::sudoku::jobs::equivalence::{Need, admit};
 use crate::sudoku::jobs::reduce::Reduction;
 use crate::sudoku::minlex::{Form, Minlex};
 use crate::sudoku::pipeline::{AnyBench, Page, Reply, Slot};
@@ -52,12 +51,12 @@ impl Classifier {
         reply: &mut Reply<X>,
         mut take: impl FnMut(Slot, Class, &mut Reply<X>),
     ) -> Result<()> {
-        let (obstacle, size) = (Need::Form.obstacle(page)?, page.kind().size);
+        let size = page.kind().size;
         let mut classify = |slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<X>| {
             reply.cancel().check()?;
             let mut form = |cells| self.minlex.form(size, cells);
-            match (admit(page, slot, obstacle.as_deref(), reply), ruling) {
-                (Err(verdict), _) => take(slot, Class::Unreadable(&verdict.ruling()), reply),
+            match (reply.cells_of(page, slot), ruling) {
+                (Err(verdict), _) => take(slot, Class::Unreadable(&verdict), reply),
                 (Ok(puzzle), Some(ruling)) if ruling.kind != VerdictKind::Unique => {
                     reply.note.faults.push(page.fault(slot, ruling.cause()));
                     take(slot, Class::Unsolved(form(puzzle), ruling), reply);
@@ -69,7 +68,7 @@ impl Classifier {
             }
             Ok(())
         };
-        if likeness == Likeness::Puzzle || obstacle.is_some() {
+        if likeness == Likeness::Puzzle {
             return page.slots().try_for_each(|slot| classify(slot, None, reply));
         }
         Reduction::None.judge(&mut self.bench, page, reply, |slot, ruling, _, reply| {

@@ -6,7 +6,6 @@ mod likeness;
 use std::fmt;
 
 use super::canon::FORMS_WORTH_A_TASK;
-use super::equivalence::Need;
 use crate::sudoku::pipeline::{
     Page, RecordJob, Reply, Sieve, Table, Takes, over_puzzles, over_slice, sieve, stream,
 };
@@ -88,7 +87,6 @@ impl Deduper {
 
     /// Like [`exclude`](Self::exclude), for classic 4×4, 6×6 and 9×9 puzzles. Any other is refused.
     pub fn exclude_puzzles(&mut self, runner: &Runner, puzzles: &[Puzzle]) -> Result<()> {
-        Need::Form.check_all(puzzles)?;
         over_puzzles(runner, puzzles, &self.forms(), |note, _| self.bar(&note.extra)).map(drop)
     }
 
@@ -100,7 +98,6 @@ impl Deduper {
         input: Input,
         mut on_fault: impl FnMut(&Fault) -> Result<()>,
     ) -> Result<Tally> {
-        Need::Form.check(&input)?;
         stream(runner, input, &self.forms(), None, |_, note, _| {
             note.faults.iter().try_for_each(&mut on_fault)?;
             self.bar(&note.extra)
@@ -119,7 +116,6 @@ impl Deduper {
 
     /// Like [`sift`](Self::sift), for classic 4×4, 6×6 and 9×9 puzzles. Any other is refused.
     pub fn sift_puzzles(&mut self, runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<Fate>> {
-        Need::Form.check_all(puzzles)?;
         let mut fates = Vec::with_capacity(puzzles.len());
         over_puzzles(runner, puzzles, &self.forms(), |note, _| {
             fates.extend(note.extra.into_iter().flatten().map(|form| self.meet(form)));
@@ -145,7 +141,6 @@ impl Deduper {
         table: impl Into<Table>,
         output: &mut Output,
     ) -> Result<Sifted> {
-        Need::Form.check(&input)?;
         let (job, mut sifted) = (self.forms(), Sifted::default());
         let tally = sieve(runner, input, &job, table.into(), output, |forms, stays| {
             stays.extend(forms.into_iter().map(|form| self.stays(form, &mut sifted)));
@@ -200,7 +195,7 @@ impl RecordJob for Forms {
     type Worker = Classifier;
     type Extra = Vec<Option<Packed>>;
 
-    const TAKES: Takes = Takes::All;
+    const TAKES: Takes = Takes::Forms;
     const LEAST_SHARE: usize = FORMS_WORTH_A_TASK;
 
     fn worker(&self, isa: Isa) -> Classifier {

@@ -8,7 +8,6 @@ mod disguise;
 
 use std::ops::Range;
 
-use super::equivalence::{Need, admit};
 use crate::io::table::Piece;
 use crate::io::{Block, Buffer};
 use crate::run::{Job, Outlet};
@@ -18,8 +17,7 @@ use crate::sudoku::pipeline::{
 };
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::read::{Input, Request};
-use crate::sudoku::verdict::{Tally, Verdict};
-use crate::sudoku::{Grid, Puzzle, Size};
+use crate::sudoku::{Grid, Puzzle, Size, Tally};
 use crate::{Error, Flow, Isa, Output, Result, Runner};
 use disguise::Disguises;
 
@@ -83,7 +81,7 @@ impl Shuffler {
 
     /// Like [`shuffle`](Self::shuffle), for classic puzzles of any size. Any other is refused.
     pub fn shuffle_puzzles(&self, runner: &Runner, puzzles: &[Puzzle]) -> Result<Vec<Puzzle>> {
-        Need::Equivalents.check_all(puzzles)?;
+        Takes::Classic.check_slice(puzzles)?;
         let (length, mut copies) = self.room_for(puzzles.len())?;
         runner.progress.begin("copies", Some(length as u128));
         for run in puzzles.chunk_by(|one, next| one.size() == next.size()) {
@@ -135,7 +133,6 @@ impl Shuffler {
         output: &mut Output,
     ) -> Result<Tally> {
         self.copies_of(0)?;
-        Need::Equivalents.check(&input)?;
         let writer = &RowWriter::open_for_copies(&COLUMNS, table.into(), &input, output)?;
         let mut first = 0_u64;
         stream(runner, input, &Reading(writer), None, |block, note, _| {
@@ -208,7 +205,7 @@ impl<'a> Job for InPlace<'a> {
 struct Originals {
     kind: Kind,
     /// For each, where its puzzle and then perhaps its solution are in `cells`; or else its verdict.
-    records: Vec<Result<Range<usize>, Box<Verdict>>>,
+    records: Vec<Result<Range<usize>, String>>,
     cells: Vec<u8>,
 }
 
@@ -219,7 +216,7 @@ impl RecordJob for Reading<'_> {
     type Worker = ();
     type Extra = Vec<Originals>;
 
-    const TAKES: Takes = Takes::All;
+    const TAKES: Takes = Takes::Classic;
 
     fn request(&self) -> Request {
         self.0.request(Request { details: true, solutions: true, ..Request::default() })
@@ -228,11 +225,12 @@ impl RecordJob for Reading<'_> {
     fn worker(&self, _: Isa) {}
 
     fn work(&self, (): &mut (), page: &Page, reply: &mut Reply<Self::Extra>) -> Result<()> {
-        let obstacle = Need::Equivalents.obstacle(page)?;
         let mut cells = Vec::with_capacity(81 * page.puzzles.len());
         let records = page.slots().map(|slot| {
             let start = cells.len();
-            cells.extend_from_slice(admit(page, slot, obstacle.as_deref(), reply)?);
+            cells.extend_from_slice(
+                reply.cells_of(page, slot).map_err(|it| it.remark().into_owned())?,
+            );
             match page.given_solution(slot) {
                 Some(Ok(solution)) => cells.extend_from_slice(solution),
                 Some(Err(cause)) => {
@@ -311,7 +309,7 @@ impl Job for Copying<'_> {
                     push(&paired, puzzle, b",", out);
                     push(&paired, solution, b"\n", out);
                 }
-                Err(unreadable) => push_all(out, [&unreadable.ruling().remark(), "\n"]),
+                Err(unreadable) => push_all(out, [unreadable, "\n"]),
             }
         }
         outlet.send(())

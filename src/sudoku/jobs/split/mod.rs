@@ -7,7 +7,6 @@ mod parts;
 
 use super::canon::FORMS_WORTH_A_TASK;
 use super::dedupe::{Class, Classifier, Likeness};
-use super::equivalence::Need;
 use crate::io::table::{Column, ColumnKind};
 use crate::io::text::printable;
 use crate::sudoku::pipeline::{
@@ -104,7 +103,6 @@ impl Splitter {
         runner: &Runner,
         puzzles: &[Puzzle],
     ) -> Result<Vec<Result<usize, VerdictKind>>> {
-        Need::Form.check_all(puzzles)?;
         collect_puzzles(runner, puzzles, &Splitting { splitter: self, writer: None })
     }
 
@@ -122,7 +120,6 @@ impl Splitter {
                 ".npy has no room for the parts' names; write .npz, or give `only`",
             ));
         }
-        Need::Form.check(&input)?;
         let writer = RowWriter::open(&COLUMNS, table, Some(&input), output)?;
         let (job, mut sizes) =
             (Splitting { splitter: self, writer: Some(writer) }, self.no_sizes());
@@ -144,7 +141,6 @@ impl Splitter {
             let (part, names) = (printable(part), names.join(", "));
             Error::refused(format!("there is no part \"{part}\"; give `only` one of {names}"))
         })?;
-        Need::Form.check(&input)?;
         let (job, mut sizes) = (Splitting { splitter: self, writer: None }, self.no_sizes());
         let tally = sieve(runner, input, &job, table.into(), output, |parts, stays| {
             count(&parts, &mut sizes);
@@ -171,7 +167,7 @@ impl RecordJob for Splitting<'_> {
     type Worker = Classifier;
     type Extra = Vec<Placing>;
 
-    const TAKES: Takes = Takes::All;
+    const TAKES: Takes = Takes::Forms;
     const LEAST_SHARE: usize = FORMS_WORTH_A_TASK;
 
     fn request(&self) -> Request {
