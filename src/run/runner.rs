@@ -82,6 +82,11 @@ impl Runner {
         self.pools.granted(self.threads)
     }
 
+    /// How many of them can work at the same time.
+    pub(crate) fn parallel_threads(&self) -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from).min(self.threads)
+    }
+
     /// The instruction set.
     pub fn isa(&self) -> Isa {
         self.isa

@@ -2,7 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Generated, Hit, Tried, cages, random_removal, regions};
+use super::tries::{Hit, Tried, random_removal};
+use super::{Generated, cages, regions};
 use crate::dice::Dice;
 use crate::run::{Job, Outlet};
 use crate::sudoku::puzzle::{Kind, Puzzle, marks_of};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{FEWEST_CLUES, Generated, Generator, Hit, Tried, random_removal, solution};
+use super::tries::{Hit, Tried, random_removal};
+use super::{FEWEST_CLUES, Generated, Generator, solution};
 use crate::dice::Dice;
 use crate::run::{Job, Outlet};
 use crate::sudoku::search::Searcher;

@@ -16,33 +16,23 @@ mod format;
 mod needs;
 mod ratings;
 mod regions;
+mod settle;
 mod solution;
 mod symmetry;
+mod tries;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use crate::dice::Dice;
 use crate::io::Block;
-use crate::io::figures::grouped;
-use crate::run::Job;
 use crate::sudoku::pipeline::{RowWriter, Table};
-use crate::sudoku::puzzle::Kind;
-use crate::sudoku::rules::MAX_SIDE;
-use crate::sudoku::search::remove_clues::{Clues, Orbit, Removal};
 use crate::sudoku::{Grid, Puzzle, Rules, Size, Symbols, Variant};
-use crate::{Error, Flow, Format, Notice, Output, Result, Runner};
+use crate::{Error, Flow, Format, Output, Result, Runner};
 pub use needs::Needs;
 use ratings::Ratings;
 pub use symmetry::Symmetry;
 
 /// McGuire, Tugemann and Civario proved that fewer clues never have just one solution.
 const FEWEST_CLUES: usize = 17;
-/// With at most three blanks, some blank is alone in its row or column.
-const ALWAYS_SINGLES: usize = 78;
-/// Tries in a row that miss before the user is told: some seconds at 9×9.
-const MISSES_BEFORE_NOTICE: u64 = 200_000;
-/// The same for larger grids, whose tries are far slower.
-const LARGE_MISSES_BEFORE_NOTICE: u64 = 200;
 
 /// Makes puzzles with exactly one solution, minimal by default. The same seed and settings give
 /// the same puzzles.
@@ -272,194 +262,4 @@ impl Generator {
             output.write_block(&block).map(|()| Flow::More)
         })
     }
-
-    /// Gives `take` the cells of the puzzles and their solutions, some of one kind at a time.
-    fn run_any(
-        &self,
-        runner: &Runner,
-        kind: &Kind,
-        count: u64,
-        mut take: impl FnMut(&Kind, &[[&[u8]; 2]]) -> Result<Flow>,
-    ) -> Result<Effort> {
-        if self.is_classic_nine(kind) {
-            return self.run_classic(runner, count, |some| {
-                take(
-                    kind,
-                    &Vec::from_iter(some.iter().map(|new| [&new.puzzle.0[..], &new.solution.0])),
-                )
-            });
-        }
-        let (orbits, clues) = (self.symmetry.orbits(kind.size), self.clues());
-        let (draws_cages, draws_regions) =
-            (self.rules.has(Variant::Killer), self.rules.has(Variant::Jigsaw));
-        let job =
-            any::Tries { runner, kind, draws_cages, draws_regions, seed: self.seed, orbits, clues };
-        let notice =
-            if kind.size.side() > 9 { LARGE_MISSES_BEFORE_NOTICE } else { MISSES_BEFORE_NOTICE };
-        self.run(runner, &job, job.tasks(), count, notice, |some| {
-            Flow::for_each(some.chunk_by(|a, b| a.puzzle.kind == b.puzzle.kind), |alike| {
-                let cells = alike.iter().map(|new| [new.puzzle.cells(), new.solution.cells()]);
-                take(&alike[0].puzzle.kind, &Vec::from_iter(cells))
-            })
-        })
-    }
-
-    fn run_classic(
-        &self,
-        runner: &Runner,
-        count: u64,
-        take: impl FnMut(&[Generated]) -> Result<Flow>,
-    ) -> Result<Effort> {
-        let job = classic::Tries {
-            request: self,
-            orbits: self.symmetry.orbits(Size::NINE),
-            isa: runner.isa(),
-        };
-        self.run(runner, &job, classic::tasks(), count, MISSES_BEFORE_NOTICE, take)
-    }
-
-    /// Gives `take` the puzzles, some at a time. It warns after `notice` misses in a row.
-    fn run<G>(
-        &self,
-        runner: &Runner,
-        job: &impl Job<Task = Range<u64>, Note = Tried<G>>,
-        tasks: impl Iterator<Item = Range<u64>> + Send,
-        count: u64,
-        notice: u64,
-        mut take: impl FnMut(&[Generated<G>]) -> Result<Flow>,
-    ) -> Result<Effort> {
-        let (mut effort, mut made, mut has_warned) = (Effort::default(), 0, false);
-        if count == 0 {
-            return Ok(effort);
-        }
-        runner.progress.begin("puzzles", Some(count.into()));
-        runner.run(job, tasks.map(Ok), None, |_, Tried { hits, end, nodes }| {
-            effort.nodes += nodes;
-            let mut taken = Vec::new();
-            for Hit { number, new } in hits {
-                if made == count || number - effort.tries >= self.patience {
-                    break;
-                }
-                (made, effort.tries) = (made + 1, number + 1);
-                taken.push(new);
-            }
-            let flow = take(&taken)?;
-            // Where few tries meet the request, only the nodes show that it goes on.
-            let shown = if end > 2 * made { effort.nodes } else { 0 };
-            runner.progress.update(|status| {
-                (status.done, status.nodes) = (made.into(), status.nodes.max(shown))
-            });
-            match end - effort.tries {
-                _ if made == count || flow == Flow::Enough => return Ok(Flow::Enough),
-                misses if misses >= self.patience => return Err(self.no_headway(made, count)),
-                misses if misses >= notice && !std::mem::replace(&mut has_warned, true) => {
-                    runner.notify(Notice::Warning(&format!(
-                        "no headway in the last {} tries: few puzzles, or none, meet this request",
-                        grouped(notice.into())
-                    )));
-                }
-                _ => {}
-            }
-            Ok(Flow::More)
-        })?;
-        Ok(effort)
-    }
-
-    /// The same request with both ends of `clues` closed, and what it makes.
-    pub(super) fn settled(&self) -> Result<(Self, Kind)> {
-        let of_symbols = self.symbols.map(|symbols| Size::new(symbols.side())).transpose()?;
-        let size = self.size.or(self.rules.regions().map(|regions| regions.size())).or(of_symbols);
-        let size = size.unwrap_or(Size::NINE);
-        // What each puzzle draws for itself is no part of the kind that they share.
-        let shared = self.rules.clone().without(Variant::Killer).without(Variant::Jigsaw);
-        let is_drawn = shared != self.rules;
-        let shared = if self.rules.has(Variant::Jigsaw) && size.boxes().is_none() {
-            shared.without_boxes()
-        } else {
-            shared
-        };
-        if is_drawn && size.side() > MAX_SIDE {
-            return Err(Error::refused("killers and jigsaws are drawn up to 16×16; lower `size`"));
-        } else if self.rules.has(Variant::Jigsaw) && self.rules.regions().is_some() {
-            return Err(Error::refused(
-                "`variant` jigsaw draws its own regions; drop it or `regions`",
-            ));
-        }
-        let kind = Kind::new(size, self.symbols.unwrap_or(Symbols::usual(size)), shared)?;
-        let least =
-            (*self.clues.start()).max(if self.is_classic_nine(&kind) { FEWEST_CLUES } else { 0 });
-        let most = if *self.clues.end() == usize::MAX { size.cells() } else { *self.clues.end() };
-        let request = self.clone().with_clues(least..=most);
-        request.refuse_impossible(&kind).map(|()| (request, kind))
-    }
-
-    fn is_classic_nine(&self, kind: &Kind) -> bool {
-        kind.is_classic_nine() && self.rules.is_classic()
-    }
-
-    fn refuse_impossible(&self, kind: &Kind) -> Result<()> {
-        let (least, most, cells) = (*self.clues.start(), *self.clues.end(), kind.size.cells());
-        Err(Error::refused(if self.patience == 0 {
-            "`patience` 0 allows no try; give 1 or more, or `none`".to_owned()
-        } else if self.needs.is_some() && !self.is_classic_nine(kind) {
-            "only classic 9×9 sudoku is graded; drop `needs`".to_owned()
-        } else if self.ratings.is_some() && !self.is_classic_nine(kind) {
-            "only classic 9×9 sudoku is rated; drop `rating`".to_owned()
-        } else if let Some(obstacle) = self.ratings.and_then(|range| range.obstacle(self.needs)) {
-            obstacle
-        } else if let Some(obstacle) = fewest::obstacle(kind.size, &self.rules, most) {
-            obstacle
-        } else if least > cells || most > cells {
-            format!("a grid has {cells} cells; lower `clues`")
-        } else if least > most {
-            format!("`clues` {least}..{most} is empty; write the lower number first")
-        } else if !self.symmetry.allows(kind.size, self.clues()) {
-            let groups = if self.symmetry == Symmetry::Rotate90 { "fours" } else { "pairs" };
-            let centre = if cells % 2 == 1 { ", and one in the centre" } else { "" };
-            format!("with this symmetry, clues come in {groups}{centre}; widen `clues`")
-        } else if least >= ALWAYS_SINGLES && self.needs.is_some_and(|needs| needs != Needs::Singles)
-        {
-            format!("singles solve every puzzle with {least} clues; lower `clues`, or drop `needs`")
-        } else {
-            return Ok(());
-        }))
-    }
-
-    fn no_headway(&self, made: u64, count: u64) -> Error {
-        Error::refused(format!(
-            "no headway: after {made} of {count} puzzles, {} tries in a row missed the request; \
-             widen `clues`{}, drop `needs` or `symmetry`, or raise `patience`",
-            grouped(self.patience.into()),
-            if self.ratings.is_some() { " or `rating`" } else { "" }
-        ))
-    }
-}
-
-/// Draws the order in which the clues of a full grid go, and the number at which they stop. If the
-/// `wanted` numbers start at `unbounded` or lower, they go on until the puzzle is minimal.
-fn random_removal<C: Clues>(
-    full: C,
-    orbits: &[Orbit],
-    wanted: &RangeInclusive<usize>,
-    unbounded: usize,
-    dice: &mut Dice,
-) -> Removal<C> {
-    let mut order = Vec::from_iter(0..orbits.len() as u16);
-    dice.shuffle(&mut order);
-    let (least, most) = (*wanted.start(), *wanted.end());
-    let floor = if least <= unbounded { 0 } else { least + dice.below(most - least + 1) };
-    Removal::new(full, order, orbits.iter().map(Vec::len).sum::<usize>() - floor)
-}
-
-/// A try that meets the request.
-struct Hit<G> {
-    number: u64,
-    new: Generated<G>,
-}
-
-struct Tried<G = Grid> {
-    hits: Vec<Hit<G>>,
-    /// The first try of the next task.
-    end: u64,
-    nodes: u64,
 }
