@@ -45,11 +45,12 @@ impl Args {
             let tally = shuffler.write_to(&session.runner, self.files.input(), table, output)?;
             let readable = tally.records - tally.unreadable;
             let copies = u128::from(readable) * u128::from(self.copies);
+            let noun = if copies == 1 { "copy" } else { "copies" };
             let details = [("seed", seed.into()), ("copies", copies)]
                 .map(|(key, number): (_, u128)| (key.to_owned(), number.to_string().into()));
             Ok(Summary {
                 verdicts: vec![("readable", readable), ("unreadable", tally.unreadable)],
-                remark: Some(format!("{} copies, seed {seed}", grouped(copies))),
+                remark: Some(format!("{} {noun}, seed {seed}", grouped(copies))),
                 details: details.into_iter().collect(),
                 ..summarize(&tally, tally.unreadable)
             })

@@ -18,33 +18,54 @@ fn is_word(text: &[u8]) -> bool {
     text.iter().fold(true, |all, &byte| all & is_plain(byte))
 }
 
+/// The most bytes that [`put_short`] writes.
+pub(crate) const SHORT_BYTES: usize = 48;
+
 /// Adds a value as a field between `separator`s, or without one as JSON.
-#[inline(always)]
 pub(crate) fn push_value(value: Value, separator: Option<u8>, out: &mut Buffer) {
-    match (value, separator) {
-        (Value::Null, Some(_)) => {}
-        (Value::Null, None) => out.push(b"null"),
-        (Value::Word(word), _) => push_word(word.as_bytes(), separator, out),
-        (Value::Integer(number), _) => out.push(itoa::Buffer::new().format(number).as_bytes()),
-        (Value::Real(number), _) => _ = write!(out, "{number:?}"),
-        (Value::Boolean(truth), _) => out.push(if truth { b"true" } else { b"false" }),
-        (Value::Text(text), _) => push_text(text, separator, out),
-        (Value::Json(text), _) => push_json(text, separator, out),
+    match (put_short(value, separator, out.spare(SHORT_BYTES)), value) {
+        (Some(length), _) => out.advance(length),
+        (_, Value::Real(number)) => _ = write!(out, "{number:?}"),
+        (_, Value::Word(text) | Value::Text(text)) => push_text(text, separator, out),
+        (_, Value::Json(text)) => push_json(text, separator, out),
+        (_, Value::Null | Value::Integer(_) | Value::Boolean(_)) => unreachable!("it is short"),
     }
 }
 
+/// Puts a value at the start of `room`, if it is short and needs no escapes. Gives its length.
 #[inline(always)]
-fn push_word(word: &[u8], separator: Option<u8>, out: &mut Buffer) {
+pub(crate) fn put_short(value: Value, separator: Option<u8>, room: &mut [u8]) -> Option<usize> {
+    let mut put = |text: &[u8]| {
+        room[..text.len()].copy_from_slice(text);
+        text.len()
+    };
+    Some(match value {
+        Value::Null if separator.is_some() => 0,
+        Value::Null => put(b"null"),
+        Value::Integer(number) => put(itoa::Buffer::new().format(number).as_bytes()),
+        Value::Boolean(truth) => put(if truth { b"true" } else { b"false" }),
+        Value::Word(word) if word.len() + 2 <= SHORT_BYTES => {
+            put_word(word.as_bytes(), separator, room)
+        }
+        _ => return None,
+    })
+}
+
+/// `room` must have two bytes to spare.
+#[inline(always)]
+fn put_word(word: &[u8], separator: Option<u8>, room: &mut [u8]) -> usize {
     let quotes = usize::from(separator.is_none());
-    let room = out.spare(word.len() + 2);
     (room[0], room[word.len() + 1]) = (b'"', b'"');
     room[quotes..][..word.len()].copy_from_slice(word);
-    out.advance(word.len() + 2 * quotes);
+    word.len() + 2 * quotes
 }
 
 fn push_text(text: &str, separator: Option<u8>, out: &mut Buffer) {
     match separator {
-        _ if is_word(text.as_bytes()) => push_word(text.as_bytes(), separator, out),
+        _ if is_word(text.as_bytes()) => {
+            let length = put_word(text.as_bytes(), separator, out.spare(text.len() + 2));
+            out.advance(length);
+        }
         Some(separator) => out.push(field_quoted(printable(text), separator).as_bytes()),
         None => out.push(json_string(text).as_bytes()),
     }

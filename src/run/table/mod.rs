@@ -23,14 +23,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::Output;
 use crate::io::table::array::{ArrayColumn, Numbering};
-use crate::io::table::text::{header, push_value};
+use crate::io::table::text::{header, push_value, put_short};
 use crate::io::table::{Cells, Column, Piece, Value, stored};
 use crate::io::text::json_string;
 use crate::io::{Block, Buffer};
 use crate::{Error, Format, Result};
 
 /// What stands before a value is copied as so many bytes, whatever its length.
-const KEY_BYTES: usize = 32;
+pub(crate) const KEY_BYTES: usize = 32;
 
 /// The table that a job is going to write.
 #[derive(Clone)]
@@ -130,24 +130,40 @@ impl Sheet {
     /// In text: adds what stands before the value of the column `at` this place.
     #[inline(always)]
     pub fn key(&self, at: usize, out: &mut Buffer) {
+        let length = self.put_key(at, out.spare(KEY_BYTES));
+        out.advance(length);
+    }
+
+    /// Puts the same at the start of `room`, and gives its length.
+    #[inline(always)]
+    pub fn put_key(&self, at: usize, room: &mut [u8]) -> usize {
         let (padded, length) = &self.keys[at];
-        out.spare(KEY_BYTES).copy_from_slice(padded);
-        out.advance(*length);
+        room[..KEY_BYTES].copy_from_slice(padded);
+        *length
     }
 
     /// In text: adds a value, after its [`key`](Self::key).
-    #[inline(always)]
     pub fn value(&self, value: Value, out: &mut Buffer) {
         push_value(value, self.separator, out);
     }
 
-    /// In text: ends a row.
+    /// As [`put_short`].
     #[inline(always)]
+    pub fn put_short(&self, value: Value, room: &mut [u8]) -> Option<usize> {
+        put_short(value, self.separator, room)
+    }
+
+    /// In text: ends a row.
     pub fn end_row(&self, out: &mut Buffer) {
-        match self.separator {
-            Some(_) => out.push(b"\n"),
-            None => out.push(b"}\n"),
-        }
+        let length = self.put_end(out.spare(2));
+        out.advance(length);
+    }
+
+    /// Puts that end at the start of `room`, and gives its length.
+    #[inline(always)]
+    pub fn put_end(&self, room: &mut [u8]) -> usize {
+        room[..2].copy_from_slice(if self.separator.is_some() { b"\n\n" } else { b"}\n" });
+        2 - usize::from(self.separator.is_some())
     }
 }
 

@@ -197,7 +197,12 @@ impl<J: RecordJob> RecordJob for Copying<'_, J> {
     const TAKES: Takes = J::TAKES;
 
     fn request(&self) -> Request {
-        Request { details: true, fields: true, ..self.job.request() }
+        Request {
+            details: true,
+            fields: true,
+            solutions: self.writer.is_some(),
+            ..self.job.request()
+        }
     }
 
     fn worker(&self, isa: Isa) -> J::Worker {

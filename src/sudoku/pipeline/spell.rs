@@ -8,11 +8,16 @@ use crate::sudoku::puzzle::{Kind, PLAIN};
 use crate::sudoku::symbols::Spelling;
 use crate::sudoku::{Grid, Size};
 
+/// The cells of a 9×9 grid, and quotes.
+pub(super) const DIGITS_BYTES: usize = 83;
+
 /// What a line is written into.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Setting {
     Text,
     Csv,
+    /// CSV without a header.
+    Pair,
     Json,
 }
 
@@ -48,6 +53,13 @@ impl<'a> Speller<'a> {
         Self { setting: Setting::Csv, ..self }
     }
 
+    /// The same on a line with two grids. Without a header, only quotes tell that spaced numbers
+    /// are two fields.
+    pub fn for_pair(self) -> Self {
+        let is_spaced = matches!(self.kind.symbols.spelling(), Spelling::Numbers { .. });
+        Self { setting: if is_spaced { Setting::Pair } else { Setting::Csv }, ..self }
+    }
+
     /// Makes each line a JSON string.
     pub fn for_json(self) -> Self {
         Self { setting: Setting::Json, ..self }
@@ -66,15 +78,21 @@ impl<'a> Speller<'a> {
     /// Writes cells, with no line end.
     #[inline(always)]
     pub fn line(&self, cells: &[u8], out: &mut Buffer) {
-        match cells.try_into() {
-            Ok(cells) if self.is_plain => {
-                let (room, quotes) = (out.spare(83), usize::from(self.setting == Setting::Json));
-                (room[0], room[82]) = (b'"', b'"');
-                spell_digits(cells, self.blank, &mut room[quotes..]);
-                out.advance(81 + 2 * quotes);
-            }
-            _ => self.any_line(cells, out),
+        match self.put_digits(cells, out.spare(DIGITS_BYTES)) {
+            Some(length) => out.advance(length),
+            None => self.any_line(cells, out),
         }
+    }
+
+    /// Puts the same at the start of `room`, if they are 81 digits. Gives its length.
+    #[inline(always)]
+    pub fn put_digits(&self, cells: &[u8], room: &mut [u8]) -> Option<usize> {
+        let cells = cells.try_into().ok().filter(|_| self.is_plain)?;
+        let (room, quotes) =
+            (&mut room[..DIGITS_BYTES], usize::from(self.setting == Setting::Json));
+        (room[0], room[DIGITS_BYTES - 1]) = (b'"', b'"');
+        spell_digits(cells, self.blank, &mut room[quotes..]);
+        Some(81 + 2 * quotes)
     }
 
     /// Whether a puzzle's cells say all that its record states.
@@ -125,7 +143,7 @@ impl<'a> Speller<'a> {
     fn any_line(&self, cells: &[u8], out: &mut Buffer) {
         let write = |out: &mut Buffer| self.kind.symbols.spell(cells, self.blank, out);
         match self.setting {
-            Setting::Json if self.is_harmless => {
+            Setting::Json | Setting::Pair if self.is_harmless => {
                 out.push(b"\"");
                 write(out);
                 out.push(b"\"");
@@ -138,6 +156,7 @@ impl<'a> Speller<'a> {
                 out.push(
                     match setting {
                         Setting::Json => json_string(&line),
+                        Setting::Pair => format!("\"{}\"", line.replace('\t', " ")),
                         _ => csv_field(&line.replace('\t', " ")).into_owned(),
                     }
                     .as_bytes(),

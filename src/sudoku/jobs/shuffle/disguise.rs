@@ -8,13 +8,13 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use crate::sudoku::{Grid, Size};
 
 /// For each row or column of the result, what it adds to the number of the source's cell.
-type Lines = [u16; Size::MAX_SIDE];
+type Offsets = [u16; Size::MAX_SIDE];
 
 /// An order of rows, of columns and of digits, with or without transposing.
 pub(super) struct Disguise {
     side: usize,
-    rows: Lines,
-    columns: Lines,
+    rows: Offsets,
+    columns: Offsets,
     digits: [u8; 32],
 }
 
@@ -22,24 +22,32 @@ impl Disguise {
     #[inline]
     pub fn of(&self, grid: &Grid) -> Grid {
         let mut copy = Grid::EMPTY;
-        self.write_at(9, &grid.0, &mut copy.0);
+        self.write_nine(&grid.0, &mut copy.0);
         copy
     }
 
     /// Fills `copy`, which is as long as `cells`.
     #[inline]
     pub fn write(&self, cells: &[u8], copy: &mut [u8]) {
-        match cells.len() {
-            81 => self.write_at(9, &cells[..81], &mut copy[..81]),
-            _ => self.write_at(self.side, cells, copy),
+        if let (Ok(cells), Ok(copy)) = (cells.try_into(), (&mut *copy).try_into()) {
+            return self.write_nine(cells, copy);
+        }
+        for (line, row) in copy.chunks_exact_mut(self.side).zip(&self.rows) {
+            for (cell, column) in line.iter_mut().zip(&self.columns) {
+                *cell = self.digits[usize::from(cells[usize::from(row + column)] & 31)];
+            }
         }
     }
 
-    #[inline(always)]
-    fn write_at(&self, side: usize, cells: &[u8], copy: &mut [u8]) {
-        for (line, row) in copy.chunks_exact_mut(side).zip(&self.rows) {
-            for (cell, column) in line.iter_mut().zip(&self.columns) {
-                *cell = self.digits[usize::from(cells[usize::from(row + column)] & 31)];
+    /// With room for any two offsets, no index needs a check.
+    fn write_nine(&self, cells: &[u8; 81], copy: &mut [u8; 81]) {
+        let mut values = [0; 256];
+        values[..81].copy_from_slice(cells);
+        let columns: [_; 9] = std::array::from_fn(|at| usize::from(self.columns[at] & 127));
+        for (line, row) in copy.as_chunks_mut::<9>().0.iter_mut().zip(&self.rows) {
+            let values = &values[usize::from(row & 127)..][..128];
+            for (cell, column) in line.iter_mut().zip(columns) {
+                *cell = self.digits[usize::from(values[column] & 31)];
             }
         }
     }
@@ -63,16 +71,17 @@ impl Disguises {
     #[inline]
     pub fn draw(&mut self) -> Disguise {
         match self.boxes {
-            (3, 3) => self.draw_at(3, 3),
-            (high, wide) => self.draw_at(high, wide),
+            (3, 3) => self.draw_at(3, 3, &mut [0; 4 * words_per_disguise(9)]),
+            (high, wide) => {
+                self.draw_at(high, wide, &mut [0; 4 * words_per_disguise(Size::MAX_SIDE)])
+            }
         }
     }
 
     /// Only a grid with square boxes is transposed, since any other would get other boxes.
     #[inline(always)]
-    fn draw_at(&mut self, high: usize, wide: usize) -> Disguise {
+    fn draw_at(&mut self, high: usize, wide: usize, words: &mut [u8]) -> Disguise {
         let side = high * wide;
-        let mut words = [0; 4 * words_per_disguise(Size::MAX_SIDE)];
         let words = &mut words[..4 * words_per_disguise(side)];
         self.stream.fill_bytes(words);
         let (for_lines, rest) = words.split_at(16 * (side - 1));
@@ -104,7 +113,7 @@ const fn words_per_disguise(side: usize) -> usize {
 
 /// Rows or columns that are `step` cells apart, in an order that keeps each of the `bands` together.
 #[inline(always)]
-fn line_order(bands: usize, lines_each: usize, step: usize, draws: &[[u8; 8]]) -> Lines {
+fn line_order(bands: usize, lines_each: usize, step: usize, draws: &[[u8; 8]]) -> Offsets {
     let in_order: [u8; 12] = std::array::from_fn(|at| at as u8);
     let (mut of_bands, mut lines) = (in_order, [0; Size::MAX_SIDE]);
     permute(&mut of_bands[..bands], draws);

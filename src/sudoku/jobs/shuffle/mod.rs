@@ -146,7 +146,7 @@ impl Shuffler {
                     (first.wrapping_add(length as u64), first_row + originals.records.len());
                 let starts = (0..length).step_by(COPIES_PER_TASK);
                 let tasks = starts.map(|start| Ok(start..length.min(start + COPIES_PER_TASK)));
-                runner.run(&job, tasks, output.codec(), |block, ()| {
+                runner.run_along(&job, tasks, output.route()?, |block, ()| {
                     output.write_block(block).map(|()| Flow::More)
                 })?;
             }
@@ -225,13 +225,14 @@ impl RecordJob for Reading<'_> {
     fn worker(&self, _: Isa) {}
 
     fn work(&self, (): &mut (), page: &Page, reply: &mut Reply<Self::Extra>) -> Result<()> {
-        let mut cells = Vec::with_capacity(81 * page.puzzles.len());
+        let is_paired = page.slots().next().is_some_and(|first| page.solution(first).is_some());
+        let mut cells = Vec::with_capacity((81 * page.puzzles.len()) << usize::from(is_paired));
         let records = page.slots().map(|slot| {
             let start = cells.len();
             cells.extend_from_slice(
                 reply.cells_of(page, slot).map_err(|it| it.remark().into_owned())?,
             );
-            match page.given_solution(slot) {
+            match page.solution(slot) {
                 Some(Ok(solution)) => cells.extend_from_slice(solution),
                 Some(Err(cause)) => {
                     let cause = format!("{cause}; its copies have none");
@@ -295,7 +296,7 @@ impl Job for Copying<'_> {
             return outlet.send(());
         }
         let (mut copy, out) = (vec![0; kind.size.cells()], outlet.buffer());
-        let (alone, paired) = (Speller::new(kind), Speller::new(kind).for_csv());
+        let (alone, paired) = (Speller::new(kind), Speller::new(kind).for_pair());
         for original in self.shuffler.originals(copies) {
             let (disguise, length) = (disguises.draw(), copy.len());
             let mut push = |speller: &Speller, cells, end: &[u8; 1], out: &mut Buffer| {

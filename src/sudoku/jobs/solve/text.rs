@@ -123,6 +123,7 @@ impl Answers<'_> {
         out.push(b"\n");
     }
 
+    #[inline(always)]
     fn row(&self, page: &Page, slot: Slot, ruling: &Ruling, reply: &mut Reply<()>) {
         let solution = ruling.solution.map_or(Value::Null, Value::Grid);
         let values = [Value::puzzle(page, slot), solution, Value::Word(ruling.kind.name())];

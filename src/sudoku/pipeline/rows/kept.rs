@@ -1,5 +1,7 @@
 //! The input's own columns, on their way into a table of results.
 
+use std::collections::HashSet;
+
 use super::{PLACE, RowWriter, Shortfall};
 use crate::io::source::decode;
 use crate::io::table::json::{MOST_KEYS, members};
@@ -78,6 +80,8 @@ impl<'a> Kept<'a> {
             _ => {
                 let has_text = !writer.format().is_binary() || writer.format() == Format::Npz;
                 let mut places = Vec::new();
+                let mut taken =
+                    HashSet::from_iter(empty.columns.iter().map(|it| it.name.to_string()));
                 for (at, name) in names.iter().enumerate() {
                     let column = |name: &str| match rows {
                         Some(rows) => {
@@ -92,7 +96,7 @@ impl<'a> Kept<'a> {
                         empty.columns[NAME] = column(name);
                         Some(NAME)
                     } else {
-                        empty.columns.push(column(&free_name(name, at, &empty.columns)));
+                        empty.columns.push(column(&take_name(name, at, &mut taken)));
                         Some(empty.columns.len() - 1)
                     });
                 }
@@ -191,9 +195,10 @@ fn set(key: &str, value: &str, own: usize, piece: &mut Piece) {
     piece.columns[at].push(Value::Json(value));
 }
 
-fn free_name(name: &str, at: usize, taken: &[Cells]) -> String {
+/// A name like this one, for the column `at` that place, that no other has `taken`.
+fn take_name(name: &str, at: usize, taken: &mut HashSet<String>) -> String {
     let mut name = if name.is_empty() { format!("column_{}", at + 1) } else { name.to_owned() };
-    while taken.iter().any(|column| *column.name == *name) {
+    while !taken.insert(name.clone()) {
         name.insert_str(0, "input_");
     }
     name

@@ -7,13 +7,17 @@ use super::{PLACE, RowWriter, Shortfall};
 use crate::io::table::array::{ArrayColumn, no_room};
 use crate::io::table::{self, Cells, ColumnKind, Piece};
 use crate::io::{Block, Buffer};
-use crate::run::table::Sheet;
+use crate::run::table::{KEY_BYTES, Sheet};
 use crate::sudoku::pipeline::job::Reply;
 use crate::sudoku::pipeline::page::{Page, Slot};
-use crate::sudoku::pipeline::spell::{Speller, places_of};
+use crate::sudoku::pipeline::spell::{DIGITS_BYTES, Speller, places_of};
 use crate::sudoku::puzzle::Kind;
 use crate::sudoku::verdict::Ruling;
 use crate::{Format, Result};
+
+/// The room for a short value or a 9×9 grid, with its key.
+const FIELD_BYTES: usize = KEY_BYTES + DIGITS_BYTES;
+const _: () = assert!(table::text::SHORT_BYTES <= DIGITS_BYTES);
 
 /// One field of a row. It must be missing, or of its column's kind. Grids are of the page's kind.
 #[derive(Clone, Copy)]
@@ -44,9 +48,9 @@ impl<'a> Value<'a> {
         page.cells(slot).map_or(Self::Null, |cells| Self::Puzzle(cells, page.marks(slot)))
     }
 
-    /// The solution that a record gives, if it is whole.
+    /// The solution that a record gives, if it is whole. A prediction is none: it may be wrong.
     pub fn given_solution(page: &Page<'a>, slot: Slot) -> Self {
-        page.given_solution(slot).and_then(Result::ok).map_or(Self::Null, Self::Grid)
+        page.solution(slot).and_then(Result::ok).map_or(Self::Null, Self::Grid)
     }
 
     /// As a table that knows no puzzle has it, unless it is a grid.
@@ -150,10 +154,18 @@ impl<'a> PageRows<'a> {
         match (self.text, &self.page) {
             (Some(sheet), Some(page)) if self.writer.has_place => {
                 let out = &mut block.text;
-                out.push(self.opening.as_slice());
-                out.push(itoa::Buffer::new().format(page.line(slot)).as_bytes());
-                sheet.key(2, out);
-                sheet.value(page.name(slot).map_or(table::Value::Null, table::Value::Text), out);
+                let (opening, name) = (self.opening.as_slice(), page.name(slot));
+                let room = out.spare(opening.len() + 2 * FIELD_BYTES);
+                room[..opening.len()].copy_from_slice(opening);
+                let (line, mut end) =
+                    (table::Value::Integer(page.line(slot) as i64), opening.len());
+                end += sheet.put_short(line, &mut room[end..]).unwrap_or(0);
+                end += sheet.put_key(2, &mut room[end..]);
+                if name.is_none() {
+                    end += sheet.put_short(table::Value::Null, &mut room[end..]).unwrap_or(0);
+                }
+                out.advance(end);
+                name.inspect(|name| sheet.value(table::Value::Text(name), out));
                 None
             }
             (None, Some(page)) => match &self.writer.sheet {
@@ -174,44 +186,75 @@ impl<'a> PageRows<'a> {
         caveat: Option<&str>,
         block: &mut Block,
     ) -> Shortfall {
-        let Some(sheet) = self.text else { return self.close_other(&values, caveat, block) };
-        let (out, mut shortfall) = (&mut block.text, None);
-        // The compiler will not unroll a loop, and only so is each value's kind known beforehand.
-        self.field(sheet, &values, 0, out, &mut shortfall);
-        self.field(sheet, &values, 1, out, &mut shortfall);
-        self.field(sheet, &values, 2, out, &mut shortfall);
-        for at in 3..N.max(3) {
-            self.field(sheet, &values, at, out, &mut shortfall);
+        match self.text {
+            Some(sheet) if self.close_short(sheet, &values, &mut block.text).is_some() => None,
+            // Only the copy has to be in memory.
+            Some(sheet) => self.close_text(sheet, &{ values }, &mut block.text),
+            None => self.close_other(&{ values }, caveat, block),
         }
-        sheet.end_row(out);
-        shortfall
     }
 
-    /// In text: adds the value that is `at` that place, if there is one.
+    /// In text: ends a row with one look for room, if all its values are short or 9×9 grids.
     #[inline(always)]
-    fn field(
+    fn close_short<const N: usize>(
+        &self,
+        sheet: &Sheet,
+        values: &[Value; N],
+        out: &mut Buffer,
+    ) -> Option<()> {
+        let (room, mut end) = (out.spare(N * FIELD_BYTES + 2), 0);
+        // The compiler will not unroll a loop, and only so is each value's kind known beforehand.
+        end += self.put_short(sheet, values, 0, room)?;
+        end += self.put_short(sheet, values, 1, &mut room[end..])?;
+        end += self.put_short(sheet, values, 2, &mut room[end..])?;
+        for at in 3..N.max(3) {
+            end += self.put_short(sheet, values, at, &mut room[end..])?;
+        }
+        end += sheet.put_end(&mut room[end..]);
+        out.advance(end);
+        Some(())
+    }
+
+    /// Puts the field that is `at` that place, if there is one, into `room`. Gives its length.
+    #[inline(always)]
+    fn put_short(
         &self,
         sheet: &Sheet,
         values: &[Value],
         at: usize,
-        out: &mut Buffer,
-        shortfall: &mut Shortfall,
-    ) {
-        let Some(&value) = values.get(at) else { return };
-        sheet.key(PLACE.len() * usize::from(self.writer.has_place) + at, out);
-        match (value.plain(), value) {
-            (Some(plain), _) => sheet.value(plain, out),
-            (_, Value::Grid(cells)) => self.speller.line(cells, out),
-            (_, Value::Puzzle(cells, None)) if self.speller.has_no_rules() => {
-                self.speller.line(cells, out)
+        room: &mut [u8],
+    ) -> Option<usize> {
+        let Some(&value) = values.get(at) else { return Some(0) };
+        let key = sheet.put_key(self.column_of(at), room);
+        let length = match value {
+            Value::Puzzle(..) if !self.speller.has_no_rules() => None,
+            Value::Grid(cells) | Value::Puzzle(cells, None) => {
+                self.speller.put_digits(cells, &mut room[key..])
             }
-            _ => {
-                if let Err(cause) = self.spell(value, out) {
-                    sheet.value(table::Value::Null, out);
-                    *shortfall = Some(cause);
-                }
+            _ => sheet.put_short(value.plain()?, &mut room[key..]),
+        };
+        Some(key + length?)
+    }
+
+    /// In text: the column of the value that is `at` that place among the job's own.
+    #[inline(always)]
+    fn column_of(&self, at: usize) -> usize {
+        PLACE.len() * usize::from(self.writer.has_place) + at
+    }
+
+    fn close_text(&self, sheet: &Sheet, values: &[Value], out: &mut Buffer) -> Shortfall {
+        let mut shortfall = None;
+        for (at, &value) in values.iter().enumerate() {
+            sheet.key(self.column_of(at), out);
+            if let Some(plain) = value.plain() {
+                sheet.value(plain, out);
+            } else if let Err(cause) = self.spell(value, out) {
+                sheet.value(table::Value::Null, out);
+                shortfall = Some(cause);
             }
         }
+        sheet.end_row(out);
+        shortfall
     }
 
     /// Writes the row of `records` that is at this `index` again, with other values of the job's own.
