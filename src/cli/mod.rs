@@ -25,6 +25,7 @@ mod summary;
 mod terminal;
 
 use std::ffi::OsString;
+use std::io::Write;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -88,11 +89,14 @@ Examples:
     Man(manual::ManPage),
 }
 
+fn version() -> &'static str {
+    // clap keeps only static text; this is made once or twice in a process.
+    format!("{} ({})", env!("CARGO_PKG_VERSION"), Isa::auto()).leak()
+}
+
 /// With every subcommand and option.
 fn command() -> clap::Command {
-    // clap keeps only static text; this is made once or twice in a process.
-    let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), Isa::auto());
-    let mut command = Cli::command().version(&*version.leak());
+    let mut command = Cli::command().version(version());
     command.build();
     command
 }
@@ -113,6 +117,11 @@ fn narrow_command(arguments: &[OsString]) -> Option<clap::Command> {
 /// Runs the command that `arguments` name, and gives its exit code.
 pub(crate) fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<_> = arguments.into_iter().collect();
+    if matches!(&arguments[..], [_, flag] if flag == "--version" || flag == "-V") {
+        // As clap does, which would build the whole command first.
+        writeln!(std::io::stdout(), "gridmill {}", version()).ok();
+        return Exit::Done as u8;
+    }
     panics::report_those_of_damaged_files_once();
     let narrow = narrow_command(&arguments).and_then(|mut command| {
         command.try_get_matches_from_mut(&arguments).ok().map(|matches| (command, matches))
