@@ -11,7 +11,7 @@ use super::enumerate::{Counted, search_from};
 use super::search::fallback::Fallback;
 use super::search::scalar::{Hunt, naive};
 use super::search::{Searcher, Solutions};
-use super::verdict::Ruling;
+use super::verdict::VerdictRef;
 use super::{Counter, Grid, Method, Solver, Verdict, VerdictKind};
 use crate::{Cancel, Isa, Runner};
 
@@ -294,7 +294,7 @@ fn no_known_grid_stalls_the_search() {
             searcher
                 .solve(&[puzzle], Method::Lanes, false, &mut found, &Cancel::default())
                 .unwrap();
-            let verdict = Ruling::of(&puzzle, found.counts[0], &found.solutions[0], false)
+            let verdict = VerdictRef::of(&puzzle, found.counts[0], &found.solutions[0], false)
                 .to_verdict(Grid::of);
             assert_eq!(verdict.to_string(), answer, "{puzzle} on {isa}");
             let nodes = searcher.take_nodes();

@@ -86,11 +86,11 @@ impl<G> Verdict<G> {
     where
         G: AsRef<[u8]>,
     {
-        self.ruling().cause()
+        self.borrowed().cause()
     }
 
     #[inline]
-    pub(crate) fn ruling(&self) -> Ruling<'_>
+    pub(crate) fn borrowed(&self) -> VerdictRef<'_>
     where
         G: AsRef<[u8]>,
     {
@@ -98,26 +98,26 @@ impl<G> Verdict<G> {
             Self::Invalid(cause) | Self::Unreadable(cause) => cause.into(),
             _ => Cow::default(),
         };
-        Ruling { kind: self.kind(), solution: self.solution().map(G::as_ref), detail }
+        VerdictRef { kind: self.kind(), solution: self.solution().map(G::as_ref), detail }
     }
 }
 
 impl<G: fmt::Display + AsRef<[u8]>> fmt::Display for Verdict<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.solution().map_or(Ok(()), |grid| write!(f, "{grid}"))?;
-        f.write_str(&self.ruling().remark())
+        f.write_str(&self.borrowed().remark())
     }
 }
 
 /// A [`Verdict`] that borrows its solution from the search, as jobs pass it on.
-pub(crate) struct Ruling<'a> {
+pub(crate) struct VerdictRef<'a> {
     pub kind: VerdictKind,
     pub solution: Option<&'a [u8]>,
     /// The clash, or why the record is unreadable.
     pub detail: Cow<'a, str>,
 }
 
-impl<'a> Ruling<'a> {
+impl<'a> VerdictRef<'a> {
     /// From the number of solutions that a search found, which stopped at the `first` or the second.
     #[inline(always)]
     pub fn of(puzzle: &Grid, count: u64, solution: &'a Grid, first: bool) -> Self {

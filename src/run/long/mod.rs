@@ -26,4 +26,4 @@ pub(super) use inputs::Inputs;
 pub(super) use journal::Journal;
 pub(super) use ledger::Ledger;
 pub use ledger::Totals;
-pub(super) use start::{Request, Start, check_for_plain_run};
+pub(super) use start::{LongRun, Start, check_for_plain_run};

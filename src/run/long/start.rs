@@ -18,7 +18,7 @@ use crate::{Error, Result, Runner};
 
 /// A run that does one shard, keeps checkpoints, or both.
 #[derive(Clone)]
-pub(in crate::run) struct Request {
+pub(in crate::run) struct LongRun {
     pub output: PathBuf,
     pub shard: Shard,
     pub resume: bool,
@@ -43,7 +43,7 @@ impl Start {
     }
 }
 
-impl Request {
+impl LongRun {
     /// Takes the lock and looks at what earlier runs left. A refusal changes no file.
     pub fn start(&self, runner: &Runner, work: Work, inputs: &[PathBuf]) -> Result<Start> {
         let name = self.output.display();

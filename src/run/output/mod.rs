@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::fault::FaultLog;
-use super::long::{Identity, Journal, Request, Totals, Work, check_for_plain_run};
+use super::long::{Identity, Journal, LongRun, Totals, Work, check_for_plain_run};
 use super::{Fault, Notice, Route, Runner, Shard};
 use crate::io::disk::{follow_links, is_stream};
 use crate::io::table::Piece;
@@ -54,7 +54,7 @@ enum Target<'a> {
     /// With the ledger that is out of date once this is published.
     Plain(Destination<'a>, Option<PathBuf>),
     /// A long run that waits to learn its job.
-    Planned(Request),
+    Planned(LongRun),
     /// With what the job found, once it has ended.
     Long(Box<Journal>, Option<Totals>),
     /// An earlier run did it all, in so many seconds.
@@ -92,7 +92,7 @@ impl<'a> Output<'a> {
     /// `resume` it keeps checkpoints, and goes on from the last one. A job that cannot be cut
     /// refuses this.
     pub fn long_run(runner: &Runner, path: impl Into<PathBuf>, shard: Shard, resume: bool) -> Self {
-        Self::of(runner, Target::Planned(Request { output: path.into(), shard, resume }))
+        Self::of(runner, Target::Planned(LongRun { output: path.into(), shard, resume }))
     }
 
     /// The file that an output to `path` makes or replaces: where its links lead, even if nothing is

@@ -77,34 +77,41 @@ impl RecordJob for Candidates {
     ) -> Result<()> {
         let rows = self.0.as_ref().map(|writer| writer.rows(page)).transpose()?;
         let is_ruled = self.0.as_ref().is_some_and(|writer| writer.format() == Format::Grid);
-        bench.judge(page, Goal::Count(2), reply, |Judged { slot, count, ruling, solver }, reply| {
-            reply.note.tally.count_many(ruling.kind, 1);
-            let marks = match (ruling.solution, page.to_puzzle(slot).filter(|_| count > 1)) {
-                (_, Some(puzzle)) => Some(solver.candidates(puzzle.candidates(), reply.cancel())?),
-                (only, None) => only.map(|cells| {
-                    cells.iter().map(|&value| marks_of(page.kind().size, value)).collect()
-                }),
-            };
-            if marks.is_none() {
-                reply.note.faults.push(page.fault(slot, ruling.cause()));
-            }
-            match (&rows, marks) {
-                (None, marks) => reply.note.extra.push(marks.ok_or(ruling.kind)),
-                (_, Some(marks)) if is_ruled => {
-                    Speller::new(page.kind()).ruled_marks(&marks, reply.out());
-                    reply.out().push(b"\n");
+        bench.judge(
+            page,
+            Goal::Count(2),
+            reply,
+            |Judged { slot, count, verdict, solver }, reply| {
+                reply.note.tally.count_many(verdict.kind, 1);
+                let marks = match (verdict.solution, page.to_puzzle(slot).filter(|_| count > 1)) {
+                    (_, Some(puzzle)) => {
+                        Some(solver.candidates(puzzle.candidates(), reply.cancel())?)
+                    }
+                    (only, None) => only.map(|cells| {
+                        cells.iter().map(|&value| marks_of(page.kind().size, value)).collect()
+                    }),
+                };
+                if marks.is_none() {
+                    reply.note.faults.push(page.fault(slot, verdict.cause()));
                 }
-                (_, None) if is_ruled => push_all(reply.out(), [&ruling.remark(), "\n\n"]),
-                (Some(rows), marks) => {
-                    let marks = marks.as_deref().map_or(Value::Missing(&ruling), Value::Marks);
-                    rows.put(
-                        slot,
-                        [Value::puzzle(page, slot), Value::Word(ruling.kind.name()), marks],
-                        reply,
-                    );
+                match (&rows, marks) {
+                    (None, marks) => reply.note.extra.push(marks.ok_or(verdict.kind)),
+                    (_, Some(marks)) if is_ruled => {
+                        Speller::new(page.kind()).ruled_marks(&marks, reply.out());
+                        reply.out().push(b"\n");
+                    }
+                    (_, None) if is_ruled => push_all(reply.out(), [&verdict.remark(), "\n\n"]),
+                    (Some(rows), marks) => {
+                        let marks = marks.as_deref().map_or(Value::Missing(&verdict), Value::Marks);
+                        rows.put(
+                            slot,
+                            [Value::puzzle(page, slot), Value::Word(verdict.kind.name()), marks],
+                            reply,
+                        );
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 }

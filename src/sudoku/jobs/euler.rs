@@ -47,14 +47,14 @@ impl RecordJob for Corners {
     }
 
     fn work(&self, bench: &mut Workbench, page: &Page, reply: &mut Reply<u64>) -> Result<()> {
-        Solver::new().judge(bench, page, reply, |page, slot, ruling, reply| {
-            match ruling.solution.filter(|_| ruling.kind == VerdictKind::Unique) {
+        Solver::new().judge(bench, page, reply, |page, slot, verdict, reply| {
+            match verdict.solution.filter(|_| verdict.kind == VerdictKind::Unique) {
                 Some(cells) => {
                     let corner = cells[..3].iter();
                     reply.note.extra +=
                         corner.fold(0, |number, &digit| 10 * number + u64::from(digit));
                 }
-                None => reply.note.faults.push(page.fault(slot, ruling.cause())),
+                None => reply.note.faults.push(page.fault(slot, verdict.cause())),
             }
         })
     }

@@ -198,20 +198,20 @@ impl RecordJob for Explanations<'_> {
             .map(RowWriter::format)
             .zip(rows.as_ref())
         {
-            None => reply.note.extra.push(answer.map_err(|ruling| ruling.kind)),
+            None => reply.note.extra.push(answer.map_err(|verdict| verdict.kind)),
             Some((Format::Text, _)) => {
                 let out = reply.out();
                 page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
                 match answer {
                     Ok(explanation) => _ = write!(out, "{explanation}"),
-                    Err(ruling) => play::push_verdict(ruling, out),
+                    Err(verdict) => play::push_verdict(verdict, out),
                 }
                 out.push(b"\n");
             }
             Some((_, rows)) => {
                 let (verdict, rating, steps) = match answer {
                     Ok(Explanation { steps, rating, .. }) => (VerdictKind::Unique, rating, steps),
-                    Err(ruling) => (ruling.kind, None, Vec::new()),
+                    Err(verdict) => (verdict.kind, None, Vec::new()),
                 };
                 let [rating, is_bound, grade, technique] = play::rating_values(rating);
                 let (puzzle, verdict) = (Value::puzzle(page, slot), Value::Word(verdict.name()));

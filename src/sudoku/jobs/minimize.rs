@@ -86,17 +86,17 @@ impl<G: Send> RecordJob for Minimizing<G> {
         reply: &mut Reply<Self::Extra>,
     ) -> Result<()> {
         let rows = if let Self::Rows(writer) = self { Some(writer.rows(page)?) } else { None };
-        Reduction::Whole.judge(bench, page, reply, |slot, ruling, minimal, reply| {
-            reply.note.tally.count_many(ruling.kind, 1);
+        Reduction::Whole.judge(bench, page, reply, |slot, verdict, minimal, reply| {
+            reply.note.tally.count_many(verdict.kind, 1);
             if minimal.is_none() {
-                reply.note.faults.push(page.fault(slot, ruling.cause()));
+                reply.note.faults.push(page.fault(slot, verdict.cause()));
             }
             if let Some(rows) = &rows {
                 let puzzle =
-                    minimal.map_or(Value::Missing(ruling), |it| Value::Puzzle(it.cells, it.marks));
-                rows.put(slot, [puzzle, Value::Word(ruling.kind.name())], reply);
+                    minimal.map_or(Value::Missing(verdict), |it| Value::Puzzle(it.cells, it.marks));
+                rows.put(slot, [puzzle, Value::Word(verdict.kind.name())], reply);
             } else if let Self::Values(of) = self {
-                reply.note.extra.push(minimal.map(|minimal| of(page, minimal)).ok_or(ruling.kind));
+                reply.note.extra.push(minimal.map(|minimal| of(page, minimal)).ok_or(verdict.kind));
             }
             Ok(())
         })

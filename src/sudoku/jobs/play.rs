@@ -6,7 +6,7 @@ use crate::run::long::Work;
 use crate::sudoku::logic::{Cores, Means, Player, Reach};
 use crate::sudoku::pipeline::{AnyBench, Goal, Page, Reply, Slot, Value, push_all};
 use crate::sudoku::read::Request;
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::sudoku::{Grid, Method, Rating, VerdictKind};
 use crate::{Cancel, Error, Isa, Output, Progress, Result, Runner};
 
@@ -90,19 +90,19 @@ pub(super) fn each_record<X: Default, T>(
     page: &Page,
     reply: &mut Reply<X>,
     play: impl Fn(&mut Player, &Means) -> Result<T>,
-    mut take: impl FnMut(Slot, Result<T, &Ruling>, &mut Reply<X>),
+    mut take: impl FnMut(Slot, Result<T, &VerdictRef>, &mut Reply<X>),
 ) -> Result<()> {
-    let mut answer = |slot: Slot, ruling: &Ruling, reply: &mut Reply<X>| {
-        reply.note.tally.count_many(ruling.kind, 1);
-        let Some(mut player) = player(page, slot, ruling) else {
-            let cause = match ruling.kind {
+    let mut answer = |slot: Slot, verdict: &VerdictRef, reply: &mut Reply<X>| {
+        reply.note.tally.count_many(verdict.kind, 1);
+        let Some(mut player) = player(page, slot, verdict) else {
+            let cause = match verdict.kind {
                 VerdictKind::NoSolution if page.has_marks() => {
                     "no solution; a digit is wrong, or a right pencil mark was struck".to_owned()
                 }
-                _ => ruling.cause(),
+                _ => verdict.cause(),
             };
             reply.note.faults.push(page.fault(slot, cause));
-            take(slot, Err(ruling), reply);
+            take(slot, Err(verdict), reply);
             return Ok(());
         };
         let played = game.play(reply.cancel(), |means| play(&mut player, means))?;
@@ -111,19 +111,19 @@ pub(super) fn each_record<X: Default, T>(
     };
     if !page.is_plain() {
         return bench.judge(page, Goal::Smallest, reply, |judged, reply| {
-            answer(judged.slot, &judged.ruling, reply)
+            answer(judged.slot, &judged.verdict, reply)
         });
     }
     let (searcher, found) = (&mut bench.plain.searcher, &mut bench.plain.found);
     searcher.solve(page.puzzles, Method::Lanes, false, found, reply.cancel())?;
     reply.note.tally.nodes += searcher.take_nodes();
-    page.slots().try_for_each(|slot| answer(slot, &page.ruling(slot, found, false), reply))
+    page.slots().try_for_each(|slot| answer(slot, &page.verdict(slot, found, false), reply))
 }
 
 /// For a classic 9×9 record, if it has one solution.
-pub(super) fn player(page: &Page, slot: Slot, ruling: &Ruling) -> Option<Player> {
+pub(super) fn player(page: &Page, slot: Slot, verdict: &VerdictRef) -> Option<Player> {
     let as_grid = |cells: &[u8]| cells.try_into().ok().map(Grid);
-    let solution = as_grid(ruling.solution.filter(|_| ruling.kind == VerdictKind::Unique)?)?;
+    let solution = as_grid(verdict.solution.filter(|_| verdict.kind == VerdictKind::Unique)?)?;
     Some(match page.marks(slot) {
         Some(marks) => Player::of_marks(&std::array::from_fn(|cell| marks[cell] as u16), &solution),
         None => Player::of_clues(&as_grid(page.cells(slot)?)?, &solution),
@@ -136,8 +136,8 @@ pub(super) fn rating_line(rating: Rating) -> String {
 }
 
 /// The line of a record that is not unique.
-pub(super) fn push_verdict(ruling: &Ruling, out: &mut Buffer) {
-    push_all(out, [ruling.remark().trim_start(), "\n"]);
+pub(super) fn push_verdict(verdict: &VerdictRef, out: &mut Buffer) {
+    push_all(out, [verdict.remark().trim_start(), "\n"]);
 }
 
 pub(super) const PUZZLE: Column = Column::new("puzzle", ColumnKind::Grid);

@@ -11,7 +11,7 @@ use crate::sudoku::pipeline::{
 };
 use crate::sudoku::read::{Input, Request};
 use crate::sudoku::search::Workbench;
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::sudoku::{Grade, Grid, Method, Profile, Puzzle, Rating, Tally, Verdict, VerdictKind};
 use crate::{Cancel, Flow, Format, Isa, Output, Result, Runner, Totals};
 
@@ -79,7 +79,9 @@ impl Rating {
             (Workbench::new(Isa::auto()), Cancel::default());
         let uncancelled = "nothing else holds the flag";
         searcher.solve(&[*puzzle], Method::Lanes, false, &mut found, &cancel).expect(uncancelled);
-        match Ruling::of(puzzle, found.counts[0], &found.solutions[0], false).to_verdict(Grid::of) {
+        match VerdictRef::of(puzzle, found.counts[0], &found.solutions[0], false)
+            .to_verdict(Grid::of)
+        {
             Verdict::Unique(solution) => {
                 let means = Means::alone(Isa::auto(), &cancel);
                 let profile = Player::of_clues(puzzle, &solution).rate(Reach::ALL_THE_WAY, &means);
@@ -217,7 +219,7 @@ impl RecordJob for Ratings<'_> {
         let rows = self.writer.map(|writer| writer.rows(page)).transpose()?;
         let rate = |player: &mut Player, means: &Means| player.rate(self.game.reach, means);
         play::each_record(&self.game, bench, page, reply, rate, |slot, answer, reply| {
-            let verdict = answer.map_or_else(|ruling| ruling.kind, |_| VerdictKind::Unique);
+            let verdict = answer.map_or_else(|verdict| verdict.kind, |_| VerdictKind::Unique);
             let hardest = answer.ok().map(|profile| profile.hardest);
             match (self.writer.map(RowWriter::format), &rows, answer) {
                 (Some(Format::Line), _, Ok(profile)) => {
@@ -228,8 +230,8 @@ impl RecordJob for Ratings<'_> {
                     reply.note.faults.extend(unwritten.map(|cause| page.fault(slot, cause)));
                     push_all(reply.out(), [" ", &profile.to_string(), "\n"]);
                 }
-                (Some(Format::Line | Format::Forum), _, Err(ruling)) => {
-                    play::push_verdict(ruling, reply.out());
+                (Some(Format::Line | Format::Forum), _, Err(verdict)) => {
+                    play::push_verdict(verdict, reply.out());
                 }
                 (_, Some(rows), _) => {
                     let [rating, is_bound, grade, technique] = play::rating_values(hardest);
@@ -241,7 +243,7 @@ impl RecordJob for Ratings<'_> {
                 }
                 _ => {}
             }
-            reply.note.extra.push(answer.map_err(|ruling| ruling.kind));
+            reply.note.extra.push(answer.map_err(|verdict| verdict.kind));
         })
     }
 }

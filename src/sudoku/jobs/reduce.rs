@@ -6,7 +6,7 @@ use crate::sudoku::pipeline::{AnyBench, Content, Goal, Judged, Page, Reply, Slot
 use crate::sudoku::puzzle::marks_of;
 use crate::sudoku::search::Workbench;
 use crate::sudoku::search::remove_clues::{AnyClues, GridClues, Proof, Removal, single_cells};
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 
 /// Steps of about this share of the cells, the golden ratio, spread a row of them best.
 const STRIDE_SHARE: f64 = 0.618;
@@ -31,7 +31,7 @@ pub(super) struct Reduced<'a> {
 }
 
 impl Reduction {
-    /// Gives `take` each record in order, with its ruling and, if it is unique and clues were to
+    /// Gives `take` each record in order, with its verdict and, if it is unique and clues were to
     /// go, what is left. It tallies the nodes, and leaves the verdicts to `take`.
     #[inline]
     pub fn judge<X: Default>(
@@ -39,7 +39,7 @@ impl Reduction {
         bench: &mut AnyBench,
         page: &Page,
         reply: &mut Reply<X>,
-        mut take: impl FnMut(Slot, &Ruling, Option<Reduced>, &mut Reply<X>) -> Result<()>,
+        mut take: impl FnMut(Slot, &VerdictRef, Option<Reduced>, &mut Reply<X>) -> Result<()>,
     ) -> Result<()> {
         let size = page.kind().size;
         let (order, allowance) = self.plan(size.cells());
@@ -61,25 +61,31 @@ impl Reduction {
                     _ => None,
                 };
                 let reduced = cells.map(|cells| Reduced { cells, marks: None });
-                take(slot, &page.ruling(slot, found, false), reduced, reply)?;
+                take(slot, &page.verdict(slot, found, false), reduced, reply)?;
             }
             return Ok(());
         }
-        bench.judge(page, Goal::Count(2), reply, |Judged { slot, count, ruling, solver }, reply| {
-            let is_reduced = self != Self::None && count == 1;
-            let (Some(cells), Some(solution), true) =
-                (page.cells(slot), ruling.solution, is_reduced)
-            else {
-                return take(slot, &ruling, None, reply);
-            };
-            let marks = page.marks(slot);
-            let of_clues = || cells.iter().map(|&value| marks_of(size, value)).collect();
-            let clues = AnyClues::new(size, marks.map_or_else(of_clues, Vec::from), solution);
-            let mut removal = Removal::new(clues, order.clone(), allowance);
-            removal.finish(&orbits, Proof::Search, solver, reply.cancel())?;
-            let (cells, marks) = (removal.clues.cells(), marks.map(|_| removal.clues.candidates()));
-            take(slot, &ruling, Some(Reduced { cells: &cells, marks }), reply)
-        })
+        bench.judge(
+            page,
+            Goal::Count(2),
+            reply,
+            |Judged { slot, count, verdict, solver }, reply| {
+                let is_reduced = self != Self::None && count == 1;
+                let (Some(cells), Some(solution), true) =
+                    (page.cells(slot), verdict.solution, is_reduced)
+                else {
+                    return take(slot, &verdict, None, reply);
+                };
+                let marks = page.marks(slot);
+                let of_clues = || cells.iter().map(|&value| marks_of(size, value)).collect();
+                let clues = AnyClues::new(size, marks.map_or_else(of_clues, Vec::from), solution);
+                let mut removal = Removal::new(clues, order.clone(), allowance);
+                removal.finish(&orbits, Proof::Search, solver, reply.cancel())?;
+                let (cells, marks) =
+                    (removal.clues.cells(), marks.map(|_| removal.clues.candidates()));
+                take(slot, &verdict, Some(Reduced { cells: &cells, marks }), reply)
+            },
+        )
     }
 
     /// The cells to try, in order, and how many clues may go.

@@ -9,7 +9,7 @@ use crate::sudoku::puzzle::{Kind, marks_of};
 use crate::sudoku::rules::Unit;
 use crate::sudoku::search::units::PUZZLES_AT_ONCE;
 use crate::sudoku::search::{AnySolver, Workbench};
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::{Isa, Result};
 
 /// Guesses after which the answers so far are sent: some milliseconds.
@@ -31,7 +31,7 @@ pub(crate) enum Goal {
 pub(crate) struct Judged<'a> {
     pub slot: Slot<'a>,
     pub count: u64,
-    pub ruling: Ruling<'a>,
+    pub verdict: VerdictRef<'a>,
     /// For further questions.
     pub solver: &'a mut AnySolver,
 }
@@ -98,8 +98,8 @@ impl AnyBench {
                     solution.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
                     1
                 };
-                let ruling = rule(page, slot, units, goal, count, &solution);
-                take(Judged { slot, count, ruling, solver }, reply)?;
+                let verdict = rule(page, slot, units, goal, count, &solution);
+                take(Judged { slot, count, verdict, solver }, reply)?;
                 reply.note.tally.nodes += solver.take_nodes();
                 if reply.note.tally.nodes > reply.note.tally.records + GUESSES_PER_SEND {
                     reply.send()?;
@@ -146,15 +146,15 @@ fn rule<'a>(
     goal: Goal,
     count: u64,
     solution: &'a [u8],
-) -> Ruling<'a> {
-    let solved = |kind| Ruling { kind, solution: Some(solution), detail: "".into() };
+) -> VerdictRef<'a> {
+    let solved = |kind| VerdictRef { kind, solution: Some(solution), detail: "".into() };
     match (slot.content, count, goal) {
-        (Content::Unreadable(cause), ..) => Ruling::unreadable(cause),
+        (Content::Unreadable(cause), ..) => VerdictRef::unreadable(cause),
         (_, 0, _) => {
             let kind @ Kind { size, rules, .. } = page.kind();
             let units = units.get_or_init(|| rules.units(*size));
             let fault = |cells| clash(kind, units, cells).or_else(|| rules.breach(*size, cells));
-            Ruling::unsolved(page.cells(slot).and_then(fault))
+            VerdictRef::unsolved(page.cells(slot).and_then(fault))
         }
         (_, 1, Goal::Count(1)) => solved(VerdictKind::Solved),
         (_, 1, _) => solved(VerdictKind::Unique),

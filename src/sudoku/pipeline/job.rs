@@ -7,7 +7,7 @@ use crate::io::{Block, Buffer};
 use crate::run::Outlet;
 use crate::sudoku::Tally;
 use crate::sudoku::read::Request;
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::{Cancel, Fault, Isa, Progress, Result};
 
 /// Work on records.
@@ -87,12 +87,12 @@ impl<X: Default> Reply<'_, '_, X> {
         &mut self,
         page: &Page<'p>,
         slot: Slot<'p>,
-    ) -> Result<&'p [u8], Ruling<'p>> {
+    ) -> Result<&'p [u8], VerdictRef<'p>> {
         let Content::Unreadable(cause) = slot.content else {
             self.note.tally.records += 1;
             return Ok(page.cells(slot).unwrap_or_default());
         };
-        let unreadable = Ruling::unreadable(cause);
+        let unreadable = VerdictRef::unreadable(cause);
         self.note.tally.count_many(unreadable.kind, 1);
         self.note.faults.push(page.fault(slot, unreadable.cause()));
         Err(unreadable)

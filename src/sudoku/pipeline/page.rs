@@ -8,7 +8,7 @@ use crate::sudoku::Grid;
 use crate::sudoku::puzzle::{Kind, PLAIN, Puzzle};
 use crate::sudoku::read::{Batch, Records};
 use crate::sudoku::search::Solutions;
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 
 /// Its puzzles are all of one kind, and all or none have pencil marks.
 #[derive(Clone)]
@@ -181,14 +181,14 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// The record's verdict, from what a search of [`puzzles`](Self::puzzles) found; see [`Ruling::of`].
+    /// The record's verdict, from what a search of [`puzzles`](Self::puzzles) found; see [`VerdictRef::of`].
     #[inline(always)]
-    pub fn ruling<'f>(&self, slot: Slot<'f>, found: &'f Solutions, first: bool) -> Ruling<'f> {
+    pub fn verdict<'f>(&self, slot: Slot<'f>, found: &'f Solutions, first: bool) -> VerdictRef<'f> {
         match slot.content {
             Content::Puzzle(at) => {
-                Ruling::of(&self.puzzles[at], found.counts[at], &found.solutions[at], first)
+                VerdictRef::of(&self.puzzles[at], found.counts[at], &found.solutions[at], first)
             }
-            Content::Unreadable(cause) => Ruling::unreadable(cause),
+            Content::Unreadable(cause) => VerdictRef::unreadable(cause),
         }
     }
 

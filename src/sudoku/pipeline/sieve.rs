@@ -19,7 +19,7 @@ use crate::io::table::{Cells, Column, ColumnKind};
 use crate::io::text::{json_string, printable};
 use crate::io::{Block, Buffer};
 use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Request};
-use crate::sudoku::verdict::{Ruling, Tally};
+use crate::sudoku::verdict::{Tally, VerdictRef};
 use crate::{Error, Fault, Flow, Format, Isa, Output, Result, Runner};
 
 /// The records as they were read.
@@ -263,7 +263,7 @@ fn copy_bytes<X: Default>(batch: &Batch, page: &Page, reply: &mut Reply<X>) -> R
 /// Writes a record's puzzle or its verdict, or says why it cannot.
 fn stand_in(speller: &Speller, page: &Page, slot: Slot, out: &mut Buffer) -> Option<String> {
     if let Content::Unreadable(cause) = slot.content {
-        out.push(Ruling::unreadable(cause).remark().as_bytes());
+        out.push(VerdictRef::unreadable(cause).remark().as_bytes());
     }
     speller.puzzle(page.cells(slot)?, page.marks(slot), out).err()
 }

@@ -15,7 +15,7 @@ use crate::sudoku::pipeline::{
     AnyBench, Columns, Note, Page, PageRows, RecordJob, Reply, RowWriter, Slot, Takes, Value,
 };
 use crate::sudoku::read::{Input, Request};
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::{Isa, Result};
 
 pub(super) const COLUMNS: Columns = Columns::new(
@@ -116,7 +116,7 @@ impl RecordJob for Auditing<'_> {
         let mut apart =
             apart.iter().map(|answer| attempt(answer.as_deref().map_err(String::as_str)));
         let reduction = if self.minimal { Reduction::First } else { Reduction::None };
-        reduction.judge(bench, page, reply, |slot, ruling, reduced, reply| {
+        reduction.judge(bench, page, reply, |slot, verdict, reduced, reply| {
             let solution = || page.solution(slot).map(attempt);
             let answers = match self.source {
                 Source::Records => [solution(), page.prediction(slot).map(attempt)],
@@ -126,8 +126,8 @@ impl RecordJob for Auditing<'_> {
                     [solutions, predictions].map(|all| Some(all?[slot.index]))
                 }
             };
-            reply.note.tally.count_many(ruling.kind, 1);
-            let record = Record { page, slot, ruling, reduced };
+            reply.note.tally.count_many(verdict.kind, 1);
+            let record = Record { page, slot, verdict, reduced };
             let score = record.score(answers, peers, &mut reply.note.extra.audit);
             reply.note.extra.is_faulty |= !score.faults.is_empty();
             match (&self.sink, &rows) {
@@ -180,7 +180,7 @@ pub(super) fn push_fault(out: &mut Buffer, file: &str, line: u64, fault: &str) {
 struct Record<'a> {
     page: &'a Page<'a>,
     slot: Slot<'a>,
-    ruling: &'a Ruling<'a>,
+    verdict: &'a VerdictRef<'a>,
     reduced: Option<Reduced<'a>>,
 }
 
@@ -188,11 +188,11 @@ impl Record<'_> {
     /// Marks its solution and its prediction, and counts all but its verdict.
     #[inline(always)]
     fn score(&self, answers: [Option<Attempt>; 2], peers: &mut Peers, audit: &mut Audit) -> Score {
-        let &Self { page, slot, ruling, reduced } = self;
-        let mut score = Score { verdict: ruling.kind, ..Score::default() };
-        let solution = ruling.solution.filter(|_| ruling.kind == VerdictKind::Unique);
+        let &Self { page, slot, verdict, reduced } = self;
+        let mut score = Score { verdict: verdict.kind, ..Score::default() };
+        let solution = verdict.solution.filter(|_| verdict.kind == VerdictKind::Unique);
         if solution.is_none() {
-            score.faults.push(ruling.cause());
+            score.faults.push(verdict.cause());
         }
         let Some(clues) = page.cells(slot) else {
             // A puzzle that is lost must not raise a model's score.

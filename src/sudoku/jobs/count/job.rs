@@ -13,7 +13,7 @@ use crate::sudoku::pipeline::{
 };
 use crate::sudoku::read::Request;
 use crate::sudoku::search::{Solutions, Workbench};
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::sudoku::{Puzzle, Tally, VerdictKind};
 use crate::{Fault, Flow, Format, Isa, Output, Result, Runner};
 
@@ -134,16 +134,16 @@ impl Counts<'_> {
         spelt: &Spelt,
         slot: Slot,
         count: u64,
-        ruling: &Ruling,
+        verdict: &VerdictRef,
         reply: &mut Reply<Counting>,
     ) {
-        reply.note.tally.count_many(ruling.kind, 1);
+        reply.note.tally.count_many(verdict.kind, 1);
         match spelt.format {
             None => reply.note.extra.counts.push(count.into()),
-            Some(Format::Line) if ruling.kind != VerdictKind::Unreadable => {
+            Some(Format::Line) if verdict.kind != VerdictKind::Unreadable => {
                 self.write_count(count.into(), reply.out());
             }
-            _ => self.write_row(spelt, slot, count.into(), ruling, reply),
+            _ => self.write_row(spelt, slot, count.into(), verdict, reply),
         }
     }
 
@@ -163,13 +163,18 @@ impl Counts<'_> {
         reply: &mut Reply<Counting>,
     ) -> Result<()> {
         let (limit, spelt) = (self.capped(ANY_HAND_OVER), &self.spelt(page)?);
-        bench.judge(page, Goal::Count(limit), reply, |Judged { slot, count, ruling, .. }, reply| {
-            if self.is_unfinished(count, limit) {
-                return self.hand_over(spelt, slot, reply);
-            }
-            self.answer(spelt, slot, count, &ruling, reply);
-            Ok(())
-        })
+        bench.judge(
+            page,
+            Goal::Count(limit),
+            reply,
+            |Judged { slot, count, verdict, .. }, reply| {
+                if self.is_unfinished(count, limit) {
+                    return self.hand_over(spelt, slot, reply);
+                }
+                self.answer(spelt, slot, count, &verdict, reply);
+                Ok(())
+            },
+        )
     }
 }
 
@@ -209,7 +214,7 @@ impl RecordJob for Counts<'_> {
         let mut group_counts = Vec::new().into_iter();
         for slot in page.slots() {
             let Content::Puzzle(at) = slot.content else {
-                self.answer(spelt, slot, 0, &page.ruling(slot, found, false), reply);
+                self.answer(spelt, slot, 0, &page.verdict(slot, found, false), reply);
                 continue;
             };
             let (puzzle, mut count) = (&page.puzzles[at], found.counts[at]);
@@ -231,8 +236,8 @@ impl RecordJob for Counts<'_> {
                 self.hand_over(spelt, slot, reply)?;
                 continue;
             }
-            let ruling = Ruling::of(puzzle, count, &found.solutions[at], self.limit == 1);
-            self.answer(spelt, slot, count, &ruling, reply);
+            let verdict = VerdictRef::of(puzzle, count, &found.solutions[at], self.limit == 1);
+            self.answer(spelt, slot, count, &verdict, reply);
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::sudoku::VerdictKind;
 use crate::sudoku::pipeline::{
     Columns, Page, PageRows, Reply, RowWriter, Slot, Speller, Value, push_all,
 };
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::{Format, Result};
 
 const fn columns(own: &'static [Column<'static>]) -> Columns {
@@ -43,19 +43,19 @@ impl Counts<'_> {
         spelt: &Spelt,
         slot: Slot,
         count: u128,
-        ruling: &Ruling,
+        verdict: &VerdictRef,
         reply: &mut Reply<Counting>,
     ) {
         let (page, block) = (spelt.page, reply.block());
-        if ruling.kind == VerdictKind::Unreadable {
+        if verdict.kind == VerdictKind::Unreadable {
             match &spelt.rows {
                 Some(rows) => rows.put(slot, [Value::Null; 3], reply),
-                None => push_all(&mut block.text, [&ruling.remark(), "\n"]),
+                None => push_all(&mut block.text, [&verdict.remark(), "\n"]),
             }
-            return reply.note.faults.push(page.fault(slot, ruling.cause()));
+            return reply.note.faults.push(page.fault(slot, verdict.cause()));
         }
         let mut shortfall = self.open_row(spelt, slot, block);
-        match (&spelt.rows, ruling.solution.filter(|_| ruling.kind == VerdictKind::Unique)) {
+        match (&spelt.rows, verdict.solution.filter(|_| verdict.kind == VerdictKind::Unique)) {
             (Some(rows), _) => {
                 shortfall =
                     shortfall.or(self.close_row(rows, Value::puzzle(page, slot), count, block));

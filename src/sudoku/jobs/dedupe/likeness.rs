@@ -6,7 +6,7 @@ use crate::names::names;
 use crate::sudoku::jobs::reduce::Reduction;
 use crate::sudoku::minlex::{Form, Minlex};
 use crate::sudoku::pipeline::{AnyBench, Page, Reply, Slot};
-use crate::sudoku::verdict::{Ruling, VerdictKind};
+use crate::sudoku::verdict::{VerdictKind, VerdictRef};
 use crate::{Isa, Result};
 
 /// What must be equivalent for two records to be alike.
@@ -28,8 +28,8 @@ names!(Likeness, "likeness");
 pub(in crate::sudoku::jobs) enum Class<'a> {
     Of(Form),
     /// The form of the puzzle, since it has not exactly one solution to compare.
-    Unsolved(Form, &'a Ruling<'a>),
-    Unreadable(&'a Ruling<'a>),
+    Unsolved(Form, &'a VerdictRef<'a>),
+    Unreadable(&'a VerdictRef<'a>),
 }
 
 /// One worker's means to find forms.
@@ -52,17 +52,17 @@ impl Classifier {
         mut take: impl FnMut(Slot, Class, &mut Reply<X>),
     ) -> Result<()> {
         let size = page.kind().size;
-        let mut classify = |slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<X>| {
+        let mut classify = |slot: Slot, verdict: Option<&VerdictRef>, reply: &mut Reply<X>| {
             reply.cancel().check()?;
             let mut form = |cells| self.minlex.form(size, cells);
-            match (reply.cells_of(page, slot), ruling) {
+            match (reply.cells_of(page, slot), verdict) {
                 (Err(verdict), _) => take(slot, Class::Unreadable(&verdict), reply),
-                (Ok(puzzle), Some(ruling)) if ruling.kind != VerdictKind::Unique => {
-                    reply.note.faults.push(page.fault(slot, ruling.cause()));
-                    take(slot, Class::Unsolved(form(puzzle), ruling), reply);
+                (Ok(puzzle), Some(verdict)) if verdict.kind != VerdictKind::Unique => {
+                    reply.note.faults.push(page.fault(slot, verdict.cause()));
+                    take(slot, Class::Unsolved(form(puzzle), verdict), reply);
                 }
-                (Ok(puzzle), ruling) => {
-                    let solution = ruling.and_then(|ruling| ruling.solution);
+                (Ok(puzzle), verdict) => {
+                    let solution = verdict.and_then(|verdict| verdict.solution);
                     take(slot, Class::Of(form(solution.unwrap_or(puzzle))), reply);
                 }
             }
@@ -71,8 +71,8 @@ impl Classifier {
         if likeness == Likeness::Puzzle {
             return page.slots().try_for_each(|slot| classify(slot, None, reply));
         }
-        Reduction::None.judge(&mut self.bench, page, reply, |slot, ruling, _, reply| {
-            classify(slot, Some(ruling), reply)
+        Reduction::None.judge(&mut self.bench, page, reply, |slot, verdict, _, reply| {
+            classify(slot, Some(verdict), reply)
         })
     }
 }

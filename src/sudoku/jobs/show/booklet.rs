@@ -59,7 +59,7 @@ pub(super) fn rules_note(rules: &Rules) -> String {
 }
 
 /// One puzzle or solution, with what stands above it.
-pub(super) struct Entry {
+pub(super) struct Panel {
     pub name: String,
     /// Such as the rating.
     pub note: String,
@@ -83,8 +83,8 @@ impl Chapter {
         Self { class, entries: 0, places: 0, free: 0 }
     }
 
-    pub fn add(&mut self, heading: &str, entry: &Entry, html: &mut String) {
-        let Entry { name, note, body, per_page } = entry;
+    pub fn add(&mut self, heading: &str, entry: &Panel, html: &mut String) {
+        let Panel { name, note, body, per_page } = entry;
         if self.free == 0 || self.places != *per_page {
             html.push_str(self.close());
             // About four rows to three columns, as the page is.

@@ -6,7 +6,7 @@ mod picture;
 
 use quick_xml::escape::escape;
 
-use self::booklet::{Chapter, Entry};
+use self::booklet::{Chapter, Panel};
 use self::picture::{Figure, Painter};
 use super::play::{self, Game, UpTo};
 use super::read::only_record;
@@ -17,7 +17,7 @@ use crate::sudoku::pipeline::{
     Speller, Spool, Table, Takes, Value, push_all, stream, stream_to,
 };
 use crate::sudoku::read::{Input, Request};
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::sudoku::{Solver, Tally, VerdictKind};
 use crate::{Cancel, Error, Fault, Flow, Format, Isa, Output, Result, Runner};
 
@@ -140,18 +140,18 @@ impl Printer {
             vec![Figure { clues: puzzle.cells(), marks: puzzle.marks(), solution: None }];
         let asked = if self.solutions { std::slice::from_ref(puzzle) } else { &[] };
         let verdicts = Solver::new().solve_puzzles(runner, asked)?;
-        match verdicts.first().map(|verdict| verdict.ruling()) {
+        match verdicts.first().map(|verdict| verdict.borrowed()) {
             None => tally.records += 1,
-            Some(ruling) => {
-                tally.count_many(ruling.kind, 1);
+            Some(verdict) => {
+                tally.count_many(verdict.kind, 1);
                 figures.extend(
-                    ruling.solution.map(|cells| Figure { solution: Some(cells), ..figures[0] }),
+                    verdict.solution.map(|cells| Figure { solution: Some(cells), ..figures[0] }),
                 );
                 let (file, line) = (record.file.clone(), Some(record.line));
-                faults.extend(ruling.solution.is_none().then(|| Fault {
+                faults.extend(verdict.solution.is_none().then(|| Fault {
                     file,
                     line,
-                    cause: ruling.cause(),
+                    cause: verdict.cause(),
                 }));
             }
         }
@@ -176,8 +176,8 @@ struct Showing<'a> {
 
 /// A booklet's entries for one record.
 struct Leaf {
-    puzzle: Entry,
-    solution: Option<Entry>,
+    puzzle: Panel,
+    solution: Option<Panel>,
 }
 
 impl Showing<'_> {
@@ -206,45 +206,50 @@ impl Showing<'_> {
         &self,
         page: &Page,
         slot: Slot,
-        ruling: Option<&Ruling>,
+        verdict: Option<&VerdictRef>,
         cancel: &Cancel,
     ) -> Result<String> {
-        let ruling = ruling.filter(|_| page.kind().is_classic_nine());
-        let Some(mut player) = ruling.and_then(|ruling| play::player(page, slot, ruling)) else {
+        let verdict = verdict.filter(|_| page.kind().is_classic_nine());
+        let Some(mut player) = verdict.and_then(|verdict| play::player(page, slot, verdict)) else {
             return Ok(String::new());
         };
         let rating = self.game.play(cancel, |means| player.rate(self.game.reach, means))?.hardest;
         Ok(format!("{} {rating}", rating.grade()))
     }
 
-    fn write_line(page: &Page, slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<Vec<Leaf>>) {
+    fn write_line(
+        page: &Page,
+        slot: Slot,
+        verdict: Option<&VerdictRef>,
+        reply: &mut Reply<Vec<Leaf>>,
+    ) {
         let speller = Speller::new(page.kind());
-        let speller = if ruling.is_some() { speller.for_csv() } else { speller };
+        let speller = if verdict.is_some() { speller.for_csv() } else { speller };
         let unwritten = speller.record(page, slot, reply.out()).err();
         if let Some(cause) = unwritten {
             reply.out().push(b"unwritable");
             reply.note.faults.push(page.fault(slot, cause));
         }
         let out = reply.out();
-        if let Some(ruling) = ruling {
-            if ruling.kind != VerdictKind::Unreadable {
+        if let Some(verdict) = verdict {
+            if verdict.kind != VerdictKind::Unreadable {
                 out.push(b",");
             }
-            ruling.solution.inspect(|cells| speller.line(cells, out));
-            out.push(ruling.remark().as_bytes());
+            verdict.solution.inspect(|cells| speller.line(cells, out));
+            out.push(verdict.remark().as_bytes());
         }
         out.push(b"\n");
     }
 
-    fn write_grid(page: &Page, slot: Slot, ruling: Option<&Ruling>, out: &mut Buffer) {
+    fn write_grid(page: &Page, slot: Slot, verdict: Option<&VerdictRef>, out: &mut Buffer) {
         let speller = Speller::new(page.kind());
         page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
         let stated = Some(&page.kind().stated)
             .filter(|rules| !rules.is_classic() && page.cells(slot).is_some());
         stated.inspect(|rules| push_all(out, ["rules: ", &rules.summary(), "\n"]));
         speller.ruled_record(page, slot, out);
-        match ruling {
-            Some(Ruling { kind, solution: Some(cells), .. }) => {
+        match verdict {
+            Some(VerdictRef { kind, solution: Some(cells), .. }) => {
                 let several = *kind == VerdictKind::Several;
                 push_all(
                     out,
@@ -263,25 +268,26 @@ impl Showing<'_> {
         painter: &Painter,
         page: &Page,
         slot: Slot,
-        ruling: Option<&Ruling>,
+        verdict: Option<&VerdictRef>,
         rating: &str,
     ) -> Leaf {
         let (name, side) = (safe(page.name(slot).unwrap_or("")), page.kind().size.side());
-        let note = match ruling.map(|ruling| ruling.kind) {
+        let note = match verdict.map(|verdict| verdict.kind) {
             Some(VerdictKind::Several) => "several solutions".to_owned(),
             Some(VerdictKind::NoSolution | VerdictKind::Invalid) => "no solution".to_owned(),
             _ => [rating, &booklet::rules_note(&page.kind().rules)].join(" ").trim().to_owned(),
         };
         let entry = |figure: Option<Figure>, per_page| {
-            let cause =
-                || format!("<p>{}</p>\n", safe(&ruling.map(Ruling::cause).unwrap_or_default()));
+            let cause = || {
+                format!("<p>{}</p>\n", safe(&verdict.map(VerdictRef::cause).unwrap_or_default()))
+            };
             let title = if name.is_empty() { "Sudoku" } else { &name };
             let body = figure.map_or_else(cause, |figure| painter.svg(title, &[figure]));
-            Entry { name: name.clone(), note: note.clone(), body, per_page }
+            Panel { name: name.clone(), note: note.clone(), body, per_page }
         };
         let puzzle =
             page.cells(slot).map(|clues| Figure { clues, marks: page.marks(slot), solution: None });
-        let solved = puzzle.zip(ruling.and_then(|ruling| ruling.solution));
+        let solved = puzzle.zip(verdict.and_then(|verdict| verdict.solution));
         let solved = solved.map(|(puzzle, cells)| Figure { solution: Some(cells), ..puzzle });
         let per_page =
             self.printer.per_page.unwrap_or(booklet::puzzles_per_page(side, page.has_marks()));
@@ -313,19 +319,20 @@ impl RecordJob for Showing<'_> {
     fn work(&self, bench: &mut AnyBench, page: &Page, reply: &mut Reply<Vec<Leaf>>) -> Result<()> {
         let painter = (self.format == Format::Html).then(|| Painter::new(page.kind()));
         let rows = self.writer.rows(page)?;
-        let show = |slot: Slot, ruling: Option<&Ruling>, reply: &mut Reply<Vec<Leaf>>| {
-            let asked = ruling
-                .filter(|ruling| self.printer.solutions || ruling.kind == VerdictKind::Unreadable);
+        let show = |slot: Slot, verdict: Option<&VerdictRef>, reply: &mut Reply<Vec<Leaf>>| {
+            let asked = verdict.filter(|verdict| {
+                self.printer.solutions || verdict.kind == VerdictKind::Unreadable
+            });
             match asked {
-                Some(ruling) => reply.note.tally.count_many(ruling.kind, 1),
+                Some(verdict) => reply.note.tally.count_many(verdict.kind, 1),
                 None => reply.note.tally.records += 1,
             }
-            let fault = asked.filter(|ruling| ruling.solution.is_none());
-            reply.note.faults.extend(fault.map(|ruling| page.fault(slot, ruling.cause())));
+            let fault = asked.filter(|verdict| verdict.solution.is_none());
+            reply.note.faults.extend(fault.map(|verdict| page.fault(slot, verdict.cause())));
             match (&painter, self.format) {
                 (Some(painter), _) => {
-                    let rating = self.rating(page, slot, ruling, reply.cancel())?;
-                    reply.note.extra.push(self.leaf(painter, page, slot, ruling, &rating));
+                    let rating = self.rating(page, slot, verdict, reply.cancel())?;
+                    reply.note.extra.push(self.leaf(painter, page, slot, verdict, &rating));
                     return reply.send();
                 }
                 (_, Format::Line) => Self::write_line(page, slot, asked, reply),
@@ -345,12 +352,12 @@ impl RecordJob for Showing<'_> {
                 page,
                 Goal::Smallest,
                 reply,
-                |Judged { slot, ruling, .. }, reply| show(slot, Some(&ruling), reply),
+                |Judged { slot, verdict, .. }, reply| show(slot, Some(&verdict), reply),
             );
         }
         page.slots().try_for_each(|slot| match slot.content {
             Content::Puzzle(_) => show(slot, None, reply),
-            Content::Unreadable(cause) => show(slot, Some(&Ruling::unreadable(cause)), reply),
+            Content::Unreadable(cause) => show(slot, Some(&VerdictRef::unreadable(cause)), reply),
         })
     }
 }

@@ -13,10 +13,10 @@ use crate::sudoku::pipeline::{
 };
 use crate::sudoku::read::Input;
 use crate::sudoku::search::{Method, Workbench};
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::sudoku::{Grid, Puzzle, Tally, Verdict, VerdictKind};
 use crate::{Error, Flow, Format, Output, Result, Runner};
-use text::{COLUMNS, Rows};
+use text::{COLUMNS, Solving};
 use values::{Answers, InPlace, Portion, PuzzleVerdicts, Verdicts};
 
 /// The fewest puzzles that outweigh waking a worker. Up to about so many fit the lanes at once.
@@ -229,7 +229,7 @@ impl Solver {
         output: &mut Output,
     ) -> Result<Tally> {
         let writer = RowWriter::open(&COLUMNS, table.into(), Some(&input), output)?;
-        let job = Rows { solver: self, writer: &writer };
+        let job = Solving { solver: self, writer: &writer };
         if writer.format() == Format::Golf {
             return job.write_under_count(runner, input.into(), output);
         }
@@ -246,14 +246,14 @@ impl Solver {
         if self.method == Method::Lanes { usize::MAX } else { SCALAR_STEP }
     }
 
-    /// Solves a page, tallies it, and gives `take` each record and its ruling.
+    /// Solves a page, tallies it, and gives `take` each record and its verdict.
     #[inline]
     pub(super) fn judge<X: Default>(
         &self,
         Workbench { searcher, found }: &mut Workbench,
         page: &Page<'_>,
         reply: &mut Reply<'_, '_, X>,
-        mut take: impl FnMut(&Page, Slot, &Ruling, &mut Reply<'_, '_, X>),
+        mut take: impl FnMut(&Page, Slot, &VerdictRef, &mut Reply<'_, '_, X>),
     ) -> Result<()> {
         for (nth, page) in page.chunks(self.step()).enumerate() {
             if nth > 0 {
@@ -262,9 +262,9 @@ impl Solver {
             searcher.solve(page.puzzles, self.method, self.first, found, reply.cancel())?;
             reply.note.tally.nodes += searcher.take_nodes();
             for slot in page.slots() {
-                let ruling = page.ruling(slot, found, self.first);
-                reply.note.tally.count_many(ruling.kind, 1);
-                take(&page, slot, &ruling, reply);
+                let verdict = page.verdict(slot, found, self.first);
+                reply.note.tally.count_many(verdict.kind, 1);
+                take(&page, slot, &verdict, reply);
             }
         }
         Ok(())
@@ -276,7 +276,7 @@ impl Solver {
         bench: &mut AnyBench,
         page: &Page<'_>,
         reply: &mut Reply<'_, '_, X>,
-        mut take: impl FnMut(Slot, &Ruling, &mut Reply<'_, '_, X>),
+        mut take: impl FnMut(Slot, &VerdictRef, &mut Reply<'_, '_, X>),
     ) -> Result<()> {
         if self.method != Method::Lanes {
             return Err(Error::refused(format!(
@@ -285,9 +285,9 @@ impl Solver {
             )));
         }
         let goal = if self.first { Goal::Count(1) } else { Goal::Smallest };
-        bench.judge(page, goal, reply, |Judged { slot, ruling, .. }, reply| {
-            reply.note.tally.count_many(ruling.kind, 1);
-            take(slot, &ruling, reply);
+        bench.judge(page, goal, reply, |Judged { slot, verdict, .. }, reply| {
+            reply.note.tally.count_many(verdict.kind, 1);
+            take(slot, &verdict, reply);
             Ok(())
         })
     }

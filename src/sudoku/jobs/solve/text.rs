@@ -10,7 +10,7 @@ use crate::sudoku::pipeline::{
 };
 use crate::sudoku::read::Request;
 use crate::sudoku::search::Method;
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::sudoku::{Tally, VerdictKind};
 use crate::{Error, Flow, Format, Isa, Output, Result, Runner};
 
@@ -28,12 +28,12 @@ pub(super) const COLUMNS: Columns = Columns {
 
 const SEVERAL: &str = "the mark of one solution among several";
 
-pub(super) struct Rows<'a> {
+pub(super) struct Solving<'a> {
     pub solver: &'a Solver,
     pub writer: &'a RowWriter,
 }
 
-impl Rows<'_> {
+impl Solving<'_> {
     /// Writes the number of records, and then the answers.
     pub fn write_under_count(
         &self,
@@ -56,7 +56,7 @@ impl Rows<'_> {
     }
 }
 
-impl RecordJob for Rows<'_> {
+impl RecordJob for Solving<'_> {
     type Worker = AnyBench;
     type Extra = ();
 
@@ -80,12 +80,12 @@ impl RecordJob for Rows<'_> {
         let speller = if format == Format::Golf { speller.for_csv().with_zeros() } else { speller };
         let answers = Answers { format, speller, rows: self.writer.rows(page)? };
         if page.is_plain() {
-            self.solver.judge(&mut bench.plain, page, reply, |page, slot, ruling, reply| {
-                answers.write(page, slot, ruling, reply)
+            self.solver.judge(&mut bench.plain, page, reply, |page, slot, verdict, reply| {
+                answers.write(page, slot, verdict, reply)
             })
         } else {
-            self.solver.judge_any(bench, page, reply, |slot, ruling, reply| {
-                answers.write(page, slot, ruling, reply)
+            self.solver.judge_any(bench, page, reply, |slot, verdict, reply| {
+                answers.write(page, slot, verdict, reply)
             })
         }
     }
@@ -100,51 +100,51 @@ struct Answers<'a> {
 
 impl Answers<'_> {
     #[inline(always)]
-    fn write(&self, page: &Page, slot: Slot, ruling: &Ruling, reply: &mut Reply<()>) {
+    fn write(&self, page: &Page, slot: Slot, verdict: &VerdictRef, reply: &mut Reply<()>) {
         match self.format {
-            Format::Line => self.line(ruling, reply.out()),
-            Format::Grid => self.ruled(page, slot, ruling, reply.out()),
-            Format::Golf => self.golf(page, slot, ruling, reply),
-            _ => self.row(page, slot, ruling, reply),
+            Format::Line => self.line(verdict, reply.out()),
+            Format::Grid => self.ruled(page, slot, verdict, reply.out()),
+            Format::Golf => self.golf(page, slot, verdict, reply),
+            _ => self.row(page, slot, verdict, reply),
         }
-        if ruling.solution.is_none() {
-            reply.note.faults.push(page.fault(slot, ruling.cause()));
+        if verdict.solution.is_none() {
+            reply.note.faults.push(page.fault(slot, verdict.cause()));
         }
     }
 
     #[inline(always)]
-    fn line(&self, ruling: &Ruling, out: &mut Buffer) {
-        if let Some(cells) = ruling.solution {
+    fn line(&self, verdict: &VerdictRef, out: &mut Buffer) {
+        if let Some(cells) = verdict.solution {
             self.speller.line(cells, out);
         }
-        if ruling.kind != VerdictKind::Unique {
-            out.push(ruling.remark().as_bytes());
+        if verdict.kind != VerdictKind::Unique {
+            out.push(verdict.remark().as_bytes());
         }
         out.push(b"\n");
     }
 
     #[inline(always)]
-    fn row(&self, page: &Page, slot: Slot, ruling: &Ruling, reply: &mut Reply<()>) {
-        let solution = ruling.solution.map_or(Value::Null, Value::Grid);
-        let values = [Value::puzzle(page, slot), solution, Value::Word(ruling.kind.name())];
-        let caveat = (ruling.kind == VerdictKind::Several).then_some(SEVERAL);
+    fn row(&self, page: &Page, slot: Slot, verdict: &VerdictRef, reply: &mut Reply<()>) {
+        let solution = verdict.solution.map_or(Value::Null, Value::Grid);
+        let values = [Value::puzzle(page, slot), solution, Value::Word(verdict.kind.name())];
+        let caveat = (verdict.kind == VerdictKind::Several).then_some(SEVERAL);
         self.rows.put_unless_bare(slot, values, caveat, reply);
     }
 
-    fn golf(&self, page: &Page, slot: Slot, ruling: &Ruling, reply: &mut Reply<()>) {
+    fn golf(&self, page: &Page, slot: Slot, verdict: &VerdictRef, reply: &mut Reply<()>) {
         let (out, has_room) = (reply.out(), self.speller.has_no_rules());
         if has_room {
             _ = self.speller.record(page, slot, out);
         }
         out.push(b",");
-        let lacks = match ruling.kind {
+        let lacks = match verdict.kind {
             VerdictKind::Unreadable => None,
             _ if !has_room => Some("its rules"),
             kind => (kind == VerdictKind::Several).then_some(SEVERAL),
         };
-        match ruling.solution.filter(|_| lacks.is_none()) {
+        match verdict.solution.filter(|_| lacks.is_none()) {
             Some(cells) => self.speller.line(cells, out),
-            None => out.push(ruling.kind.name().as_bytes()),
+            None => out.push(verdict.kind.name().as_bytes()),
         }
         out.push(b"\n");
         if let Some(what) = lacks {
@@ -153,16 +153,18 @@ impl Answers<'_> {
         }
     }
 
-    fn ruled(&self, page: &Page, slot: Slot, ruling: &Ruling, out: &mut Buffer) {
+    fn ruled(&self, page: &Page, slot: Slot, verdict: &VerdictRef, out: &mut Buffer) {
         page.name(slot).inspect(|name| push_all(out, [&printable(name), "\n"]));
-        match ruling.solution {
+        match verdict.solution {
             Some(cells) => self.speller.ruled(cells, out),
             None => self.speller.ruled_record(page, slot, out),
         }
-        match ruling.kind {
+        match verdict.kind {
             VerdictKind::Unique => {}
-            VerdictKind::Several | VerdictKind::Solved => push_all(out, [ruling.kind.name(), "\n"]),
-            _ => self.line(ruling, out),
+            VerdictKind::Several | VerdictKind::Solved => {
+                push_all(out, [verdict.kind.name(), "\n"])
+            }
+            _ => self.line(verdict, out),
         }
         out.push(b"\n");
     }

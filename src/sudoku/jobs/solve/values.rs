@@ -5,7 +5,7 @@ use crate::run::{Job, Outlet};
 use crate::sudoku::pipeline::{AnyBench, Page, RecordJob, Reply, Takes};
 use crate::sudoku::read::Request;
 use crate::sudoku::search::{Method, Workbench};
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::sudoku::{Grid, Puzzle, Tally, Verdict, VerdictKind};
 use crate::{Isa, Result};
 
@@ -40,10 +40,10 @@ impl<'a> Job for InPlace<'a> {
         searcher.solve(puzzles, method, first, found, outlet.cancel())?;
         let mut tally = Tally { nodes: searcher.take_nodes(), ..Tally::default() };
         for (i, puzzle) in puzzles.iter().enumerate() {
-            let ruling = Ruling::of(puzzle, found.counts[i], &found.solutions[i], first);
-            tally.count_many(ruling.kind, 1);
-            solutions[i] = *ruling.solution.map_or(&Grid::EMPTY, |_| &found.solutions[i]);
-            verdicts[i] = ruling.kind;
+            let verdict = VerdictRef::of(puzzle, found.counts[i], &found.solutions[i], first);
+            tally.count_many(verdict.kind, 1);
+            solutions[i] = *verdict.solution.map_or(&Grid::EMPTY, |_| &found.solutions[i]);
+            verdicts[i] = verdict.kind;
         }
         outlet.send(tally)
     }
@@ -68,8 +68,8 @@ impl RecordJob for Verdicts<'_> {
         reply: &mut Reply<Vec<Verdict>>,
     ) -> Result<()> {
         reply.note.extra.reserve(page.puzzles.len().min(self.0.step()));
-        self.0.judge(bench, page, reply, |_, _, ruling, reply| {
-            reply.note.extra.push(ruling.to_verdict(Grid::of))
+        self.0.judge(bench, page, reply, |_, _, verdict, reply| {
+            reply.note.extra.push(verdict.to_verdict(Grid::of))
         })
     }
 }
@@ -92,8 +92,8 @@ impl RecordJob for PuzzleVerdicts<'_> {
         page: &Page,
         reply: &mut Reply<Self::Extra>,
     ) -> Result<()> {
-        self.0.judge_any(bench, page, reply, |_, ruling, reply| {
-            reply.note.extra.push(ruling.to_verdict(|cells| page.kind().puzzle(cells)));
+        self.0.judge_any(bench, page, reply, |_, verdict, reply| {
+            reply.note.extra.push(verdict.to_verdict(|cells| page.kind().puzzle(cells)));
         })
     }
 }
@@ -122,13 +122,13 @@ impl RecordJob for Answers<'_> {
         page: &Page,
         reply: &mut Reply<Vec<Answer>>,
     ) -> Result<()> {
-        self.0.judge(bench, page, reply, |page, slot, ruling, reply| {
+        self.0.judge(bench, page, reply, |page, slot, verdict, reply| {
             reply.note.extra.push(Answer {
                 file: page.file(),
                 line: page.line(slot),
                 name: page.name(slot).map(str::to_owned),
                 puzzle: page.puzzle(slot).copied(),
-                verdict: ruling.to_verdict(Grid::of),
+                verdict: verdict.to_verdict(Grid::of),
             });
         })
     }

@@ -12,7 +12,7 @@ use crate::sudoku::pipeline::job::Reply;
 use crate::sudoku::pipeline::page::{Page, Slot};
 use crate::sudoku::pipeline::spell::{DIGITS_BYTES, Speller, places_of};
 use crate::sudoku::puzzle::Kind;
-use crate::sudoku::verdict::Ruling;
+use crate::sudoku::verdict::VerdictRef;
 use crate::{Format, Result};
 
 /// The room for a short value or a 9×9 grid, with its key.
@@ -24,7 +24,7 @@ const _: () = assert!(table::text::SHORT_BYTES <= DIGITS_BYTES);
 pub(crate) enum Value<'a> {
     Null,
     /// Null in a table. A line has this verdict instead.
-    Missing(&'a Ruling<'a>),
+    Missing(&'a VerdictRef<'a>),
     /// Text of our own that no format needs to escape, such as a verdict.
     Word(&'a str),
     /// Any other text.
@@ -274,7 +274,7 @@ impl<'a> PageRows<'a> {
             Value::Grid(cells) => self.speller.line(cells, out),
             Value::Marks(marks) => self.speller.marks(marks, out),
             Value::Puzzle(cells, marks) => self.speller.puzzle(cells, marks, out)?,
-            Value::Missing(ruling) => out.push(ruling.remark().trim_start().as_bytes()),
+            Value::Missing(verdict) => out.push(verdict.remark().trim_start().as_bytes()),
             Value::Word(text) | Value::Text(text) | Value::Json(text) => {
                 out.push(crate::io::text::printable(text).as_bytes());
             }
