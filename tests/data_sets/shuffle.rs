@@ -59,6 +59,17 @@ fn a_faulty_record_keeps_its_lines() {
     assert!(pipe("sudoku shuffle --copies 0", good).stderr.contains("give --copies 1 to"));
 }
 
+#[test]
+fn a_prediction_never_becomes_a_solution() {
+    let (puzzle, guess) = (&generated("--seed 1")[0], &generated("--seed 2 --clues 81")[0]);
+    let table = format!("puzzle,prediction\n{puzzle},{guess}\n");
+    assert_eq!(pipe("sudoku shuffle", &table).stdout.len(), 82);
+    for job in ["shuffle", "show"] {
+        let row = pipe(&format!("sudoku {job} --format jsonl"), &table).stdout;
+        assert!(row.contains(r#""solution":null"#), "{job}: {row}");
+    }
+}
+
 /// `compare --shuffle SEED` promises the same race in every version.
 #[test]
 fn mixing_gives_what_it_always_gave() {
@@ -77,7 +88,6 @@ fn every_classic_size_keeps_its_boxes_and_its_solutions() {
         let table = lines(generated(&format!("--seed 1 --count 2 --format csv {clues} {kind}")));
         let copies = pipe(&format!("sudoku shuffle --copies 20 --seed 1 {kind}"), table).stdout;
         assert!(copies.lines().collect::<HashSet<_>>().len() > 35, "{kind}");
-        let copies = format!("puzzle,solution\n{copies}");
         let audit = pipe(&format!("sudoku check {kind}"), copies).stderr;
         assert!(audit.contains("40 unique; 0 of 40 solutions wrong"), "{kind}: {audit}");
     }

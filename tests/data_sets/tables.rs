@@ -157,6 +157,54 @@ fn a_format_without_room_puts_the_record_at_fault() {
 }
 
 #[test]
+fn an_array_is_the_same_whoever_writes_its_rows() {
+    let (nine, four) = (generated("--seed 1 --count 2 --clues 78"), generated("--seed 1 --size 4"));
+    let record = |nth: usize| match nth % 900 {
+        450 => format!(r#"{{"puzzle": "{}", "size": 4}}"#, four[0]),
+        899 => format!(r#"{{"puzzle": "{}"}}"#, ".".repeat(81)),
+        _ => format!(r#"{{"puzzle": "{}"}}"#, nine[nth % 2]),
+    };
+    let folder = Folder::with(&[("a.jsonl", &lines((0..4000).map(record)))]);
+    let row = |line: &str| match line.len() {
+        81 => Vec::from_iter(line.bytes().map(|digit| digit - b'0')),
+        _ => vec![0; 81],
+    };
+    let rows = Vec::from_iter(folder.run("sudoku solve a.jsonl").stdout.lines().flat_map(row));
+    for threads in [1, 3] {
+        let ran = folder.run(&format!("sudoku solve a.jsonl -o a.npy -j {threads}"));
+        assert_eq!((ran.code, ran.stderr.matches("has no room for").count()), (1, 8), "{ran:?}");
+        let array = fs::read(folder.0.path().join("a.npy")).unwrap();
+        assert!(
+            array[128..] == rows && String::from_utf8_lossy(&array[..128]).contains("(4000, 81")
+        );
+    }
+}
+
+#[test]
+fn a_listing_has_its_first_solutions_in_every_format() {
+    for (cells, limit) in [(16, 100), (36, 9000)] {
+        let folder = Folder::with(&[("a.txt", &".".repeat(cells))]);
+        let job = format!("sudoku list a.txt --limit {limit}");
+        let listed = folder.run(&format!("{job} -j 1")).stdout;
+        assert_eq!(listed.lines().count(), limit);
+        for name in ["b.txt.gz", "b.csv", "b.npy", "b.parquet"] {
+            assert_eq!(folder.run(&format!("{job} -j 3 -o {name}")).code, 0);
+            let shown = folder.run(&format!("sudoku show {name} --format line"));
+            assert!(shown.stdout == listed, "{name}: {}", shown.stderr);
+        }
+    }
+}
+
+#[test]
+fn dedupe_takes_the_solutions_of_blocks_into_a_table() {
+    let pairs = generated("--seed 1 --count 2 --format csv");
+    let block = |pair: &String| format!("Puzzle: {}\nSolution: {}\n", &pair[..81], &pair[82..]);
+    let folder = Folder::with(&[("a.txt", &lines(pairs[1..].iter().map(block)))]);
+    let table = folder.run("sudoku dedupe a.txt --format csv").stdout;
+    assert!(pairs[1..].iter().all(|pair| table.contains(pair)), "{table}");
+}
+
+#[test]
 fn a_count_that_the_default_limit_cuts_off_is_marked_or_at_fault() {
     let folder = Folder::with(&[("a.txt", &".".repeat(36))]);
     let ran = folder.run("sudoku count a.txt -o a.npy");

@@ -26,7 +26,8 @@ pub(crate) fn push_value(value: Value, separator: Option<u8>, out: &mut Buffer) 
     match (put_short(value, separator, out.spare(SHORT_BYTES)), value) {
         (Some(length), _) => out.advance(length),
         (_, Value::Real(number)) => _ = write!(out, "{number:?}"),
-        (_, Value::Word(text) | Value::Text(text)) => push_text(text, separator, out),
+        (_, Value::Word(word)) => push_word(word.as_bytes(), separator, out),
+        (_, Value::Text(text)) => push_text(text, separator, out),
         (_, Value::Json(text)) => push_json(text, separator, out),
         (_, Value::Null | Value::Integer(_) | Value::Boolean(_)) => unreachable!("it is short"),
     }
@@ -51,6 +52,11 @@ pub(crate) fn put_short(value: Value, separator: Option<u8>, room: &mut [u8]) ->
     })
 }
 
+fn push_word(word: &[u8], separator: Option<u8>, out: &mut Buffer) {
+    let length = put_word(word, separator, out.spare(word.len() + 2));
+    out.advance(length);
+}
+
 /// `room` must have two bytes to spare.
 #[inline(always)]
 fn put_word(word: &[u8], separator: Option<u8>, room: &mut [u8]) -> usize {
@@ -62,10 +68,7 @@ fn put_word(word: &[u8], separator: Option<u8>, room: &mut [u8]) -> usize {
 
 fn push_text(text: &str, separator: Option<u8>, out: &mut Buffer) {
     match separator {
-        _ if is_word(text.as_bytes()) => {
-            let length = put_word(text.as_bytes(), separator, out.spare(text.len() + 2));
-            out.advance(length);
-        }
+        _ if is_word(text.as_bytes()) => push_word(text.as_bytes(), separator, out),
         Some(separator) => out.push(field_quoted(printable(text), separator).as_bytes()),
         None => out.push(json_string(text).as_bytes()),
     }
