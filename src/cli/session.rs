@@ -14,6 +14,9 @@ use super::paths::{files_of_options, is_dash, is_replaced, is_stdin, is_stdout, 
 use super::summary::{Summary, grouped};
 use super::{Exit, spelling, stop, terminal};
 
+type Opening<'a> = Box<dyn FnOnce() -> anyhow::Result<Output<'static>> + 'a>;
+type Work<'a> = Box<dyn FnOnce(&mut Output) -> Result<Summary> + 'a>;
+
 pub(super) struct Session {
     pub runner: Runner,
     pub options: Common,
@@ -51,6 +54,11 @@ impl Session {
         open: impl FnOnce() -> anyhow::Result<Output<'static>>,
         job: impl FnOnce(&mut Output) -> Result<Summary>,
     ) -> anyhow::Result<Exit> {
+        self.run_boxed(inputs, Box::new(open), Box::new(job))
+    }
+
+    /// It is compiled once, and not for each command.
+    fn run_boxed(&self, inputs: &[PathBuf], open: Opening, job: Work) -> anyhow::Result<Exit> {
         self.refuse_overwriting(inputs, &[])?;
         self.conduct(open, job).or_else(|error| match error.downcast_ref().map(Error::kind) {
             Some(ErrorKind::Cancelled | ErrorKind::ClosedPipe) => Ok(stop::exit()),
@@ -58,11 +66,7 @@ impl Session {
         })
     }
 
-    fn conduct(
-        &self,
-        open: impl FnOnce() -> anyhow::Result<Output<'static>>,
-        job: impl FnOnce(&mut Output) -> Result<Summary>,
-    ) -> anyhow::Result<Exit> {
+    fn conduct(&self, open: Opening, job: Work) -> anyhow::Result<Exit> {
         // A file is only tried now, since the parts of one job may all name it, and it has a lock.
         let stats = self.open_stats()?;
         let stats = stats.filter(|_| !self.options.stats.as_deref().is_some_and(is_replaced));

@@ -3,14 +3,15 @@
 use std::collections::VecDeque;
 use std::mem;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread::{self, Thread};
 
 use crossbeam_channel::Sender;
 
-use super::job::{Job, Outlet, Route};
+use super::hand::{Hand, Tag, Work, lock};
+use super::job::Route;
 use super::window::{Load, Order, Ticket, Window};
-use crate::io::{Block, Compressor};
+use crate::io::{Block, Compressor, Spout};
 use crate::run::pool::Seat;
 use crate::{Cancel, Error, Result};
 
@@ -26,9 +27,8 @@ const BYTES_AHEAD: u64 = 256 << 20;
 const LOOKS_BEFORE_SLEEP: usize = 32;
 const PAUSES_PER_LOOK: usize = 32;
 
-/// Says that a note has had its turn. The note goes beside the channel, whose code would otherwise
-/// be compiled once for each job.
-pub(super) type Message = Result<Writer>;
+/// Says that a note has had its turn.
+pub(super) type Message = Result<(Tag, Writer)>;
 
 /// Who writes a note's block.
 pub(super) enum Writer {
@@ -37,26 +37,36 @@ pub(super) enum Writer {
     Workers(Range<u64>),
 }
 
-pub(super) struct Crew<'a, J: Job, I> {
-    job: &'a J,
+/// How a job's tasks and blocks take turns.
+#[derive(Clone, Copy)]
+pub(super) struct Turns {
+    pub order: Order,
+    /// As [`Job`](super::Job) has them.
+    pub tasks_ahead: usize,
+    pub blocks_ahead: usize,
+}
+
+pub(super) struct Crew<'a> {
+    work: &'a dyn Work,
     route: Route,
     /// Set once the run is interrupted, has failed or has enough.
     stop: Cancel,
-    /// The most tasks under way.
+    /// The most tasks under way, and the most unwritten blocks of each.
     width: usize,
+    depth: usize,
     caller: Thread,
-    shared: Mutex<Shared<I, J::Note>>,
+    shared: Mutex<Shared>,
 }
 
-struct Shared<I, N> {
-    feed: Feed<I>,
-    window: Window<N>,
+struct Shared {
+    feed: Feed,
+    window: Window,
     /// `None` once nothing more may follow.
     to_caller: Option<Sender<Message>>,
-    /// One for each message that the caller has not taken.
-    notes: VecDeque<N>,
-    /// The output behind those notes, and the items of all that have had their turn.
+    /// The workers' blocks whose notes the caller has not dealt with, and their bytes.
+    notes_ahead: usize,
     bytes_ahead: u64,
+    /// The items of all blocks that have had their turn.
     items: u128,
     /// How many blocks the caller has yet to write.
     with_caller: usize,
@@ -69,36 +79,36 @@ struct Shared<I, N> {
     idle: Vec<Thread>,
 }
 
-impl<I, N> Shared<I, N> {
+impl Shared {
     fn workers_have_written(&self) -> bool {
         self.to_write.is_empty() && self.writes_under_way == 0
     }
 }
 
-enum Feed<I> {
-    Ready(I),
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Feed {
+    Ready,
     /// A worker is making a task, which may mean waiting for input.
     Taken,
     Ended,
 }
 
-type Guard<'a, I, N> = MutexGuard<'a, Shared<I, N>>;
+type Guard<'a> = MutexGuard<'a, Shared>;
 
-impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
+impl<'a> Crew<'a> {
     pub fn new(
-        job: &'a J,
-        tasks: I,
-        order: Order,
+        work: &'a dyn Work,
+        turns: Turns,
         route: Route,
         threads: usize,
         stop: Cancel,
         to_caller: Sender<Message>,
     ) -> Self {
         let shared = Mutex::new(Shared {
-            feed: Feed::Ready(tasks),
-            window: Window::new(order),
+            feed: Feed::Ready,
+            window: Window::new(turns.order),
             to_caller: Some(to_caller),
-            notes: VecDeque::new(),
+            notes_ahead: 0,
             bytes_ahead: 0,
             items: 0,
             with_caller: 0,
@@ -107,29 +117,24 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
             writes_under_way: 0,
             idle: Vec::new(),
         });
-        let (width, caller) = (threads * J::TASKS_AHEAD, thread::current());
-        Self { job, route, stop, width, caller, shared }
+        let (width, depth) = (threads * turns.tasks_ahead, turns.blocks_ahead + 1);
+        Self { work, route, stop, width, depth, caller: thread::current(), shared }
     }
 
-    fn lock(&self) -> Guard<'_, I, J::Note> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> Guard<'_> {
+        lock(&self.shared)
     }
 
     /// One worker's life.
     pub fn serve(&self, seat: Seat<'_>) {
         let _stop_others = OnDrop(|| _ = thread::panicking().then(|| self.halt()));
-        let (mut worker, mut block) = (None, Block::default());
-        let mut compressor = self.route.codec.map(Compressor::new);
-        while let Some((ticket, task)) = self.take_task(seat) {
-            let mut ship = |block: &mut Block, note| {
-                let load = Load { block: mem::take(block), ticket, worker: seat.index };
-                self.ship(seat, load, note).map(|spare| *block = spare)
+        let (mut hand, mut compressor) = (self.work.hand(), self.route.codec.map(Compressor::new));
+        while let Some((ticket, made)) = self.take_task(seat, &mut *hand) {
+            let mut ship = |block: &mut Block, tag| {
+                let load = Load { block: mem::take(block), tag, ticket, worker: seat.index };
+                self.ship(seat, load).map(|spare| *block = spare)
             };
-            let (compressor, cancel) = (&mut compressor, &self.stop);
-            let mut outlet = Outlet { block: &mut block, compressor, cancel, ship: &mut ship };
-            let worker = worker.get_or_insert_with(|| self.job.worker());
-            let outcome = task.and_then(|task| self.job.work(worker, task, &mut outlet));
-            block.clear();
+            let outcome = made.and_then(|()| hand.do_task(&self.stop, &mut compressor, &mut ship));
             let mut shared = self.lock();
             if let Err(error) = outcome {
                 shared.window.post(ticket, Err(error));
@@ -140,18 +145,19 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
     }
 
     /// Waits for room in the window. Tasks are made one at a time, which keeps them in order.
-    fn take_task(&self, seat: Seat<'_>) -> Option<(Ticket, Result<J::Task>)> {
+    fn take_task(&self, seat: Seat<'_>, hand: &mut dyn Hand) -> Option<(Ticket, Result<()>)> {
         let mut looks = 0..LOOKS_BEFORE_SLEEP;
-        let mut tasks = loop {
+        loop {
             seat.serve_guest();
             let mut shared = self.lock();
             let has_room = self.has_room(&shared);
-            match mem::replace(&mut shared.feed, Feed::Taken) {
-                Feed::Ready(tasks) if has_room => break tasks,
-                other => shared.feed = other,
-            }
-            if matches!(shared.feed, Feed::Ended) {
-                return None;
+            match shared.feed {
+                Feed::Ready if has_room => {
+                    shared.feed = Feed::Taken;
+                    break;
+                }
+                Feed::Ended => return None,
+                _ => {}
             }
             if has_room && looks.next().is_some() {
                 drop(shared);
@@ -162,31 +168,31 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
             drop(shared);
             sleep(seat);
             self.lock().idle.retain(|idle| idle.id() != thread::current().id());
-        };
-        let task =
-            if self.stop.is_cancelled() { Some(Err(Error::Cancelled)) } else { tasks.next() };
+        }
+        let made =
+            if self.stop.is_cancelled() { Some(Err(Error::Cancelled)) } else { hand.make_task() };
         let mut shared = self.lock();
-        let goes_on = matches!((&task, &shared.feed), (Some(Ok(_)), Feed::Taken));
-        shared.feed = if goes_on { Feed::Ready(tasks) } else { Feed::Ended };
-        let task = task.map(|task| (shared.window.open(), task));
+        let goes_on = matches!(made, Some(Ok(()))) && shared.feed == Feed::Taken;
+        shared.feed = if goes_on { Feed::Ready } else { Feed::Ended };
+        let task = made.map(|made| (shared.window.open(), made));
         self.wake(&mut shared);
         task
     }
 
-    fn has_room(&self, shared: &Shared<I, J::Note>) -> bool {
+    fn has_room(&self, shared: &Shared) -> bool {
         shared.window.len() < self.width
-            && (self.route.spout.is_none() || shared.notes.len() < NOTES_AHEAD)
+            && shared.notes_ahead < NOTES_AHEAD
             && shared.bytes_ahead < BYTES_AHEAD
     }
 
     /// Sends a block on its way, and gives an empty one once the task may go on.
-    fn ship(&self, seat: Seat<'_>, load: Load, note: J::Note) -> Result<Block> {
+    fn ship(&self, seat: Seat<'_>, load: Load) -> Result<Block> {
         let (ticket, mut shared) = (load.ticket, self.lock());
-        shared.window.post(ticket, Ok((load, note)));
+        shared.window.post(ticket, Ok(load));
         shared = self.pass_on(shared);
         loop {
             self.stop.check()?;
-            if shared.window.has_room_or_wakes(ticket, J::BLOCKS_AHEAD + 1) {
+            if shared.window.has_room_or_wakes(ticket, self.depth) {
                 return Ok(shared.window.spare(seat.index));
             }
             drop(shared);
@@ -196,7 +202,7 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
     }
 
     /// Hands all that has had its turn to the caller, and writes what is the workers' to write.
-    fn pass_on<'g>(&'g self, mut shared: Guard<'g, I, J::Note>) -> Guard<'g, I, J::Note> {
+    fn pass_on<'g>(&'g self, mut shared: Guard<'g>) -> Guard<'g> {
         self.hand_out(&mut shared);
         while let Some(spout) = &self.route.spout
             && !shared.is_writing
@@ -223,67 +229,68 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
 
     /// Gives each block that has had its turn to the caller or to the workers. The two never write
     /// at the same time, so a block for one waits until the other has finished.
-    fn hand_out(&self, shared: &mut Shared<I, J::Note>) {
+    fn hand_out(&self, shared: &mut Shared) {
         while let Some(parcel) = shared.window.first_due() {
-            let spout = self.route.spout.as_ref().filter(|_| {
-                parcel.as_ref().is_ok_and(|(load, note)| !self.needs_caller(shared, load, note))
-            });
-            let may_go = if spout.is_some() {
+            let is_for_workers = parcel.as_ref().is_ok_and(|load| !self.needs_caller(shared, load));
+            let spout = self.route.spout.as_deref().filter(|_| is_for_workers);
+            let is_free = if spout.is_some() {
                 shared.with_caller == 0
             } else {
                 shared.workers_have_written()
             };
-            if !may_go && parcel.is_ok() && shared.to_caller.is_some() {
+            if !is_free && parcel.is_ok() && shared.to_caller.is_some() {
                 return;
             }
-            let (load, note) = match shared.window.next_due() {
-                Some(Ok(parcel)) if shared.to_caller.is_some() => parcel,
-                Some(Err(error)) => {
-                    self.fail(shared, error);
-                    continue;
-                }
-                _ => continue,
-            };
-            shared.items += J::items(&note);
-            shared.notes.push_back(note);
-            let writer = match spout {
-                Some(spout) => {
-                    let length = load.block.stored().len();
-                    let offset = spout.reserve(length);
-                    shared.bytes_ahead += length as u64;
-                    shared.to_write.push_back((load, offset));
-                    Writer::Workers(offset..offset + length as u64)
-                }
-                None => {
-                    shared.with_caller += 1;
-                    Writer::Caller(load)
-                }
-            };
-            shared.to_caller.as_ref().map(|to_caller| to_caller.send(Ok(writer)).ok());
-            let is_urgent = spout.is_none() || shared.bytes_ahead >= BYTES_AHEAD / 2;
-            if is_urgent && self.route.spout.is_some() {
-                self.caller.unpark();
+            match shared.window.next_due() {
+                Some(Ok(load)) if shared.to_caller.is_some() => self.assign(shared, load, spout),
+                Some(Err(error)) => self.fail(shared, error),
+                _ => {}
             }
         }
     }
 
-    fn needs_caller(&self, shared: &Shared<I, J::Note>, load: &Load, note: &J::Note) -> bool {
-        load.block.has_piece()
-            || self.job.needs_caller(note)
-            || self.route.limit.is_some_and(|limit| shared.items + J::items(note) >= limit)
+    fn needs_caller(&self, shared: &Shared, Load { block, tag, .. }: &Load) -> bool {
+        let reaches_limit = self.route.limit.is_some_and(|limit| shared.items + tag.items >= limit);
+        tag.needs_caller || reaches_limit || block.has_piece()
+    }
+
+    /// Tells the caller of a block, which goes with the message unless it has a `spout`.
+    fn assign(&self, shared: &mut Shared, load: Load, spout: Option<&Spout>) {
+        let tag = load.tag;
+        shared.items += tag.items;
+        let writer = match spout {
+            Some(spout) => {
+                let length = load.block.stored().len();
+                let offset = spout.reserve(length);
+                shared.notes_ahead += 1;
+                shared.bytes_ahead += length as u64;
+                shared.to_write.push_back((load, offset));
+                Writer::Workers(offset..offset + length as u64)
+            }
+            None => {
+                shared.with_caller += 1;
+                Writer::Caller(load)
+            }
+        };
+        shared.to_caller.as_ref().map(|to_caller| to_caller.send(Ok((tag, writer))).ok());
+        // Where workers write, the caller looks only now and then.
+        let is_urgent = spout.is_none() || shared.bytes_ahead >= BYTES_AHEAD / 2;
+        if is_urgent && self.route.spout.is_some() {
+            self.caller.unpark();
+        }
     }
 
     /// Ends the run after all that has had its turn.
-    fn fail(&self, shared: &mut Shared<I, J::Note>, error: Error) {
+    fn fail(&self, shared: &mut Shared, error: Error) {
         shared.to_caller.take().map(|to_caller| to_caller.send(Err(error)).ok());
         self.caller.unpark();
     }
 
     /// Wakes a worker if there is a task for it, and all once there will be none.
-    fn wake(&self, shared: &mut Shared<I, J::Note>) {
+    fn wake(&self, shared: &mut Shared) {
         match shared.feed {
-            Feed::Ready(_) if self.has_room(shared) => _ = shared.idle.pop().map(|at| at.unpark()),
-            Feed::Ready(_) | Feed::Taken => {}
+            Feed::Ready if self.has_room(shared) => _ = shared.idle.pop().map(|at| at.unpark()),
+            Feed::Ready | Feed::Taken => {}
             Feed::Ended => {
                 shared.idle.drain(..).for_each(|idle| idle.unpark());
                 let is_written =
@@ -293,11 +300,6 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
                 }
             }
         }
-    }
-
-    /// For the caller: the note of the message that it has just got.
-    pub fn take_note(&self) -> J::Note {
-        self.lock().notes.pop_front().expect("a note for each message")
     }
 
     /// For the caller: it has dealt with a message.
@@ -310,6 +312,7 @@ impl<'a, J: Job, I: Iterator<Item = Result<J::Task>>> Crew<'a, J, I> {
                 drop(self.pass_on(shared));
             }
             Writer::Workers(offsets) => {
+                shared.notes_ahead -= 1;
                 shared.bytes_ahead -= offsets.end - offsets.start;
                 self.wake(&mut shared);
             }

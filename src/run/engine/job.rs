@@ -94,7 +94,7 @@ pub(crate) struct Outlet<'a, N> {
     pub(super) ship: &'a mut dyn FnMut(&mut Block, N) -> Result<()>,
 }
 
-impl<N> Outlet<'_, N> {
+impl<'a, N> Outlet<'a, N> {
     /// The output since the last [`send`](Self::send).
     pub fn buffer(&mut self) -> &mut Buffer {
         &mut self.block.text
@@ -106,7 +106,7 @@ impl<N> Outlet<'_, N> {
     }
 
     /// Set once the run is interrupted, has failed or has enough.
-    pub fn cancel(&self) -> &Cancel {
+    pub fn cancel(&self) -> &'a Cancel {
         self.cancel
     }
 

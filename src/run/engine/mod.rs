@@ -11,6 +11,7 @@
 //! the reader is.
 
 mod crew;
+mod hand;
 mod job;
 mod window;
 
@@ -21,7 +22,8 @@ use crossbeam_channel::{Receiver, Select, TryRecvError, unbounded};
 use super::{Notice, Runner};
 use crate::io::{Block, Codec, Compressor};
 use crate::{Error, Result};
-use crew::{Crew, Message, OnDrop, Writer};
+use crew::{Crew, Message, OnDrop, Turns, Writer};
+use hand::{Tag, Tasks, TypedWork, Work};
 pub use job::Flow;
 pub(crate) use job::{Job, Outlet, Route};
 use window::Order;
@@ -30,7 +32,6 @@ use window::Order;
 /// worker's core about 15 µs; a longer wait would show in the bar and in the order of messages.
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
-type Tasks<'a, T> = &'a mut (dyn Iterator<Item = Result<T>> + Send);
 type Deliver<'a, N> = &'a mut dyn FnMut(&Block, N) -> Result<Flow>;
 
 impl Runner {
@@ -79,23 +80,40 @@ impl Runner {
         deliver: Deliver<'_, J::Note>,
     ) -> Result<()> {
         let is_shared = self.threads() > 1 && tasks.size_hint().1.is_none_or(|most| most > 1);
-        let borrow = || self.pools.borrow(self.threads(), |why| self.notify(Notice::Remark(why)));
-        let Some(pool) = is_shared.then(borrow).flatten() else {
-            return self.run_here(job, tasks, route.codec, deliver);
+        let turns = Turns { order, tasks_ahead: J::TASKS_AHEAD, blocks_ahead: J::BLOCKS_AHEAD };
+        let work = TypedWork::new(job, tasks);
+        let deliver = &mut |block: &Block, tag| deliver(block, work.take_note(tag));
+        if is_shared {
+            self.run_shared(&work, turns, route, deliver)
+        } else {
+            self.run_here(&work, route.codec, deliver)
+        }
+    }
+
+    fn run_shared(
+        &self,
+        work: &dyn Work,
+        turns: Turns,
+        route: Route,
+        deliver: Deliver<'_, Tag>,
+    ) -> Result<()> {
+        let complain = |why: &str| self.notify(Notice::Remark(why));
+        let Some(pool) = self.pools.borrow(self.threads(), complain) else {
+            return self.run_here(work, route.codec, deliver);
         };
         let (to_caller, messages) = unbounded();
         let (stop, workers_write) = (self.cancel.child(), route.spout.is_some());
-        let crew = Crew::new(job, tasks, order, route, pool.threads(), stop, to_caller);
+        let crew = Crew::new(work, turns, route, pool.threads(), stop, to_caller);
         let mut receive = || {
             let _free_the_workers = OnDrop(|| crew.halt());
             while let Some(message) = next_message(&messages, workers_write) {
-                let (writer, note) = (message?, crew.take_note());
+                let (tag, writer) = message?;
                 self.cancel.check()?;
                 let block = match &writer {
                     Writer::Caller(load) => &load.block,
                     Writer::Workers(offsets) => &Block::written(offsets.end),
                 };
-                if deliver(block, note)? == Flow::Enough {
+                if deliver(block, tag)? == Flow::Enough {
                     break;
                 }
                 crew.release(writer);
@@ -106,29 +124,25 @@ impl Runner {
     }
 
     /// One worker needs no hand-over, and its output is still in the cache when it is written.
-    fn run_here<J: Job>(
+    fn run_here(
         &self,
-        job: &J,
-        mut tasks: Tasks<'_, J::Task>,
+        work: &dyn Work,
         codec: Option<Codec>,
-        deliver: Deliver<'_, J::Note>,
+        deliver: Deliver<'_, Tag>,
     ) -> Result<()> {
-        let mut enough = false;
-        let mut ship = |block: &mut Block, note| {
-            enough = deliver(block, note)? == Flow::Enough;
+        let (mut hand, mut compressor, mut enough) =
+            (work.hand(), codec.map(Compressor::new), false);
+        let mut ship = |block: &mut Block, tag| {
+            enough = deliver(block, tag)? == Flow::Enough;
             if enough { Err(Error::Cancelled) } else { Ok(()) }
         };
-        let mut outlet = Outlet {
-            block: &mut Block::default(),
-            compressor: &mut codec.map(Compressor::new),
-            cancel: &self.cancel,
-            ship: &mut ship,
-        };
-        let mut worker = job.worker();
-        let outcome = (&mut tasks).try_for_each(|task| {
-            self.cancel.check()?;
-            job.work(&mut worker, task?, &mut outlet)
-        });
+        let mut outcome = Ok(());
+        while outcome.is_ok()
+            && let Some(made) = hand.make_task()
+        {
+            let ready = self.cancel.check().and(made);
+            outcome = ready.and_then(|()| hand.do_task(&self.cancel, &mut compressor, &mut ship));
+        }
         if enough { Ok(()) } else { outcome }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::thread::Thread;
 
+use super::hand::Tag;
 use crate::Result;
 use crate::io::Block;
 
@@ -19,16 +20,17 @@ pub(super) type Ticket = usize;
 /// A block on its way.
 pub(super) struct Load {
     pub block: Block,
+    pub tag: Tag,
     pub ticket: Ticket,
     /// The worker that filled it.
     pub worker: usize,
 }
 
-pub(super) type Parcel<N> = Result<(Load, N)>;
+pub(super) type Parcel = Result<Load>;
 
-struct Slot<N> {
+struct Slot {
     /// What waits for the task's turn.
-    held: VecDeque<Parcel<N>>,
+    held: VecDeque<Parcel>,
     /// Blocks that were sent and are not yet written.
     unwritten: usize,
     is_finished: bool,
@@ -36,22 +38,22 @@ struct Slot<N> {
     waiting: Option<Thread>,
 }
 
-pub(super) struct Window<N> {
+pub(super) struct Window {
     order: Order,
     /// From the oldest task that is unfinished or has unwritten blocks.
-    slots: VecDeque<Slot<N>>,
+    slots: VecDeque<Slot>,
     first: Ticket,
     /// The oldest unfinished task.
     turn: Ticket,
     /// Tasks that are finished and written, but come after one that is not.
     done_early: usize,
     /// What has had its turn, and is to be passed on.
-    due: VecDeque<Parcel<N>>,
+    due: VecDeque<Parcel>,
     /// Blocks that were written, each with the worker that filled it.
     spares: Vec<(Block, usize)>,
 }
 
-impl<N> Window<N> {
+impl Window {
     pub fn new(order: Order) -> Self {
         let (slots, due, spares) = Default::default();
         Self { order, slots, first: 0, turn: 0, done_early: 0, due, spares }
@@ -72,7 +74,7 @@ impl<N> Window<N> {
         self.first + self.slots.len() - 1
     }
 
-    pub fn post(&mut self, ticket: Ticket, parcel: Parcel<N>) {
+    pub fn post(&mut self, ticket: Ticket, parcel: Parcel) {
         let slot = &mut self.slots[ticket - self.first];
         slot.unwritten += 1;
         let has_turn = ticket == self.turn || self.order == Order::Any;
@@ -90,16 +92,16 @@ impl<N> Window<N> {
         self.retire(ticket);
     }
 
-    pub fn first_due(&self) -> Option<&Parcel<N>> {
+    pub fn first_due(&self) -> Option<&Parcel> {
         self.due.front()
     }
 
-    pub fn next_due(&mut self) -> Option<Parcel<N>> {
+    pub fn next_due(&mut self) -> Option<Parcel> {
         self.due.pop_front()
     }
 
     /// Takes back a block that was written, and wakes a worker that waited for that.
-    pub fn release(&mut self, Load { block, ticket, worker }: Load) {
+    pub fn release(&mut self, Load { block, ticket, worker, .. }: Load) {
         self.spares.push((block, worker));
         let slot = &mut self.slots[ticket - self.first];
         slot.unwritten -= 1;
@@ -108,7 +110,7 @@ impl<N> Window<N> {
     }
 
     fn retire(&mut self, ticket: Ticket) {
-        let is_done = |slot: &Slot<N>| slot.is_finished && slot.unwritten == 0;
+        let is_done = |slot: &Slot| slot.is_finished && slot.unwritten == 0;
         self.done_early += usize::from(is_done(&self.slots[ticket - self.first]));
         while self.slots.front().is_some_and(is_done) {
             self.slots.pop_front();
@@ -143,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_worker_gets_its_own_block_back_before_any_other() {
-        let mut window = Window::<()>::new(Order::OfTasks);
+        let mut window = Window::new(Order::OfTasks);
         for (text, worker) in [("a", 0), ("b", 1), ("c", 2)] {
             let mut block = Block::default();
             block.text.push(text.as_bytes());

@@ -6,12 +6,12 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::any::{AnyBench, Goal};
-use super::job::{RecordJob, Reply};
+use super::job::RecordJob;
 use super::page::Page;
 use super::takes::Takes;
 use crate::io::text::printable;
 use crate::sudoku::read::{Batch, Records};
-use crate::{Notice, Result, Runner};
+use crate::{Cancel, Notice, Result, Runner};
 
 /// The things not read that a run names. It bounds memory, and the summary.
 const MAX_NAMED: usize = 16;
@@ -35,12 +35,12 @@ impl<'a> Admission<'a> {
     }
 
     /// Makes those of some records unreadable that the job must not answer.
-    pub fn vet<X: Default>(
+    pub fn vet(
         &self,
         batch: &Batch,
         records: &mut Records,
         indices: Range<usize>,
-        reply: &mut Reply<X>,
+        cancel: &Cancel,
     ) -> Result<()> {
         self.takes.check_file(batch)?;
         let odd = indices.start..indices.end.min(records.plain_from());
@@ -51,7 +51,7 @@ impl<'a> Admission<'a> {
             }
         }
         if !self.takes_doubtful {
-            for (index, count) in self.count_doubtful(batch, records, odd.clone(), reply)? {
+            for (index, count) in self.count_doubtful(batch, records, odd.clone(), cancel)? {
                 let doubts = records.own(index).map(|own| &own.doubts);
                 if let Some(doubt) = doubts.and_then(|all| all.first()).filter(|_| count != 1) {
                     let has = if count == 0 { "no solution" } else { "several solutions" };
@@ -77,12 +77,12 @@ impl<'a> Admission<'a> {
     }
 
     /// The records in doubt, and how many solutions each has, up to two.
-    fn count_doubtful<X: Default>(
+    fn count_doubtful(
         &self,
         batch: &Batch,
         records: &Records,
         indices: Range<usize>,
-        reply: &mut Reply<X>,
+        cancel: &Cancel,
     ) -> Result<Vec<(usize, u64)>> {
         let is_doubtful =
             |&index: &usize| records.own(index).is_some_and(|own| !own.doubts.is_empty());
@@ -92,10 +92,15 @@ impl<'a> Admission<'a> {
             for run in Page::runs(batch, records, row[0]..row[0] + row.len()) {
                 let bench = bench.get_or_insert_with(|| AnyBench::new(self.runner.isa()));
                 let page = Page::of_batch(batch, records, run, &mut scratch);
-                bench.judge(&page, Goal::Count(2), reply, |judged, _| {
-                    counts.push((judged.slot.index, judged.count));
-                    Ok(())
-                })?;
+                bench.search(
+                    &page,
+                    Goal::Count(2),
+                    (cancel, &self.runner.progress),
+                    &mut |judged, _| {
+                        counts.push((judged.slot.index, judged.count));
+                        Ok(())
+                    },
+                )?;
             }
         }
         Ok(counts)

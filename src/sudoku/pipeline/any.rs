@@ -10,7 +10,7 @@ use crate::sudoku::rules::Unit;
 use crate::sudoku::search::units::PUZZLES_AT_ONCE;
 use crate::sudoku::search::{AnySolver, Workbench};
 use crate::sudoku::verdict::VerdictRef;
-use crate::{Isa, Result};
+use crate::{Cancel, Isa, Progress, Result};
 
 /// Guesses after which the answers so far are sent: some milliseconds.
 const GUESSES_PER_SEND: u64 = 1024;
@@ -65,11 +65,28 @@ impl AnyBench {
         reply: &mut Reply<'_, '_, X>,
         mut take: impl FnMut(Judged<'_>, &mut Reply<'_, '_, X>) -> Result<()>,
     ) -> Result<()> {
+        let watch = (reply.cancel(), reply.progress);
+        self.search(page, goal, watch, &mut |Judged { slot, count, verdict, solver }, nodes| {
+            take(Judged { slot, count, verdict, solver }, reply)?;
+            let tally = &mut reply.note.tally;
+            tally.nodes += nodes + solver.take_nodes();
+            if tally.nodes > tally.records + GUESSES_PER_SEND { reply.send() } else { Ok(()) }
+        })
+    }
+
+    /// Gives `take` each record in order, with the nodes so far that its solver does not hold.
+    pub(super) fn search(
+        &mut self,
+        page: &Page<'_>,
+        goal: Goal,
+        (cancel, progress): (&Cancel, &Progress),
+        take: &mut dyn FnMut(Judged<'_>, u64) -> Result<()>,
+    ) -> Result<()> {
         let kind = page.kind();
         self.tools.take_if(|tools| tools.kind != *kind);
         let Tools { solver, units, .. } = self.tools.get_or_insert_with(|| Tools {
             kind: kind.clone(),
-            solver: AnySolver::new(kind.size, &kind.rules, self.isa, reply.progress),
+            solver: AnySolver::new(kind.size, &kind.rules, self.isa, progress),
             units: OnceCell::new(),
         });
         let (slots, cells): (Vec<_>, _) = (page.slots().collect(), kind.size.cells());
@@ -77,16 +94,18 @@ impl AnyBench {
         let has_kernel = kind.is_classic_nine();
         for group in slots.chunks(if has_kernel { KERNEL_GROUP } else { PUZZLES_AT_ONCE }) {
             candidates(page, group, &mut puzzles);
-            let (done, found) = if has_kernel {
-                (by_kernel(&mut self.plain, &puzzles, goal, reply)?, Some(&self.plain.found))
+            let done = if has_kernel {
+                by_kernel(&mut self.plain, &puzzles, goal, cancel)?
             } else {
-                (solver.place_singles(&mut puzzles).into(), None)
+                solver.place_singles(&mut puzzles).into()
             };
+            let mut nodes = self.plain.searcher.take_nodes();
+            let found = has_kernel.then_some(&self.plain.found);
             for (k, (&slot, puzzle)) in group.iter().zip(puzzles.chunks(cells)).enumerate() {
                 let count = if done >> k & 1 == 0 {
                     let count = match goal {
-                        Goal::Smallest => solver.solve(puzzle, reply.cancel())?,
-                        Goal::Count(limit) => solver.count(puzzle, limit, reply.cancel())?,
+                        Goal::Smallest => solver.solve(puzzle, cancel)?,
+                        Goal::Count(limit) => solver.count(puzzle, limit, cancel)?,
                     };
                     solution.copy_from_slice(solver.solution());
                     count
@@ -99,11 +118,7 @@ impl AnyBench {
                     1
                 };
                 let verdict = rule(page, slot, units, goal, count, &solution);
-                take(Judged { slot, count, verdict, solver }, reply)?;
-                reply.note.tally.nodes += solver.take_nodes();
-                if reply.note.tally.nodes > reply.note.tally.records + GUESSES_PER_SEND {
-                    reply.send()?;
-                }
+                take(Judged { slot, count, verdict, solver }, std::mem::take(&mut nodes))?;
             }
         }
         Ok(())
@@ -111,17 +126,16 @@ impl AnyBench {
 }
 
 /// Searches classic 9×9 puzzles with the lane kernel. Returns a bit for each that it finished.
-fn by_kernel<X: Default>(
+fn by_kernel(
     Workbench { searcher, found }: &mut Workbench,
     puzzles: &[u32],
     goal: Goal,
-    reply: &mut Reply<'_, '_, X>,
+    cancel: &Cancel,
 ) -> Result<u128> {
     let narrow = |puzzle: &[u32; 81]| puzzle.map(|marks| marks as u16);
     let puzzles: Vec<_> = puzzles.as_chunks().0.iter().map(narrow).collect();
     let (limit, smallest) = if let Goal::Count(limit) = goal { (limit, false) } else { (2, true) };
-    let given_up = searcher.search_marks(&puzzles, limit, smallest, found, reply.cancel())?;
-    reply.note.tally.nodes += searcher.take_nodes();
+    let given_up = searcher.search_marks(&puzzles, limit, smallest, found, cancel)?;
     Ok(given_up.iter().fold(u128::MAX, |done, k| done & !(1 << k)))
 }
 

@@ -67,7 +67,7 @@ pub(crate) struct Reply<'a, 'o, X> {
     pub(super) progress: &'a Progress,
 }
 
-impl<X: Default> Reply<'_, '_, X> {
+impl<'o, X: Default> Reply<'_, 'o, X> {
     pub fn out(&mut self) -> &mut Buffer {
         self.outlet.buffer()
     }
@@ -76,7 +76,7 @@ impl<X: Default> Reply<'_, '_, X> {
         self.outlet.block()
     }
 
-    pub fn cancel(&self) -> &Cancel {
+    pub fn cancel(&self) -> &'o Cancel {
         self.outlet.cancel()
     }
 

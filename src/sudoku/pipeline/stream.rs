@@ -116,7 +116,7 @@ impl<J: RecordJob> Job for Paging<'_, J> {
             progress: &self.runner.progress,
             first_record: share.first_record,
         };
-        self.admission.vet(batch, records, indices.clone(), &mut reply)?;
+        self.admission.vet(batch, records, indices.clone(), reply.cancel())?;
         for run in Page::runs(batch, records, indices) {
             self.job.work(worker, &Page::of_batch(batch, records, run, readable), &mut reply)?;
         }
