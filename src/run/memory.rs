@@ -21,6 +21,14 @@ pub(crate) fn free_bytes(wanted: f64) -> f64 {
     if wanted < TRIFLE as f64 { wanted } else { available(1) as f64 }
 }
 
+/// Has the allocator keep buffers of up to some megabytes for their next use. glibc gives them back
+/// to the system, and so faults their pages in anew, until it has seen a larger one freed.
+pub(crate) fn keep_freed_buffers() {
+    let mut larger = Vec::<u8>::new();
+    larger.try_reserve_exact(4 << 20).ok();
+    drop(std::hint::black_box(larger));
+}
+
 /// What is [`available`], from the files that `read` gives, which are empty where they are missing.
 fn available_by(threads: usize, read: &dyn Fn(&Path) -> String) -> u64 {
     let proc = |name: &str| read(&Path::new("/proc").join(name));

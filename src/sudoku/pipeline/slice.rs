@@ -6,8 +6,8 @@ use crate::run::{Job, Outlet};
 use crate::sudoku::{Grid, Puzzle, Tally};
 use crate::{Flow, Result, Runner};
 
-/// The most puzzles in one task: enough to keep the lanes full, and to fit the L2 cache.
-const MAX_TASK_PUZZLES: usize = 4096;
+/// The most puzzles in one task: enough to keep the lanes full. More fall out of the cache.
+const MAX_TASK_PUZZLES: usize = 8192;
 /// The most cells in one task of puzzles of any size, since the large ones are slow and uneven.
 const MAX_TASK_CELLS: usize = 4096;
 /// Tasks per worker in a short slice, so that uneven puzzles even out.

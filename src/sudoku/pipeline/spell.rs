@@ -16,8 +16,6 @@ pub(super) const DIGITS_BYTES: usize = 83;
 enum Setting {
     Text,
     Csv,
-    /// CSV without a header.
-    Pair,
     Json,
 }
 
@@ -51,13 +49,6 @@ impl<'a> Speller<'a> {
     /// Makes each line a CSV field.
     pub fn for_csv(self) -> Self {
         Self { setting: Setting::Csv, ..self }
-    }
-
-    /// The same on a line with two grids. Without a header, only quotes tell that spaced numbers
-    /// are two fields.
-    pub fn for_pair(self) -> Self {
-        let is_spaced = matches!(self.kind.symbols.spelling(), Spelling::Numbers { .. });
-        Self { setting: if is_spaced { Setting::Pair } else { Setting::Csv }, ..self }
     }
 
     /// Makes each line a JSON string.
@@ -143,7 +134,7 @@ impl<'a> Speller<'a> {
     fn any_line(&self, cells: &[u8], out: &mut Buffer) {
         let write = |out: &mut Buffer| self.kind.symbols.spell(cells, self.blank, out);
         match self.setting {
-            Setting::Json | Setting::Pair if self.is_harmless => {
+            Setting::Json if self.is_harmless => {
                 out.push(b"\"");
                 write(out);
                 out.push(b"\"");
@@ -156,7 +147,6 @@ impl<'a> Speller<'a> {
                 out.push(
                     match setting {
                         Setting::Json => json_string(&line),
-                        Setting::Pair => format!("\"{}\"", line.replace('\t', " ")),
                         _ => csv_field(&line.replace('\t', " ")).into_owned(),
                     }
                     .as_bytes(),

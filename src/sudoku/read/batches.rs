@@ -1,6 +1,7 @@
 //! The batches of a whole run, file after file.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::batch::{Batch, Batcher};
@@ -16,10 +17,11 @@ use crate::{Cancel, Error, Result};
 /// A later batch is larger by this share of what came before it, which bounds the time for which
 /// one worker can be left alone at the end.
 const GROWTH_DIVISOR: usize = 12;
-/// With fewer workers than this the writer sleeps between blocks, and waking it costs a worker's core.
-const BUSY_WORKERS: usize = 32;
-/// So batches are up to so many times larger then, which gains a fifth on easy puzzles.
-const MAX_BOOST: usize = 4;
+/// Batches grow to so many times the request's size, since the lanes run empty at the end of each.
+/// Many workers get the least, so that their batches fit the cache that they share.
+const BOOST: RangeInclusive<usize> = 2..=4;
+/// The batches of all workers together, in that size, as far as [`BOOST`] allows.
+const BOOST_FOR_ALL: usize = 32;
 /// Some two hundred puzzles, which one thread solves in about the time that others take to start.
 const TINY_BYTES: u64 = 16 << 10;
 /// A file is also refused if no record is readable in this much text, which is held until one is found.
@@ -92,11 +94,13 @@ impl Batches {
 
     /// Sizes the batches for so many workers, who may then read them themselves.
     pub fn for_workers(self, workers: usize) -> Self {
-        if workers == 1 {
-            // It has no one to share with.
-            return self.at_full_size();
+        let boost = (BOOST_FOR_ALL / workers).clamp(*BOOST.start(), *BOOST.end());
+        if workers > 1 {
+            return Self { boost, workers, ..self };
         }
-        Self { boost: (BUSY_WORKERS / workers).clamp(1, MAX_BOOST), workers, ..self }
+        // It has no one to share with.
+        let max_batch_bytes = self.request.max_batch_bytes.saturating_mul(boost);
+        Self { request: Request { max_batch_bytes, ..self.request }, ..self.at_full_size() }
     }
 
     /// Batches start small, unless this is called.

@@ -115,23 +115,26 @@ impl RecordJob for Auditing<'_> {
         };
         let mut apart =
             apart.iter().map(|answer| attempt(answer.as_deref().map_err(String::as_str)));
+        let is_predicted = page.prediction_label().is_some();
         let reduction = if self.minimal { Reduction::First } else { Reduction::None };
         reduction.judge(bench, page, reply, |slot, verdict, reduced, reply| {
             let solution = || page.solution(slot).map(attempt);
             let answers = match self.source {
-                Source::Records => [solution(), page.prediction(slot).map(attempt)],
-                Source::Column => [solution(), None],
+                Source::Records if is_predicted => [solution(), page.prediction(slot).map(attempt)],
+                Source::Records | Source::Column => [solution(), None],
                 Source::File(_) => [solution(), apart.next()],
                 Source::Slices { solutions, predictions } => {
                     [solutions, predictions].map(|all| Some(all?[slot.index]))
                 }
             };
             reply.note.tally.count_many(verdict.kind, 1);
-            let record = Record { page, slot, verdict, reduced };
-            let score = record.score(answers, peers, &mut reply.note.extra.audit);
+            // Neither is moved on the usual way, where a copy would wait for the stores before it.
+            let record = || Record { page, slot, verdict, reduced };
+            let mut score = Score { verdict: verdict.kind, ..Score::default() };
+            record().score(answers, peers, &mut score, &mut reply.note.extra.audit);
             reply.note.extra.is_faulty |= !score.faults.is_empty();
             match (&self.sink, &rows) {
-                (_, Some(rows)) => record.put(&score, rows, reply),
+                (_, Some(rows)) => record().put(&score, rows, reply),
                 (Sink::Scores, _) => reply.note.extra.scores.push(score),
                 _ if score.faults.is_empty() => {}
                 (Sink::Lines, _) => {
@@ -187,9 +190,14 @@ struct Record<'a> {
 impl Record<'_> {
     /// Marks its solution and its prediction, and counts all but its verdict.
     #[inline(always)]
-    fn score(&self, answers: [Option<Attempt>; 2], peers: &mut Peers, audit: &mut Audit) -> Score {
+    fn score(
+        &self,
+        answers: [Option<Attempt>; 2],
+        peers: &mut Peers,
+        score: &mut Score,
+        audit: &mut Audit,
+    ) {
         let &Self { page, slot, verdict, reduced } = self;
-        let mut score = Score { verdict: verdict.kind, ..Score::default() };
         let solution = verdict.solution.filter(|_| verdict.kind == VerdictKind::Unique);
         if solution.is_none() {
             score.faults.push(verdict.cause());
@@ -201,20 +209,18 @@ impl Record<'_> {
                 (audit.predictions, audit.wrong_predictions) =
                     (audit.predictions + 1, audit.wrong_predictions + 1);
             }
-            return Score {
-                correct: answers.iter().any(Option::is_some).then_some(false),
-                ..score
-            };
+            score.correct = answers.iter().any(Option::is_some).then_some(false);
+            return;
         };
         let question = Question { kind: page.kind(), clues, marks: page.marks(slot), solution };
         score.blanks = question.blanks();
         audit.count_clues(clues.len() - score.blanks as usize, 1);
         let [given, predicted] = answers;
         if let Some(answer) = given {
-            count(question.mark(answer, peers), false, &mut score, audit);
+            count(question.mark(answer, peers), false, score, audit);
         }
         if let Some(answer) = predicted {
-            count(question.mark(answer, peers), true, &mut score, audit);
+            count(question.mark(answer, peers), true, score, audit);
         }
         if let Some(cell) = reduced.and_then(|left| first_difference(clues, left.cells)) {
             let (symbol, cell) =
@@ -222,7 +228,6 @@ impl Record<'_> {
             audit.not_minimal += 1;
             score.faults.push(format!("not minimal: the {symbol} at {cell} can go"));
         }
-        score
     }
 
     fn put(&self, score: &Score, rows: &PageRows, reply: &mut Reply<Findings>) {

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use crate::io::table::Piece;
 use crate::io::{Block, Buffer};
-use crate::run::{Job, Outlet};
+use crate::run::{Job, Outlet, memory};
 use crate::sudoku::pipeline::{
     Columns, Page, RECORDS, RecordJob, Reply, RowWriter, Speller, Table, Takes, Value, push_all,
     stream,
@@ -135,6 +135,7 @@ impl Shuffler {
         self.copies_of(0)?;
         let writer = &RowWriter::open_for_copies(&COLUMNS, table.into(), &input, output)?;
         let mut first = 0_u64;
+        memory::keep_freed_buffers();
         stream(runner, input, &Reading(writer), None, |block, note, _| {
             note.faults.iter().try_for_each(|fault| output.report(fault))?;
             let (rows, mut first_row) = (block.take_piece(), 0);
@@ -296,7 +297,7 @@ impl Job for Copying<'_> {
             return outlet.send(());
         }
         let (mut copy, out) = (vec![0; kind.size.cells()], outlet.buffer());
-        let (alone, paired) = (Speller::new(kind), Speller::new(kind).for_pair());
+        let (alone, paired) = (Speller::new(kind), Speller::new(kind).for_csv());
         for original in self.shuffler.originals(copies) {
             let (disguise, length) = (disguises.draw(), copy.len());
             let mut push = |speller: &Speller, cells, end: &[u8; 1], out: &mut Buffer| {

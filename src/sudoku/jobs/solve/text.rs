@@ -79,7 +79,13 @@ impl RecordJob for Solving<'_> {
         let (format, speller) = (self.writer.format(), Speller::new(page.kind()));
         let speller = if format == Format::Golf { speller.for_csv().with_zeros() } else { speller };
         let answers = Answers { format, speller, rows: self.writer.rows(page)? };
-        if page.is_plain() {
+        if page.is_plain() && format == Format::Line {
+            // The commonest job gets a loop of its own.
+            self.solver.judge(&mut bench.plain, page, reply, |page, slot, verdict, reply| {
+                answers.line(verdict, reply.out());
+                report(page, slot, verdict, reply);
+            })
+        } else if page.is_plain() {
             self.solver.judge(&mut bench.plain, page, reply, |page, slot, verdict, reply| {
                 answers.write(page, slot, verdict, reply)
             })
@@ -88,6 +94,13 @@ impl RecordJob for Solving<'_> {
                 answers.write(page, slot, verdict, reply)
             })
         }
+    }
+}
+
+#[inline(always)]
+fn report(page: &Page, slot: Slot, verdict: &VerdictRef, reply: &mut Reply<()>) {
+    if verdict.solution.is_none() {
+        reply.note.faults.push(page.fault(slot, verdict.cause()));
     }
 }
 
@@ -107,9 +120,7 @@ impl Answers<'_> {
             Format::Golf => self.golf(page, slot, verdict, reply),
             _ => self.row(page, slot, verdict, reply),
         }
-        if verdict.solution.is_none() {
-            reply.note.faults.push(page.fault(slot, verdict.cause()));
-        }
+        report(page, slot, verdict, reply);
     }
 
     #[inline(always)]

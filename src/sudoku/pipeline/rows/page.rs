@@ -17,6 +17,8 @@ use crate::{Format, Result};
 
 /// The room for a short value or a 9×9 grid, with its key.
 const FIELD_BYTES: usize = KEY_BYTES + DIGITS_BYTES;
+/// Room for the usual name of a file.
+const SHORT_OPENING: usize = 96;
 const _: () = assert!(table::text::SHORT_BYTES <= DIGITS_BYTES);
 
 /// One field of a row. It must be missing, or of its column's kind. Grids are of the page's kind.
@@ -78,6 +80,8 @@ pub(crate) struct PageRows<'a> {
     page: Option<Page<'a>>,
     /// In text: what every row starts with, up to its line number.
     opening: Buffer,
+    /// The same, padded to a length that is copied without a call.
+    short_opening: Option<[u8; SHORT_OPENING]>,
     /// Else, in a table: its columns, and the input's among them.
     empty: Piece,
     kept: Option<Kept<'a>>,
@@ -102,6 +106,7 @@ impl<'a> PageRows<'a> {
             text,
             page: None,
             opening: Buffer::default(),
+            short_opening: None,
             empty,
             kept: None,
         }
@@ -114,6 +119,9 @@ impl<'a> PageRows<'a> {
             sheet.key(0, &mut rows.opening);
             sheet.value(table::Value::Text(&page.file()), &mut rows.opening);
             sheet.key(1, &mut rows.opening);
+            let (opening, mut padded) = (rows.opening.as_slice(), [0; SHORT_OPENING]);
+            let copied = padded.get_mut(..opening.len()).map(|it| it.copy_from_slice(opening));
+            rows.short_opening = copied.map(|()| padded);
         }
         if writer.table.keeps_columns() {
             rows.kept = Kept::of(page, writer, &mut rows.empty)?;
@@ -156,7 +164,10 @@ impl<'a> PageRows<'a> {
                 let out = &mut block.text;
                 let (opening, name) = (self.opening.as_slice(), page.name(slot));
                 let room = out.spare(opening.len() + 2 * FIELD_BYTES);
-                room[..opening.len()].copy_from_slice(opening);
+                match self.short_opening {
+                    Some(ref padded) => room[..SHORT_OPENING].copy_from_slice(padded),
+                    None => room[..opening.len()].copy_from_slice(opening),
+                }
                 let (line, mut end) =
                     (table::Value::Integer(page.line(slot) as i64), opening.len());
                 end += sheet.put_short(line, &mut room[end..]).unwrap_or(0);

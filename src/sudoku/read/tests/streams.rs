@@ -43,8 +43,8 @@ fn batches_suit_the_number_of_workers() {
         let all = batches(Input::bytes("test", text.clone().into_bytes())).for_workers(workers);
         all.map(|batch| batch.unwrap().bytes / 82).collect()
     };
-    assert_eq!(sizes(1)[0], usual);
-    assert_eq!(sizes(64).into_iter().max(), Some(usual));
+    assert_eq!(sizes(1)[0] / 4, usual);
+    assert_eq!(sizes(64).into_iter().max(), Some(2 * usual));
     let few = sizes(2);
     assert!(few[0] == 16 && few.iter().any(|&size| size >= 4 * usual), "{few:?}");
     assert!(few.iter().rev().take(8).all(|&size| size <= usual), "{few:?}");
