@@ -230,6 +230,10 @@ mod tests {
         assert_eq!(puzzle("puzzle:text grid:open"), Ok(Some(1)));
         assert_eq!(puzzle("a:nearly b:open"), Ok(Some(1)));
         assert_eq!(puzzle("id:text solution:full"), Ok(Some(1)));
+        assert_eq!(puzzle("other:open grid:open"), Ok(Some(1)));
+        assert_eq!(puzzle("answer:open other:open"), Ok(Some(1)));
+        assert_eq!(puzzle("a:damaged b:open"), Ok(Some(1)));
+        assert_eq!(puzzle("solution:full board:text"), Ok(Some(0)));
         assert_eq!(puzzle("id:text note:text"), Ok(None));
     }
 
@@ -243,7 +247,27 @@ mod tests {
     #[test]
     fn doubt_is_a_tie() {
         assert_eq!(puzzle("left:open right:open"), Err(Tie(0, 1)));
+        assert_eq!(puzzle("left:full right:full"), Err(Tie(0, 1)));
         assert_eq!(puzzle("puzzle:full solution:open"), Err(Tie(0, 1)));
+    }
+
+    #[test]
+    fn the_column_that_was_asked_for_is_the_solution_whatever_it_holds() {
+        let mut fields =
+            [Role::Puzzle, Role::Unknown, Role::AskedSolution].map(|role| Field::new(b"", role));
+        fields[0].add_blanks(9, 9);
+        fields[1].add_blanks(0, 9);
+        assert_eq!(choose(&fields).unwrap().unwrap().solution, Some(2));
+    }
+
+    #[test]
+    fn a_column_is_vacant_until_it_holds_anything() {
+        let mut fields = [Field::default(); 4];
+        fields[0].add_other(b"null");
+        fields[1].add_other(b"7");
+        fields[2].add_other(b"easy");
+        fields[3].add(None);
+        assert_eq!(fields.map(|field| field.is_vacant()), [true, false, false, false]);
     }
 
     #[test]
@@ -257,6 +281,12 @@ mod tests {
             ("attempt:3 response_time:slow label:easy", None, None),
             ("predicted_rating:hard pred:full solution:", Some(3), Some(2)),
             ("regions:full state:nearly", None, None),
+            ("a:nearly b:full", Some(2), None),
+            ("a:nearly", Some(1), None),
+            ("answer:text", None, None),
+            ("pred:full response:sorry", None, Some(2)),
+            ("pred:full response:full", None, Some(2)),
+            ("response:true", None, None),
         ] {
             let expected = Choice { puzzle: 0, solution, prediction };
             assert_eq!(choice(&format!("puzzle:open {others}")), Ok(Some(expected)), "{others}");

@@ -719,13 +719,3 @@ fn a_stray_part_of_a_record_is_not_taken_for_a_whole_one() {
         (&between_objects("\"<p2>\" \"<s2>\""), "p1 p1 ? p1", "not one whole JSON value"),
     ]);
 }
-
-#[test]
-fn numbers_count_as_rounded_only_if_all_of_them_are() {
-    let is_rounded = |text: &[u8]| super::super::damage::check_rounding(text).is_err();
-    let rounded = format!("{:0<80}\n", "391005007200641").repeat(2);
-    assert!(is_rounded(rounded.as_bytes()));
-    for exact in ["1".repeat(81), format!("{:0<81}", "0391005007"), format!("{:0<81}", "391.5")] {
-        assert!(!is_rounded(format!("{rounded}{exact}\n").as_bytes()), "{exact}");
-    }
-}

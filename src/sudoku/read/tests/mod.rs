@@ -1,11 +1,16 @@
 //! Tests of the whole reader stack.
 
 mod cases;
+mod damage;
+mod fields;
 mod forms;
+mod labels;
 mod own;
 mod properties;
 mod sizes;
 mod streams;
+
+use std::fmt::Debug;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -20,6 +25,17 @@ use crate::{Cancel, Isa};
 
 fn nine() -> Notation {
     Notation::usual(crate::sudoku::puzzle::Kind::plain(), &Default::default())
+}
+
+/// Fails with all the cases in which what was `found` is not as expected.
+#[track_caller]
+fn check_all<T: PartialEq + Debug>(cases: &[(&str, T)], found: impl Fn(&[u8]) -> T) {
+    let failures = cases.iter().filter_map(|(template, expected)| {
+        let found = found(cases::fill(template).as_bytes());
+        (found != *expected).then(|| format!("{template:?} gave {found:?}\n"))
+    });
+    let failures: String = failures.collect();
+    assert!(failures.is_empty(), "{failures}");
 }
 
 fn read_input(input: Input) -> Outcome {

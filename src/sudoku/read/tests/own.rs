@@ -10,7 +10,7 @@ use crate::sudoku::size::Size;
 const MAP: &str =
     "AAAABBBCCAAABBBBCCAADDBBCCCDDDEEEFCCDDDEEEFFFGDGEEEFFFGGGHHHIFFGGHHHHIIIGGHHIIIII";
 
-fn rows(cells: &[u8], blank: &str, gap: &str) -> String {
+pub(super) fn rows(cells: &[u8], blank: &str, gap: &str) -> String {
     let cell = |&value: &u8| if value == 0 { blank.into() } else { value.to_string() };
     let row = |row: &[u8]| Vec::from_iter(row.iter().map(cell)).join(gap);
     Vec::from_iter(cells.chunks(cells.len().isqrt()).map(row)).join("\n")
@@ -90,7 +90,7 @@ fn rows_in_equal_records_out() {
 
 /// What each record has of its own, or `?` and its fault.
 #[track_caller]
-fn check_own(cases: &[(&str, &[&str])]) {
+pub(super) fn check_own(cases: &[(&str, &[&str])]) {
     let failures = cases.iter().filter_map(|(template, expected)| {
         let outcome = read(fill(template).replace("<map>", MAP));
         let own = outcome.records.iter().zip(outcome.own);
