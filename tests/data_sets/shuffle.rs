@@ -88,7 +88,6 @@ fn every_classic_size_keeps_its_boxes_and_its_solutions() {
         let table = lines(generated(&format!("--seed 1 --count 2 --format csv {clues} {kind}")));
         let copies = pipe(&format!("sudoku shuffle --copies 20 --seed 1 {kind}"), table).stdout;
         assert!(copies.lines().collect::<HashSet<_>>().len() > 35, "{kind}");
-        let copies = format!("puzzle,solution\n{copies}");
         let audit = pipe(&format!("sudoku check {kind}"), copies).stderr;
         assert!(audit.contains("40 unique; 0 of 40 solutions wrong"), "{kind}: {audit}");
     }

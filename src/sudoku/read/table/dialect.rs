@@ -81,6 +81,7 @@ pub(in crate::sudoku::read) fn reading(
         None => {
             has_header
                 || spans_lines
+                || split.rows.iter().any(|row| row.spaced_grids(notation) > 1)
                 || split.width > notation.len - usize::from(split.separator != b' ')
                 || asked().any(|asked| split.width > 1 || by_number(asked))
         }
@@ -103,6 +104,12 @@ pub(in crate::sudoku::read) fn reading(
 impl SampledRow<'_> {
     fn fields(&self) -> Vec<&[u8]> {
         self.fields.iter().map(Vec::as_slice).collect()
+    }
+
+    /// The fields that are a grid with spaces between its cells.
+    fn spaced_grids(&self, notation: &Notation) -> usize {
+        let long = self.fields.iter().filter(|field| field.len() > notation.len);
+        long.filter(|field| notation.fields(characters::words(field), notation.len).is_some()).count()
     }
 
     /// Whether it could be the header of rows of `width` fields.
@@ -196,6 +203,7 @@ impl<'a> Split<'a> {
         let has_bare_grid = |row: &&SampledRow| {
             row.fields.iter().any(|field| notation.packed(field).is_some())
                 || is_wide(&row.fields(), notation)
+                || row.spaced_grids(notation) > 1
         };
         let is_named = self.width > 1
             && self.header.as_ref().is_some_and(|header| header.known_names > 0)

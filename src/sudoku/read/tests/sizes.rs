@@ -37,6 +37,7 @@ fn files(
         "# A set\n3\n".to_owned() + &each(&|p, _| join(p, " ")),
         "id,puzzle,solution\n".to_owned()
             + &each(&|p, s| format!("7,{},{}", join(p, gap), join(s, gap))),
+        each(&|p, s| format!("{},{}", join(p, " "), join(s, " "))),
         names.join(",") + "\n" + &each(&|p, _| join(p, ",")),
         each(&|p, _| rows(p, gap, "\n") + "\n"),
         each(&|p, _| format!("Grid\n{}", rows(p, "\t", "\n"))),
