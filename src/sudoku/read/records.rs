@@ -33,6 +33,8 @@ pub(crate) struct Records {
     solutions: Vec<Solution>,
     name_text: String,
     prediction_label: Option<String>,
+    /// As [`Found::has_other_keys`](super::found::Found::has_other_keys), of any record so far.
+    pub(super) has_other_keys: bool,
     /// Each record's places in `parts`: its raw text, and then its fields.
     rows: Vec<Range<usize>>,
     parts: Vec<Range<usize>>,

@@ -109,7 +109,8 @@ impl SampledRow<'_> {
     /// The fields that are a grid with spaces between its cells.
     fn spaced_grids(&self, notation: &Notation) -> usize {
         let long = self.fields.iter().filter(|field| field.len() > notation.len);
-        long.filter(|field| notation.fields(characters::words(field), notation.len).is_some()).count()
+        long.filter(|field| notation.fields(characters::words(field), notation.len).is_some())
+            .count()
     }
 
     /// Whether it could be the header of rows of `width` fields.

@@ -351,3 +351,20 @@ fn variant_formats_are_read_on_lines_and_in_fields() {
         Input::bytes("test", &b"# mine\n.Shape~4x4\n.Windoku\n"[..]).with_format(InputFormat::Iss);
     assert_eq!(read_input(whole).own, ["4×4 windoku"]);
 }
+
+#[test]
+fn a_list_of_records_tells_whether_it_has_other_keys() {
+    let cases = [
+        (r#"["<p1>", "<p2>"]"#, false),
+        (r#"[{"id": 1, "puzzle": "<p1>", "solution": "<s1>", "variant": "x"}, "<p2>"]"#, false),
+        (r#"{"a": {"puzzle": "<p1>"}, "b": {"puzzle": "<p2>"}}"#, false),
+        (r#"{"a": {"puzzle": "<p1>", "rating": 2}, "b": {"puzzle": "<p2>"}}"#, true),
+        (r#"[{"id": 1, "puzzle": "<p1>", "rating": 2}, "<p2>"]"#, true),
+        (r#"[{"data": {"grid": "<p1>", "rating": 2}}, "<p2>"]"#, true),
+    ];
+    check_all(&cases, |text| {
+        let batches =
+            Input::bytes("test", text.to_vec()).batches(Request::default(), &Cancel::default());
+        batches.unwrap().next().unwrap().unwrap().about.learnt.has_other_keys
+    });
+}

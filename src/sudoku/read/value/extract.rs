@@ -201,6 +201,8 @@ impl Extractor<'_> {
         let Member { value, holder, .. } = members[choice.puzzle];
         let name = holder.and_then(|holder| name_in(holder, self.notation)).unwrap_or(context.name);
         let context = Context { role: field.role.max(Role::Unknown), name, ..context };
+        let is_named =
+            !name.is_empty() && (holder.is_some() || name_in(parent, notation).is_some());
         let is_alone = fields.iter().filter(|field| field.has_grids()).count() == 1;
         if self.is_paired && is_alone && field.is_full() && field.role < Role::Puzzle {
             return self.fault(parent, Some(LOST_PUZZLE), context);
@@ -231,6 +233,17 @@ impl Extractor<'_> {
         let prediction =
             choice.prediction.map(|at| Prediction { label: label(at), answer: read(at) });
         (found.solution, found.prediction) = (choice.solution.map(read), prediction.map(Box::new));
+        let states = |item: &Value| Topic::of(item.key()).is_some_and(|topic| topic != Topic::Type);
+        let keys = [parent].into_iter().chain(holder).flat_map(Value::children);
+        let kept = [
+            true,
+            holder.is_some(),
+            is_named,
+            choice.solution.is_some(),
+            choice.prediction.is_some(),
+        ];
+        found.has_other_keys =
+            keys.filter(|item| !states(item)).count() > kept.map(usize::from).iter().sum();
         found.line = if found.grid.is_ok() { line } else { found.line };
     }
 
