@@ -4,18 +4,19 @@ use std::fs::File;
 use std::io::Write;
 use std::sync::{LazyLock, Mutex};
 
-/// The file that `GRIDMILL_KERNEL_LOG` names, and the kernels that are in it.
-static LOG: LazyLock<Option<(File, Mutex<Vec<&str>>)>> = LazyLock::new(|| {
+static LOG: LazyLock<Option<File>> = LazyLock::new(|| {
     let path = std::env::var_os("GRIDMILL_KERNEL_LOG")?;
-    Some((File::options().create(true).append(true).open(path).ok()?, Mutex::default()))
+    File::options().create(true).append(true).open(path).ok()
 });
+/// The kernels that are in the log.
+static NOTED: Mutex<Vec<&str>> = Mutex::new(Vec::new());
 
 pub(super) fn note(isa: &str, kernel: &'static str) {
-    if let Some((file, noted)) = &*LOG
-        && let Ok(mut noted) = noted.lock()
+    if let Some(mut file) = LOG.as_ref()
+        && let Ok(mut noted) = NOTED.lock()
         && !noted.contains(&kernel)
     {
         noted.push(kernel);
-        { file }.write_all(format!("{isa} {kernel}\n").as_bytes()).ok();
+        file.write_all(format!("{isa} {kernel}\n").as_bytes()).ok();
     }
 }
