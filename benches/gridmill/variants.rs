@@ -1,7 +1,8 @@
 //! Sudoku under other rules, on puzzles in memory.
 //!
-//! The targets, on a Zen 3: a killer of `data/` in under 0.3 ms, set-up included; and the searches
-//! half as fast again with AVX2 as with the portable back end.
+//! The targets, on a Zen 3: a killer of `data/` in under 0.2 ms, set-up included; and the loose
+//! killers half as fast again with AVX2 as with the portable back end. The miracle has none: its
+//! nodes vary fivefold with the number of lanes, so compare it only with itself on one back end.
 
 use criterion::{Criterion, SamplingMode, Throughput};
 use gridmill::Isa;
