@@ -3,12 +3,12 @@
 //! The count for a centre is a sum over a few matrix products. The matrices of one centre differ
 //! from those of the next by a row or a column, so the products are updated, not made anew.
 
+mod bit_matrix;
 pub(super) mod centres;
 mod corner;
-mod gram;
+mod primes;
 mod side;
-mod space;
-mod table;
+mod start;
 mod total;
 mod window;
 
@@ -17,12 +17,12 @@ use super::offer::{Offer, Way};
 use crate::prime::{Method, Problem, Shape};
 use crate::simd::{Kernel, Simd};
 use crate::{Cancel, Error, Isa, Result};
-use table::Table;
+use primes::Primes;
 use window::Window;
 
 /// The largest N. Up to it, a centre has at most 2,761 sides, so entries of M fit 16 bits and those
-/// of U and P fit 31. The tightest is M², whose entries a test bounds below 2³¹ from the numbers of
-/// prime pairs. `docs/prime-methods.md` bounds every sum.
+/// of U and P fit 31. The tightest is W, whose entries a test bounds below 2³¹ from the numbers of
+/// prime pairs. Another test bounds every sum.
 pub(crate) const MAX_N: u32 = 25_000;
 
 /// The middle cell, in row order.
@@ -54,14 +54,14 @@ pub(super) fn offer(query: Query, _: f64, _: &Cancel) -> Result<Offer> {
         ))),
         None => {
             let max = f64::from(max);
-            Ok(Offer::Made(max * max * (30.0 + 0.035 * max), Way::Formula))
+            Ok(Offer::Made(max * max * (30.0 + 0.02 * max), Way::Formula))
         }
     }
 }
 
 /// The formula for 3×3 grids of the numbers from 1 to some N.
 pub(crate) struct Formula {
-    table: Table,
+    primes: Primes,
 }
 
 /// One worker's matrices, as they stood for its last centre. It may serve any number of formulas.
@@ -75,13 +75,13 @@ impl Formula {
                 "the formula counts up to N = {MAX_N}, and {max} is past that; give a smaller `n`"
             )));
         }
-        Ok(Self { table: Table::new(max as usize) })
+        Ok(Self { primes: Primes::new(max as usize) })
     }
 
     /// The number of fillings with `centre` in the middle.
     ///
     /// Centres may come in any order, but the one after the last that `scratch` saw is by far the
-    /// cheapest: a jump costs as much as the centres jumped over, up to about a twenty-fifth of all
+    /// cheapest: a jump costs as much as the centres jumped over, up to about a fiftieth of all
     /// centres. So give each worker a stretch of centres in a row.
     pub fn count_centre(
         &self,
@@ -90,12 +90,12 @@ impl Formula {
         isa: Isa,
         cancel: &Cancel,
     ) -> Result<u128> {
-        isa.run(CountCentre { table: &self.table, centre, window: &mut scratch.0, cancel })
+        isa.run(CountCentre { primes: &self.primes, centre, window: &mut scratch.0, cancel })
     }
 }
 
 struct CountCentre<'a> {
-    table: &'a Table,
+    primes: &'a Primes,
     centre: u32,
     window: &'a mut Window,
     cancel: &'a Cancel,
@@ -106,15 +106,15 @@ impl Kernel for CountCentre<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Result<u128> {
-        let Self { table, centre, window, cancel } = self;
+        let Self { primes, centre, window, cancel } = self;
         cancel.check()?;
-        if !(1..=table.max).contains(&(centre as usize)) {
+        if !(1..=primes.max).contains(&(centre as usize)) {
             return Ok(0);
         }
         // A vector is the proof that the CPU has its instructions, and all others are made from it.
         let zero = simd.splat(0);
-        window.move_to(zero, table, centre as usize, cancel)?;
-        Ok(window.total(zero))
+        window.move_to(zero, primes, centre as usize, cancel)?;
+        Ok(window.total())
     }
 }
 

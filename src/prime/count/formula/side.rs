@@ -1,149 +1,144 @@
 //! A side joins or leaves: B gains or loses a row. C is the rest of B, in the columns of its ones.
 
-use super::gram::{LINE, TILE};
-use super::space::SideSpace;
-use super::table::Table;
-use super::window::{Change, Window};
+use super::bit_matrix::{BitMatrix, Gram, LINE};
+use super::primes::Primes;
+use super::window::{Change, Window, vectors};
 use crate::simd::Numbers;
 
+/// A row that joins or leaves B.
+struct Row {
+    change: Change,
+    side: usize,
+    /// The corners next to the side: the columns of C.
+    corners: Vec<u16>,
+    /// Its row m of M, by other side from the first. A vector of zeros follows.
+    shared: Vec<i16>,
+}
+
 impl Window {
-    /// Adds or takes away `side`, which is not among `self.sides`. One that joins is above them.
+    /// Takes the lowest side away, or adds one above the highest.
     #[inline(always)]
-    pub fn change_side(&mut self, zero: impl Numbers, table: &Table, side: usize, change: Change) {
-        let mut space = std::mem::take(&mut self.side_space);
-        self.find_corners(table, side, &mut space);
-        self.visit_other_sides(table, change, &mut space);
-        self.change_side_pairs(zero, change, &space);
-        self.change_corner_pairs(zero, change, &space);
-        for (&corner, &walks) in space.corners.iter().zip(&space.edge_walks) {
-            self.degrees[corner as usize] += change.sign::<i16>();
-            self.corner_walks[corner as usize] += change.sign::<i64>() * 2 * i64::from(walks);
-            self.edge_squares += change.sign::<i128>() * i128::from(walks).pow(2);
-        }
+    pub fn change_side(&mut self, zero: impl Numbers, primes: &Primes, change: Change) {
+        let side = if change == Change::Join { self.sides.end } else { self.sides.start };
+        self.sides.start += usize::from(change == Change::Leave);
+        let corners = primes.corners_beside(side, &self.corners);
+        let halves = Vec::from_iter(primes.halves[self.sides.clone()].iter().map(|&it| it as u16));
+        let by_side = BitMatrix::of_sums(&primes.adjacent, &halves, &corners);
+        let by_corner = BitMatrix::of_sums(&primes.adjacent, &corners, &halves);
+        let mut row = Row { change, side, corners, shared: vec![0; halves.len() + LINE] };
+        let mut block = self.block.take().unwrap_or_default();
+        let gram = Gram { matrix: &by_side, transpose: &by_corner, block: &mut block };
+        self.change_other_sides(zero, primes, &mut row, gram);
+        let gram = Gram { matrix: &by_corner, transpose: &by_side, block: &mut block };
+        self.change_own_corners(zero, primes, &row, gram);
+        self.block = Some(block);
         if change == Change::Join {
-            self.fill_rows(table, side, &space);
+            self.shared.row(side)[side] = 0;
+            self.sides.end += 1;
+            self.make_walks(zero, side);
         }
-        self.side_space = space;
     }
 
+    /// U changes by C Cᵀ, and W by m mᵀ.
     #[inline(always)]
-    fn find_corners(&self, table: &Table, side: usize, space: &mut SideSpace) {
-        let (hole, half) = (table.hole as u16, table.halves[side] as u16);
-        let corners = table.halves[table.sums(side, &self.corners)].iter();
-        space.corners.clear();
-        space.corners.extend(corners.map(|&sum| sum as u16 + hole - half).filter(|&at| at != hole));
-    }
-
-    /// Goes over the ones of C, a row at a time. It changes P there, and fills the rest of `space`.
-    #[inline(always)]
-    fn visit_other_sides(&mut self, table: &Table, change: Change, space: &mut SideSpace) {
-        let SideSpace { corners, ones, shared, weighted, edge_walks, by_side, by_corner } = space;
-        by_side.reset(self.sides.len(), corners.len());
-        by_corner.reset(corners.len(), self.sides.len());
-        ones.resize(corners.len(), 0);
-        shared.clear();
-        weighted.clear();
-        edge_walks.clear();
-        edge_walks.resize(corners.len(), 0);
-        for (row, other) in self.sides.clone().enumerate() {
-            let half = table.halves[other] as usize;
-            let (adjacent, rank) = (&table.adjacent[half..], &table.rank[half..]);
-            let (ones, mut count) = (&mut ones[..], 0);
-            for (column, &corner) in corners.iter().enumerate() {
-                ones[count] = column as u16;
-                count += usize::from(adjacent[corner as usize]);
+    fn change_other_sides<V: Numbers>(
+        &mut self,
+        zero: V,
+        primes: &Primes,
+        row: &mut Row,
+        mut gram: Gram,
+    ) {
+        let (first, change, mut ranks) = (self.sides.start, row.change, Vec::new());
+        for (i, side) in self.sides.clone().enumerate() {
+            let (ones, triples) = gram.row(zero, i);
+            self.change_edges(primes, side, row, ones, &mut ranks);
+            row.shared[i] = ones.len() as i16;
+            let weighted = &mut self.weighted.row(side)[first..];
+            let walks = &mut self.walks.row(side)[first..];
+            let own = zero.splat_word(change.sign::<i32>() * ones.len() as i32);
+            for j in vectors::<V>(i) {
+                let triples = change.signed(zero.load_words(&triples[j.clone()]));
+                triples.add_to(&mut weighted[j.clone()]);
+                let both = own.times_words(zero.load_shorts(&row.shared[j.clone()]));
+                both.minus_words(triples.plus_words(triples)).add_to(&mut walks[j]);
             }
-            let edges = self.edge_walks.row(other);
-            let gain = change.sign::<i32>() * count as i32;
-            let (mut weight, mut before) = (0, 0);
-            for &column in &ones[..count] {
-                let column = column as usize;
-                let corner = corners[column] as usize;
-                let walks = &mut edges[usize::from(rank[corner])];
-                before += i64::from(*walks);
-                *walks += gain;
-                weight += i32::from(self.degrees[corner]) - 1;
-                edge_walks[column] += count as i32;
+            self.sum_shared(zero, side);
+            self.sum_walks(zero, side);
+        }
+    }
+
+    /// P changes at the `ones` that another `side` has in C. A side that joins gets its M and U there.
+    fn change_edges(
+        &mut self,
+        primes: &Primes,
+        side: usize,
+        row: &Row,
+        ones: &[u16],
+        ranks: &mut Vec<u16>,
+    ) {
+        let corners = ones.iter().map(|&one| usize::from(row.corners[usize::from(one)]));
+        let (rank, count) = (&primes.rank[primes.halves[side] as usize..], ones.len() as i32);
+        // In a loop of their own, since a store whose address is still being looked up holds up loads.
+        ranks.clear();
+        ranks.extend(corners.clone().map(|corner| rank[corner]));
+        let (edges, gain) = (self.edge_walks.row(side), row.change.sign::<i32>() * count);
+        let mut before = 0;
+        for &rank in &*ranks {
+            before += i64::from(edges[usize::from(rank)]);
+            edges[usize::from(rank)] += gain;
+        }
+        self.returns[side] += gain * count;
+        self.edge_squares += i128::from(i64::from(gain) * (2 * before + i64::from(gain * count)));
+        if row.change == Change::Join {
+            let weight = corners.map(|corner| i32::from(self.degrees[corner]) - 1).sum();
+            self.weighted.row(row.side)[side] = weight;
+            self.shared.row(row.side)[side] = count as i16;
+            self.shared.row(side)[row.side] = count as i16;
+        }
+    }
+
+    /// The side's corners change their d, S and P. K changes by one among them, where without the
+    /// side it is Cᵀ C.
+    #[inline(always)]
+    fn change_own_corners<V: Numbers>(
+        &mut self,
+        zero: V,
+        primes: &Primes,
+        row: &Row,
+        mut gram: Gram,
+    ) {
+        let (mut sum, sign) = (zero, row.change.sign::<i16>());
+        for (i, corner) in row.corners.iter().map(|&corner| usize::from(corner)).enumerate() {
+            let (ones, pairs) = gram.row(zero, i);
+            let walks = ones.iter().map(|&one| i32::from(row.shared[usize::from(one)]));
+            let walks: i32 = walks.sum();
+            self.degrees[corner] += sign;
+            self.edge_walks.row(row.side)[primes.sum(row.side, corner)] = walks;
+            self.corner_walks[corner] += i64::from(sign) * 2 * i64::from(walks);
+            self.edge_squares += i128::from(sign) * i128::from(walks).pow(2);
+            for j in vectors::<V>(i) {
+                // `pair_term(k + 1) - pair_term(k)` is 2 (k² − k) (2k − 7).
+                let k = zero.load_words(&pairs[j.clone()]).first_words(i - j.start);
+                let square = k.short_products(k).minus_words(k);
+                let line = k.plus_words(k).minus_words(zero.splat_word(7));
+                sum = sum.plus_longs(square.pair_products(line));
             }
-            by_side.set_row(row, &ones[..count]);
-            by_corner.set_column(row, &ones[..count]);
-            let gain = i64::from(gain);
-            self.edge_squares += i128::from(gain * (2 * before + gain * count as i64));
-            self.returns[other] += gain as i32 * count as i32;
-            shared.push(count as i16);
-            weighted.push(weight);
         }
-        shared.extend([0; LINE]);
+        self.corner_pairs += 4 * i128::from(sign) * i128::from(sum.sum_longs());
     }
 
-    /// U changes by C Cᵀ, and M² by m mᵀ.
+    /// Makes a row of R and its entry on the diagonal of W from M and U, and adds the rows up.
     #[inline(always)]
-    fn change_side_pairs<V: Numbers>(&mut self, zero: V, change: Change, space: &SideSpace) {
-        let base = self.sides.start;
-        for first in (0..self.sides.len()).step_by(TILE) {
-            for row in first + 1..self.sides.len() {
-                let triples = space.by_side.product(zero, row, first);
-                let weighted = &mut self.weighted.row(base + row)[base + first..];
-                let walks = &mut self.walks.row(base + row)[base + first..];
-                let own = zero.splat_word(change.sign::<i32>() * i32::from(space.shared[row]));
-                for j in (0..TILE.min(row - first)).step_by(V::WORDS) {
-                    let triples = change.signed(zero.load_words(&triples[j..]));
-                    let theirs = zero.load_shorts(&space.shared[first + j..]);
-                    let twice = triples.plus_words(triples);
-                    triples.add_to(&mut weighted[j..]);
-                    own.times_words(theirs).minus_words(twice).add_to(&mut walks[j..]);
-                }
-            }
-        }
-    }
-
-    /// K changes by one in the columns of C, where without the side it is Cᵀ C.
-    #[inline(always)]
-    fn change_corner_pairs<V: Numbers>(&mut self, zero: V, change: Change, space: &SideSpace) {
-        let mut sum = zero;
-        for first in (0..space.corners.len()).step_by(TILE) {
-            for row in first + 1..space.corners.len() {
-                let (pairs, length) = (space.by_corner.product(zero, row, first), row - first);
-                for j in (0..TILE.min(length)).step_by(V::WORDS) {
-                    // `pair_term(k + 1) - pair_term(k)` is 2 (k² − k) (2k − 7).
-                    let k = zero.load_words(&pairs[j..]).first_words(length - j);
-                    let square = k.times_words(k).minus_words(k);
-                    let line = k.plus_words(k).minus_words(zero.splat_word(7));
-                    sum = sum.plus_longs(square.pair_products(line));
-                }
-            }
-        }
-        self.corner_pairs += 4 * change.sign::<i128>() * i128::from(sum.sum_longs());
-    }
-
-    /// Gives a side that joins its own rows.
-    #[inline(always)]
-    fn fill_rows(&mut self, table: &Table, side: usize, space: &SideSpace) {
-        let SideSpace { corners, shared, weighted, edge_walks, .. } = space;
-        let shared = &shared[..self.sides.len()];
-        for (other, &shared) in self.sides.clone().zip(shared) {
-            self.shared.row(other)[side] = shared;
-        }
-        self.shared.row(side)[self.sides.clone()].copy_from_slice(shared);
-        self.shared.row(side)[side] = 0;
-        self.weighted.row(side)[self.sides.clone()].copy_from_slice(weighted);
-        self.returns[side] = dot(shared, shared);
-        self.make_walks(side);
-        let edges = self.edge_walks.row(side);
-        for (&corner, &walks) in corners.iter().zip(edge_walks) {
-            edges[table.sum(side, corner as usize)] = walks;
-        }
-    }
-
-    /// Makes a row of R from M and U. The side itself need not be among `self.sides` yet.
-    #[inline(always)]
-    pub fn make_walks(&mut self, side: usize) {
+    pub fn make_walks(&mut self, zero: impl Numbers, side: usize) {
         let sides = &self.sides;
         let own = self.shared.row(side)[sides.clone()].to_vec();
         let (walks, weighted) = (self.walks.row(side), self.weighted.row(side));
         for other in sides.start..side {
             walks[other] = dot(&own, &self.shared.row(other)[sides.clone()]) - 2 * weighted[other];
         }
+        self.returns[side] = dot(&own, &own);
+        self.sum_shared(zero, side);
+        self.sum_walks(zero, side);
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::space::{CornerSpace, SideSpace};
-use super::table::Table;
+use super::bit_matrix::Block;
+use super::primes::Primes;
 use crate::simd::Numbers;
 use crate::{Cancel, Result};
 
 /// A new start costs about as much as moving over one in so many centres. A larger value starts
 /// anew when moving would be quicker, and a smaller one the other way round.
-const RESTART_SHARE: usize = 25;
+const RESTART_SHARE: usize = 50;
 
 /// A stretch of sides, a stretch of corners, and the formula's terms for the graph between them.
 ///
@@ -24,9 +24,9 @@ pub(super) struct Window {
     pub shared: Matrix<i16>,
     /// U, below the diagonal (the rest holds leftovers): the sum of d − 2 over those corners.
     pub weighted: Matrix<i32>,
-    /// R = M² − 2U, likewise.
+    /// R = W − 2U, likewise.
     pub walks: Matrix<i32>,
-    /// The diagonal of M², by side.
+    /// The diagonal of W = M M, by side.
     pub returns: Vec<i32>,
     /// P, where B is 1: by side, and by the rank of the prime that side and corner sum to.
     pub edge_walks: Matrix<i32>,
@@ -38,10 +38,13 @@ pub(super) struct Window {
     pub corner_walks: Vec<i64>,
     /// k₄ − 2k₃, over the entries of K off its diagonal.
     pub corner_pairs: i128,
+    /// By side: the sum of R² over its row, below the diagonal.
+    pub walk_squares: Vec<i128>,
+    /// Likewise that of (M² − 4M)² − 2U², where powers go entry by entry.
+    pub shared_terms: Vec<i64>,
     /// The count, if the graph has not changed since it was added up.
     pub total: Option<u128>,
-    pub corner_space: CornerSpace,
-    pub side_space: SideSpace,
+    pub block: Option<Box<Block>>,
 }
 
 /// Whether a side or a corner joins the graph or leaves it.
@@ -66,49 +69,35 @@ impl Change {
 }
 
 impl Window {
-    /// Changes the graph into that of `centre`. All leave before any join, so each graph on the way
-    /// is part of some centre's, and within its bounds. After a cancel, the next move is still right.
+    /// Changes the graph into that of `centre`. Sides leave first and join last, so each graph on the
+    /// way is part of some centre's, and within its bounds. After a cancel, the next move is still right.
     #[inline(always)]
     pub fn move_to(
         &mut self,
         zero: impl Numbers,
-        table: &Table,
+        primes: &Primes,
         centre: usize,
         cancel: &Cancel,
     ) -> Result<()> {
-        let (sides, corners) = (table.sides(centre), table.corners(centre));
-        if self.max != table.max || !self.is_just_before(&sides, &corners) {
-            *self = Self::without_corners(table, sides, corners.end);
-            self.add_first_corners(zero, table, corners.start, cancel)?;
-            self.max = table.max;
-            return Ok(());
+        let (sides, corners) = (primes.sides(centre), primes.corners(centre));
+        if self.max != primes.max || !self.is_just_before(&sides, &corners) {
+            // Two sets of matrices would take twice the memory.
+            *self = Self::default();
+            *self = Self::blank(primes, sides.clone(), corners.clone());
+            self.start(zero, primes, cancel)?;
+            self.max = primes.max;
         }
-        while self.sides.start < sides.start {
-            self.begin_change(cancel)?;
-            self.sides.start += 1;
-            self.change_side(zero, table, self.sides.start - 1, Change::Leave);
-        }
-        while self.corners.end > corners.end {
-            self.begin_change(cancel)?;
-            self.corners.end -= 1;
-            self.change_corner(zero, table, self.corners.end, Change::Leave);
-        }
-        while self.corners.start > corners.start {
-            self.begin_change(cancel)?;
-            self.change_corner(zero, table, self.corners.start - 1, Change::Join);
-            self.corners.start -= 1;
-        }
-        while self.sides.end < sides.end {
-            self.begin_change(cancel)?;
-            self.change_side(zero, table, self.sides.end, Change::Join);
-            self.sides.end += 1;
+        while (&self.sides, &self.corners) != (&sides, &corners) {
+            cancel.check()?;
+            self.total = None;
+            let leaves = self.sides.start < sides.start;
+            if leaves || self.corners == corners {
+                self.change_side(zero, primes, if leaves { Change::Leave } else { Change::Join });
+            } else {
+                self.change_corners(zero, primes, &corners);
+            }
         }
         Ok(())
-    }
-
-    fn begin_change(&mut self, cancel: &Cancel) -> Result<()> {
-        self.total = None;
-        cancel.check()
     }
 
     /// Whether moving on to these sides and corners is possible, and cheaper than a new start.
@@ -120,18 +109,20 @@ impl Window {
             && self.corners.end - corners.end <= corners.len() / RESTART_SHARE + 1
     }
 
-    fn without_corners(table: &Table, sides: Range<usize>, corner: usize) -> Self {
-        let (rows, primes, corners) = (table.most_sides, table.halves.len(), table.max + 1);
+    pub fn blank(primes: &Primes, sides: Range<usize>, corners: Range<usize>) -> Self {
+        let (rows, columns) = (primes.most_sides, primes.halves.len());
         Self {
             sides,
-            corners: corner..corner,
-            shared: Matrix::new(rows, primes),
-            weighted: Matrix::new(rows, primes),
-            walks: Matrix::new(rows, primes),
-            returns: vec![0; primes],
-            edge_walks: Matrix::new(rows, primes),
-            degrees: vec![0; corners],
-            corner_walks: vec![0; corners],
+            corners,
+            shared: Matrix::new(rows, columns),
+            weighted: Matrix::new(rows, columns),
+            walks: Matrix::new(rows, columns),
+            returns: vec![0; columns],
+            edge_walks: Matrix::new(rows, columns),
+            degrees: vec![0; primes.max + 1],
+            corner_walks: vec![0; primes.max + 1],
+            walk_squares: vec![0; columns],
+            shared_terms: vec![0; columns],
             ..Self::default()
         }
     }
@@ -143,18 +134,25 @@ impl Window {
 #[derive(Default)]
 pub(super) struct Matrix<T> {
     entries: Vec<T>,
-    rows: u32,
+    /// Where each side has its row.
+    starts: Vec<usize>,
     columns: usize,
 }
 
 impl<T: Copy + Default> Matrix<T> {
     fn new(rows: usize, columns: usize) -> Self {
-        Self { entries: vec![T::default(); rows * columns], rows: rows as u32, columns }
+        let starts = (0..rows).cycle().take(columns).map(|row| row * columns).collect();
+        Self { entries: vec![T::default(); rows * columns], starts, columns }
     }
 
     #[inline(always)]
     pub fn row(&mut self, side: usize) -> &mut [T] {
-        let start = (side as u32 % self.rows) as usize * self.columns;
-        &mut self.entries[start..start + self.columns]
+        &mut self.entries[self.starts[side]..][..self.columns]
     }
+}
+
+/// The vectors that cover so many words. Zipped chunks would not be inlined, and lose their size.
+#[inline(always)]
+pub(super) fn vectors<V: Numbers>(words: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..words.div_ceil(V::WORDS)).map(|nth| nth * V::WORDS..(nth + 1) * V::WORDS)
 }
