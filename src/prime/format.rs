@@ -112,10 +112,14 @@ impl Style {
         &self.tables[self.table_of_cell[cell]]
     }
 
+    /// No number has more bytes in `cell`.
+    pub fn longest_in(&self, cell: usize) -> usize {
+        self.pieces(cell)[self.numbers.count() as usize - 1].len
+    }
+
     /// No filling has more bytes up to the end of `cell`.
     pub fn longest_up_to(&self, cell: usize) -> usize {
-        let widest = |cell| self.pieces(cell)[self.numbers.count() as usize - 1].len;
-        self.opening.len + (0..=cell).map(widest).sum::<usize>()
+        self.opening.len + (0..=cell).map(|cell| self.longest_in(cell)).sum::<usize>()
     }
 
     /// The bytes that [`put`](Self::put) may touch.

@@ -26,7 +26,9 @@ pub(super) fn search(
             _ => task.run(CountTail::<3>::new(plan, key)),
         },
         Some(style) => match LastThree::new(plan, style, scratch) {
-            Some(last_three) => task.run(last_three),
+            // With more numbers a node has so many lines that its own cost does not show.
+            Some(last) if plan.words == 1 => isa.run(Descent::<_, 1>(task, last)),
+            Some(last) => isa.run(Descent::<_, ANY>(task, last)),
             None => task.run(WriteLast(style)),
         },
     }
@@ -40,11 +42,12 @@ struct Task<'a, 'b, 'c> {
 }
 
 impl Task<'_, '_, '_> {
+    /// For a `last` that uses no vectors.
     fn run<F: Finish>(self, last: F) -> Result<()> {
         match self.plan.words {
-            1 => self.isa.run(Descent::<F, 1>(self, last)),
-            2 => self.isa.run(Descent::<F, 2>(self, last)),
-            _ => self.isa.run(Descent::<F, ANY>(self, last)),
+            1 => self.isa.run_narrow(Descent::<F, 1>(self, last)),
+            2 => self.isa.run_narrow(Descent::<F, 2>(self, last)),
+            _ => self.isa.run_narrow(Descent::<F, ANY>(self, last)),
         }
     }
 }

@@ -12,6 +12,7 @@ mod last_three;
 mod level;
 mod plan;
 mod report;
+mod shelf;
 mod split;
 mod stack;
 mod tail;
