@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::shape::Symmetry;
+use super::symmetry::Symmetry;
 use super::{Pairs, Shape};
 use crate::{Error, Result};
 
@@ -67,9 +67,10 @@ impl Board {
             around[b as usize - 1].push(a as usize - 1);
         }
         let is_same = |shape: &Shape| {
-            let beside =
-                |cell| Vec::from_iter(std::collections::BTreeSet::from_iter(shape.around(cell)));
-            (0..cells).all(|cell| beside(cell) == around[cell])
+            around.iter().enumerate().all(|(cell, beside)| {
+                shape.around(cell).count() == beside.len()
+                    && shape.around(cell).all(|other| beside.contains(&other))
+            })
         };
         // A path or ring in its own order has methods of its own.
         let (path, ring) = (Shape::grid(1, cells)?, Shape::ring(cells)?);

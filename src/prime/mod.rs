@@ -54,6 +54,7 @@ mod sample;
 mod search;
 mod set;
 mod shape;
+mod symmetry;
 mod table;
 mod words;
 

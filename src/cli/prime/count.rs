@@ -23,7 +23,7 @@ Examples:
   gridmill prime count --shape ring:2..16 --distinct
   gridmill prime count --shape 1x25 --sums square
   gridmill prime count --shape ring:20 --numbers 0..19 --differences prime
-  gridmill prime count --shape torus:4x4 --coprime --distinct")]
+  gridmill prime count --shape cylinder:3x4 --coprime --distinct")]
 pub(in crate::cli) struct Args {
     /// Use the numbers from 1 to N; A..B gives a line per N [default: 12 for 3x3, else the number of cells]
     #[arg(short = 'n', long, value_name = "N", allow_negative_numbers = true)]

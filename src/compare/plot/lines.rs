@@ -13,7 +13,7 @@ const LEGEND_ROW_HEIGHT: u32 = 22;
 /// The room for a line's sample in the legend.
 const SWATCH_WIDTH: u32 = 48;
 
-pub(super) struct Lines {
+pub(super) struct LineChart {
     x_title: &'static str,
     y_title: String,
     y_figure: fn(f64) -> String,
@@ -25,7 +25,7 @@ struct Line {
     points: Vec<(i32, f64)>,
 }
 
-impl Lines {
+impl LineChart {
     pub fn over_sizes(section: &Section) -> Self {
         let lines = section.careers().map(|(name, career)| {
             let timings = career.iter().filter_map(|(_, standing)| standing.whole());

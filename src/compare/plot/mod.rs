@@ -80,9 +80,9 @@ impl Report {
 
     fn panel(&self, section: &Section) -> Panel {
         if section.is_sweep {
-            Panel::Lines(lines::Lines::over_sizes(section))
+            Panel::Lines(lines::LineChart::over_sizes(section))
         } else if self.rules.thread_counts.len() > 1 && !section.whole_processes {
-            Panel::Lines(lines::Lines::over_threads(&section.heats[0]))
+            Panel::Lines(lines::LineChart::over_threads(&section.heats[0]))
         } else {
             Panel::Bars(bars::Bars::new(&section.heats[0]))
         }
@@ -91,7 +91,7 @@ impl Report {
 
 enum Panel {
     Bars(bars::Bars),
-    Lines(lines::Lines),
+    Lines(lines::LineChart),
 }
 
 impl Panel {

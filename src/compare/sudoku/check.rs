@@ -4,10 +4,10 @@ use gridmill::sudoku::Input;
 use gridmill::sudoku::Verdict;
 use gridmill::{Error, Flow};
 
-use super::entry::Entry;
+use super::puzzle::RacePuzzle;
 
 /// A method's verdicts must hold valid solutions, and agree with those `expected`.
-pub(super) fn verdicts<P: Entry>(
+pub(super) fn verdicts<P: RacePuzzle>(
     puzzles: &[P],
     expected: &[Verdict<P>],
     given: &[Verdict<P>],
@@ -29,7 +29,7 @@ pub(super) fn verdicts<P: Entry>(
 
 /// A program's output must hold a completion of each puzzle, in order. It may also repeat the
 /// puzzles, and have text between them.
-pub(super) fn output<P: Entry>(puzzles: &[P], text: Vec<u8>) -> Result<(), String> {
+pub(super) fn output<P: RacePuzzle>(puzzles: &[P], text: Vec<u8>) -> Result<(), String> {
     let mut solved = 0;
     let judged = puzzles[0].read_alike(Input::bytes("its output", text), &mut |record| {
         let Ok(record) = record else { return Ok(Flow::More) };
@@ -55,7 +55,7 @@ fn one_each(answers: usize, asked: usize) -> Result<(), String> {
     Err(format!("the number of its answers is {answers}, not {asked}"))
 }
 
-fn completes<P: Entry>(index: usize, puzzle: &P, solution: &P) -> Result<(), String> {
+fn completes<P: RacePuzzle>(index: usize, puzzle: &P, solution: &P) -> Result<(), String> {
     let fault = if solution.cells().contains(&0) {
         "has blanks"
     } else if !solution.cells().iter().enumerate().all(|(cell, &value)| puzzle.allows(cell, value))

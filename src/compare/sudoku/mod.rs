@@ -1,7 +1,7 @@
 //! The sudoku race.
 
 mod check;
-mod entry;
+mod puzzle;
 mod workload;
 
 use gridmill::sudoku::{Input, Method, Shuffler, Solver};
@@ -13,7 +13,7 @@ use super::entrant::{Entrant, Failure, Lap, Run};
 use super::heat::Scale;
 use super::process::{self, OwnCommand, Protocol};
 use super::{Report, Rules};
-use entry::{Answers, Entry};
+use puzzle::{Answers, RacePuzzle};
 use workload::{Puzzles, Workload};
 
 /// What a peer may print for each puzzle, and besides. A ruled grid takes under a kilobyte.
@@ -49,7 +49,7 @@ impl Race {
         }
     }
 
-    fn run_on<P: Entry>(
+    fn run_on<P: RacePuzzle>(
         &self,
         puzzles: Vec<P>,
         methods: &[Method],
@@ -84,7 +84,7 @@ impl Race {
         if self.first { "not proved" } else { "proved" }
     }
 
-    fn entrants<'a, P: Entry>(
+    fn entrants<'a, P: RacePuzzle>(
         &'a self,
         methods: &[Method],
         rules: &Rules,
@@ -108,7 +108,7 @@ impl Race {
     }
 }
 
-impl<P: Entry> Protocol for Workload<P> {
+impl<P: RacePuzzle> Protocol for Workload<P> {
     fn input(&self, size: usize) -> Vec<u8> {
         self.lines[..size].iter().flat_map(|line| line.bytes().chain([b'\n'])).collect()
     }

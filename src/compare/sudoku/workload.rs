@@ -5,7 +5,7 @@ use gridmill::sudoku::{Grid, Input, Puzzle, Solver, for_each_puzzle};
 use gridmill::text::{grouped, printable};
 use gridmill::{Error, Flow, Result, Runner};
 
-use super::entry::Entry;
+use super::puzzle::RacePuzzle;
 use crate::compare::Rules;
 
 /// A race holds its puzzles in memory, with two sets of verdicts: a million of 9×9 take 260 MB.
@@ -19,17 +19,17 @@ pub(super) enum Puzzles {
     Others(Vec<Puzzle>),
 }
 
-pub(super) struct Workload<P: Entry> {
+pub(super) struct Workload<P: RacePuzzle> {
     /// At least one.
     pub puzzles: Vec<P>,
     /// By the default method.
     pub verdicts: Vec<Verdict<P>>,
-    /// See [`Entry::lines`]. Only peers need them.
+    /// See [`RacePuzzle::lines`]. Only peers need them.
     pub lines: Vec<String>,
     pub options: String,
 }
 
-impl<P: Entry> Workload<P> {
+impl<P: RacePuzzle> Workload<P> {
     /// It adds to `notes` what it leaves out.
     pub fn new(
         mut puzzles: Vec<P>,

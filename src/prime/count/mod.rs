@@ -1,6 +1,7 @@
 //! Counts fillings. Each method has a module, and `choose` picks among them.
 
 mod chains;
+mod choice;
 mod choose;
 mod classes;
 mod formula;
@@ -20,6 +21,8 @@ mod subsets;
 mod survey;
 mod tactics;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod turn;
 
 use std::ops::Range;
@@ -27,7 +30,7 @@ use std::ops::Range;
 use super::{Cell, Problem};
 use crate::run::{Flow, Outcome, Shard};
 use crate::{Error, Result, Runner, Totals};
-pub(super) use choose::Choice;
+pub(super) use choice::Choice;
 pub use job::Counting;
 use terms::Partial;
 

@@ -215,3 +215,6 @@ impl Terms for Sum<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -23,7 +23,7 @@ const NEAR: u64 = 1 << 10;
 pub(in crate::prime) struct Index {
     plan: Plan,
     /// By the numbers of the cells before the one that it counts.
-    tables: HashMap<Vec<u32>, Table>,
+    tables: HashMap<Vec<u32>, CellCounts>,
     /// All the fillings that start with some numbers, one after another.
     listed: HashMap<Vec<u32>, Vec<u32>>,
     bytes: usize,
@@ -32,7 +32,7 @@ pub(in crate::prime) struct Index {
 }
 
 #[derive(Default)]
-struct Table {
+struct CellCounts {
     /// The fillings with a number below 1, below 2, and so on as far as is known.
     below: Vec<u128>,
     /// The portions of the count that were made so far. Once they add up, the whole is cheaper.
@@ -122,7 +122,7 @@ impl Index {
         let mut below = vec![0];
         counts.iter().for_each(|count| below.push(below[below.len() - 1] + count));
         self.make_room(size_of_val(&*below));
-        self.tables.insert(start.to_vec(), Table { below, spent });
+        self.tables.insert(start.to_vec(), CellCounts { below, spent });
     }
 
     fn make_room(&mut self, bytes: usize) {

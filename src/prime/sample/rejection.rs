@@ -15,12 +15,12 @@ const TRY_COST: f64 = 40.0;
 pub(super) struct Rejection {
     /// About how long a sample takes.
     pub nanoseconds: f64,
-    steps: Vec<Step>,
+    steps: Vec<CellDraw>,
     pub problem: Problem,
     pairing: Pairing,
 }
 
-struct Step {
+struct CellDraw {
     cell: usize,
     slots: usize,
     source: Source,
@@ -66,7 +66,7 @@ impl Rejection {
 
     /// Fills `drawn` in the order of the steps, and `filling` in that of the cells.
     fn try_once(&self, dice: &mut Dice, drawn: &mut [u32], filling: &mut [u32]) -> Option<()> {
-        for (nth, Step { cell, slots, source, beside }) in self.steps.iter().enumerate() {
+        for (nth, CellDraw { cell, slots, source, beside }) in self.steps.iter().enumerate() {
             let slot = dice.below(*slots);
             let number = match source {
                 Source::Among(numbers) => numbers[slot],
@@ -83,7 +83,7 @@ impl Rejection {
 }
 
 /// The pins, and then always the cell with the most neighbours so far, so that bad tries end early.
-fn steps(plan: &Plan, most_partners: usize) -> Vec<Step> {
+fn steps(plan: &Plan, most_partners: usize) -> Vec<CellDraw> {
     let Problem { board, numbers, pins, .. } = &plan.problem;
     let (mut steps, mut is_placed) = (Vec::new(), vec![false; board.cells()]);
     loop {
@@ -99,7 +99,7 @@ fn steps(plan: &Plan, most_partners: usize) -> Vec<Step> {
             Some(other) => (most_partners, Source::PartnerOf(other)),
             None => (numbers.len(), Source::Among(numbers)),
         };
-        steps.push(Step { cell, slots, source, beside });
+        steps.push(CellDraw { cell, slots, source, beside });
         is_placed[cell] = true;
     }
 }

@@ -1,8 +1,8 @@
 //! Rules numbers out of cells before any search.
 
+use crate::prime::Problem;
 use crate::prime::mask::{self, ANY};
 use crate::prime::partners::{Partners, Split};
-use crate::prime::{Board, Problem};
 
 /// For each cell, the numbers that it may hold. All are empty if there is plainly no filling.
 pub(super) fn narrow(problem: &Problem, partners: &Partners) -> Vec<Vec<u64>> {
@@ -14,7 +14,7 @@ pub(super) fn narrow(problem: &Problem, partners: &Partners) -> Vec<Vec<u64>> {
     if let Some(split) = &partners.split {
         split_by_class(problem, split, &mut domains);
     }
-    propagate(&problem.board, partners, &mut domains);
+    propagate(problem, partners, &mut domains);
     if !has_enough_numbers(&domains) {
         domains.iter_mut().for_each(|domain| domain.fill(0));
     }
@@ -53,8 +53,10 @@ fn split_by_class(problem: &Problem, split: &Split, domains: &mut [Vec<u64>]) {
 }
 
 /// Drops numbers that lack a partner in a neighbouring cell, or are another cell's only choice.
-fn propagate(board: &Board, partners: &Partners, domains: &mut [Vec<u64>]) {
-    let mut changed: Vec<_> = (0..board.cells()).collect();
+fn propagate(Problem { board, pins, .. }: &Problem, partners: &Partners, domains: &mut [Vec<u64>]) {
+    // Pins go first: two full domains take long to compare where few numbers suit each other.
+    let free = (0..board.cells()).filter(|cell| !pins.contains_key(cell));
+    let mut changed = Vec::from_iter(free.chain(pins.keys().copied()));
     while let Some(cell) = changed.pop() {
         let here = domains[cell].clone();
         let mut strike = |other: usize, lost: &dyn Fn(&[u64]) -> Vec<u64>| {

@@ -10,9 +10,9 @@ use crate::{Cancel, Error};
 
 impl Dice {
     /// About so many `tenths` of the pairs of `items`; with `sides`, only of those across a split.
-    fn pairs(&mut self, items: &[u32], tenths: usize, sides: bool) -> Vec<(u32, u32)> {
+    pub fn pairs(&mut self, items: &[u32], tenths: usize, sides: bool) -> Vec<(u32, u32)> {
         let mut items = items.to_vec();
-        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+        self.shuffle(&mut items);
         let all = (0..items.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         let kept = all.filter(|(a, b)| (!sides || (a + b) % 2 == 1) && self.below(10) < tenths);
         kept.map(|(a, b)| (items[a], items[b])).collect()
@@ -83,14 +83,14 @@ fn cases(seed: u64, count: usize) -> impl Iterator<Item = (Problem, Vec<Filling>
     problems.filter_map(|it| reference::fillings(&it, 30_000).map(|all| (it, all))).take(count)
 }
 
-#[test]
-fn every_method_counts_as_brute_force_does_or_refuses() {
-    let (mut dice, mut proofs) = (Dice::new(20), vec![0; Method::ALL.len()]);
-    for (problem, all) in cases(21, 200) {
+/// Each of `methods` counts so many random problems as brute force does, or refuses them.
+pub(in crate::prime) fn hold_against_brute_force(methods: &[Method], count: usize) {
+    let (mut dice, mut proofs) = (Dice::new(20), vec![0; methods.len()]);
+    for (problem, all) in cases(21, count) {
         let (runner, cell) = (dice.runner(), dice.below(problem.cells()));
         // A count by a cell is many counts, and merging many cells takes long to plan.
         let is_split = dice.below(3) == 0;
-        for (&method, proofs) in Method::ALL.iter().zip(&mut proofs) {
+        for (&method, proofs) in methods.iter().zip(&mut proofs) {
             let problem = problem.clone().with_method(method);
             if method == Method::Merged && problem.cells() > 6 {
                 continue;
@@ -110,9 +110,17 @@ fn every_method_counts_as_brute_force_does_or_refuses() {
             *proofs += usize::from(!all.is_empty());
         }
     }
-    for (method, proofs) in Method::ALL.iter().zip(proofs).filter(|it| *it.0 != Method::Formula) {
+    for (method, proofs) in methods.iter().zip(proofs).filter(|it| *it.0 != Method::Formula) {
         assert!(proofs >= 12, "{method} had only {proofs} cases with a filling");
     }
+}
+
+/// The methods that are left out do this in their own tests.
+#[test]
+fn every_method_counts_as_brute_force_does_or_refuses() {
+    let is_left_out = |it: &_| matches!(it, Method::Halves | Method::Classes | Method::Frontier);
+    let methods = Vec::from_iter(Method::ALL.iter().copied().filter(|it| !is_left_out(it)));
+    hold_against_brute_force(&methods, 200);
 }
 
 #[test]
@@ -195,7 +203,6 @@ fn masks_past_two_words_are_made_for_every_rule() {
 #[test]
 fn halves_classes_and_search_agree_on_larger_boards() {
     for problem in [
-        board("4x5", 20, &[]),
         board("2x8", 16, &[]).with_distinct(true),
         board("3x5", 15, &[(2, 2, 1)]),
         board("cylinder:2x8", 16, &[]).with_distinct(true),

@@ -1,6 +1,6 @@
 //! Holds every way to list and count against brute force.
 
-mod graphs;
+pub(super) mod graphs;
 mod parts;
 pub(super) mod reference;
 
@@ -26,6 +26,10 @@ impl Dice {
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
     }
 
     pub fn runner(&mut self) -> Runner {

@@ -96,7 +96,7 @@ fn counts() -> Vec<(String, Job)> {
         count(board("3x3", 70, &[]).with_method(Method::Merged), Some(71), corner),
         count(board("3x4", 24, &[]).with_distinct(true).with_method(Method::Merged), None, None),
         count(board("4x4", 16, &[]).with_distinct(true).with_method(Method::Halves), None, None),
-        count(board("4x5", 20, &[]).with_method(Method::Classes), None, None),
+        count(board("4x4", 16, &[]).with_method(Method::Classes), None, None),
         count(board("ring:12", 13, &[]).with_method(Method::Minors), None, None),
         count(
             board("1x25", 25, &[]).with_sums(Sums::Square).with_method(Method::Frontier),

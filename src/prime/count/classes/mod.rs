@@ -107,3 +107,6 @@ impl Terms for Classes {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

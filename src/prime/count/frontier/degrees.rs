@@ -12,7 +12,7 @@ use crate::{Cancel, Result};
 pub(super) const MOST_SLOTS: usize = 25;
 
 /// The decision on one link.
-pub(super) struct Step {
+pub(super) struct Decision {
     pub ends: [End; 2],
     is_forced: bool,
     /// The pattern after it in which all numbers have both their links, once all have been met.
@@ -34,7 +34,7 @@ impl End {
 }
 
 /// `None` if the frontier has too many numbers.
-pub(super) fn steps(links: &[Link]) -> Option<Vec<Step>> {
+pub(super) fn steps(links: &[Link]) -> Option<Vec<Decision>> {
     let mut left = [0; super::MOST_NUMBERS];
     links.iter().flat_map(|link| link.ends).for_each(|end| left[end] += 1);
     let (all, mut slots) = (left, [0; super::MOST_NUMBERS]);
@@ -51,12 +51,16 @@ pub(super) fn steps(links: &[Link]) -> Option<Vec<Step>> {
             held -= if left[end] == 0 { 2 << (2 * slots[end]) } else { 0 };
             End { slot: slots[end], before: all[end] - left[end] - 1, after: left[end] }
         });
-        steps.push(Step { ends, is_forced: link.is_forced, whole: (unmet == 0).then_some(held) });
+        steps.push(Decision {
+            ends,
+            is_forced: link.is_forced,
+            whole: (unmet == 0).then_some(held),
+        });
     }
     Some(steps)
 }
 
-impl Step {
+impl Decision {
     /// The pattern after `pattern`, if the link is `taken` once or not at all. A number whose last
     /// link this is leaves its slot.
     fn after(&self, pattern: u64, taken: u64) -> Option<u64> {
@@ -91,7 +95,7 @@ impl Step {
 
 /// The patterns before each step and after the last. `None` if they take more than `room` bytes.
 pub(super) fn patterns(
-    steps: &[Step],
+    steps: &[Decision],
     room: u64,
     cancel: &Cancel,
 ) -> Result<Option<Vec<Vec<u64>>>> {

@@ -4,7 +4,7 @@
 //! its piece of ring. A layer keeps the states of a pattern together. Each such group comes from at
 //! most two groups of the layer before, so it is merged in a small table, and workers share nothing.
 
-use super::degrees::Step;
+use super::degrees::Decision;
 use crate::run::{Flow, Job, Outlet};
 use crate::{Result, Runner};
 
@@ -71,7 +71,7 @@ impl<T> Groups<T> {
 /// Goes through the `steps` and their `patterns`, within `room` bytes for both patterns and states.
 pub(super) fn count<T: Ways>(
     runner: &Runner,
-    steps: &[Step],
+    steps: &[Decision],
     patterns: &[Vec<u64>],
     room: u64,
 ) -> Result<Outcome> {
@@ -94,7 +94,7 @@ pub(super) fn count<T: Ways>(
                 bytes -= groups.bytes();
                 (groups.starts, groups.states) = Default::default();
             }
-            let job = Decide { step, patterns: sources, layer: &layer };
+            let job = NextLayer { step, patterns: sources, layer: &layer };
             runner.run(&job, round.chunks(PATTERNS_PER_TASK).map(Ok), None, |_, groups| {
                 runner.progress.advance(groups.starts.len() as u128 - 1);
                 bytes += groups.bytes();
@@ -114,14 +114,14 @@ pub(super) fn count<T: Ways>(
 }
 
 /// Makes the layer after a step.
-struct Decide<'a, T> {
-    step: &'a Step,
+struct NextLayer<'a, T> {
+    step: &'a Decision,
     /// Those of `layer`, which comes before the step.
     patterns: &'a [u64],
     layer: &'a [Groups<T>],
 }
 
-impl<T: Ways> Decide<'_, T> {
+impl<T: Ways> NextLayer<'_, T> {
     /// The pattern that leads to `pattern`, and its states. `cursor` only ever moves on.
     fn source(&self, pattern: u64, taken: u64, cursor: &mut Option<usize>) -> (u64, &[(Mates, T)]) {
         let Some(wanted) = self.step.before(pattern, taken) else { return (0, &[]) };
@@ -152,7 +152,7 @@ impl<T: Ways> Decide<'_, T> {
     }
 }
 
-impl<'a, T: Ways> Job for Decide<'a, T> {
+impl<'a, T: Ways> Job for NextLayer<'a, T> {
     type Task = &'a [u64];
     type Note = Groups<T>;
     /// The states of the task, and a hash table of one group's places among them.

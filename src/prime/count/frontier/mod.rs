@@ -138,7 +138,7 @@ impl Procedure for Frontier {
 }
 
 /// The number of rings, if `room` bytes are enough. Counts have 64 bits, and then 128 if they must.
-fn within(room: u64, steps: &[degrees::Step], runner: &Runner) -> Result<u128> {
+fn within(room: u64, steps: &[degrees::Decision], runner: &Runner) -> Result<u128> {
     let no_room = || {
         Error::refused(format!(
             "frontier needs more than the {} of memory that it can have; what helps is more memory, \
@@ -165,39 +165,4 @@ fn too_large() -> Error {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::prime::tests::{board, threads};
-    use crate::prime::{Method, Set};
-
-    #[test]
-    fn a_count_that_outgrows_its_memory_is_refused() {
-        let problem = board("ring:46", 46, &[]).with_sums(Set::Square);
-        let links = Ring::new(&problem, &Partners::new(&problem)).unwrap().links.unwrap();
-        let steps = degrees::steps(&Order::new(&links).links).unwrap();
-        let patterns = degrees::patterns(&steps, u64::MAX, &Cancel::default()).unwrap().unwrap();
-        let for_patterns = 8 * patterns.iter().map(Vec::len).sum::<usize>() as u64;
-        let outcome = layers::count::<u64>(&threads(2), &steps, &patterns, for_patterns + 1000);
-        assert_eq!(outcome.unwrap(), Outcome::NoRoom);
-        assert!(within(1000, &steps, &threads(2)).unwrap_err().to_string().contains("1.0 kB"));
-        // OEIS A071984.
-        assert_eq!(within(1 << 30, &steps, &threads(2)).unwrap(), 69_623);
-    }
-
-    /// The rings with steps of up to 3 obey a linear recurrence, as the short ones show.
-    #[test]
-    fn counts_go_on_past_64_bits_and_stop_at_128() {
-        let rings = |cells: u32| {
-            let ring =
-                board(&format!("ring:{cells}"), cells, &[]).with_differences(Set::Range(1..=3));
-            ring.with_distinct(true).with_method(Method::Frontier).count(&threads(1))
-        };
-        let excess = |last: u32| {
-            let count = |back| rings(last - back).unwrap().cast_signed();
-            count(0) - count(1) - count(2) - count(4) - count(5)
-        };
-        assert!(rings(90).unwrap() > 1 << 64);
-        assert_eq!(excess(90), excess(12));
-        assert!(rings(200).unwrap_err().to_string().contains("2^128"));
-    }
-}
+mod tests;

@@ -139,3 +139,6 @@ impl Terms for Halves {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -15,7 +15,7 @@ const TRIES_GROWTH: f64 = 30.0;
 const SPARSE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum Elimination {
     /// Sums out a vertex that has at most two neighbours.
     Fold(usize),
     /// Loops over a vertex's numbers.
@@ -23,7 +23,12 @@ pub(super) enum Step {
 }
 
 /// The steps that leave only the open vertex, with no matrix of more than `most_entries`.
-pub(super) fn steps(graph: &Graph, sizes: &[f64], scale: &Scale, most_entries: f64) -> Vec<Step> {
+pub(super) fn steps(
+    graph: &Graph,
+    sizes: &[f64],
+    scale: &Scale,
+    most_entries: f64,
+) -> Vec<Elimination> {
     let start = Sketch {
         left: ((1_u32 << graph.len) - 1) as Vertices,
         open: graph.open,
@@ -33,7 +38,7 @@ pub(super) fn steps(graph: &Graph, sizes: &[f64], scale: &Scale, most_entries: f
         size: std::array::from_fn(|v| sizes.get(v).copied().unwrap_or_default()),
         rounds: 1.0,
         cost: 0.0,
-        steps: [Step::Fold(0); MOST_VERTICES],
+        steps: [Elimination::Fold(0); MOST_VERTICES],
         taken: 0,
     };
     let planner = Planner { scale, most_entries };
@@ -57,13 +62,13 @@ struct Sketch {
     /// How often the loops so far run their body.
     rounds: f64,
     cost: f64,
-    steps: [Step; MOST_VERTICES],
+    steps: [Elimination; MOST_VERTICES],
     taken: usize,
 }
 
 impl Sketch {
-    fn take(&mut self, step: Step, cost: f64) {
-        let (Step::Fold(vertex) | Step::Hold(vertex)) = step;
+    fn take(&mut self, step: Elimination, cost: f64) {
+        let (Elimination::Fold(vertex) | Elimination::Hold(vertex)) = step;
         self.left &= !(1 << vertex);
         for other in bits(self.linked[vertex]) {
             self.linked[other] &= !(1 << vertex);
@@ -92,7 +97,7 @@ impl Sketch {
             (Some(only), None) => self.inside[only][only] += inside,
             _ => {}
         }
-        self.take(Step::Fold(vertex), cost);
+        self.take(Elimination::Fold(vertex), cost);
     }
 
     fn held(mut self, vertex: usize, density: f64) -> Self {
@@ -105,7 +110,7 @@ impl Sketch {
                 self.size[other] *= density;
             }
         }
-        self.take(Step::Hold(vertex), cost);
+        self.take(Elimination::Hold(vertex), cost);
         self
     }
 }

@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Vertices};
 use super::nodes::{Id, Node, Nodes};
-use super::order::Step;
+use super::order::Elimination;
 use crate::bits::bits;
 
 /// A term's count: over all rounds of its loops, the sum of a product.
@@ -24,7 +24,7 @@ impl Program {
         nodes: &mut Nodes,
         graph: &Graph,
         lists: &[Id],
-        steps: &[Step],
+        steps: &[Elimination],
         weight: i64,
     ) -> Self {
         let vertex = |(&list, &beside)| Vertex { list, beside, weights: vec![], links: vec![] };
@@ -42,8 +42,8 @@ impl Program {
         let open = bits(graph.open).next();
         for &step in steps {
             match step {
-                Step::Fold(vertex) => builder.fold(vertex),
-                Step::Hold(vertex) => builder.hold(vertex, open == Some(vertex)),
+                Elimination::Fold(vertex) => builder.fold(vertex),
+                Elimination::Hold(vertex) => builder.hold(vertex, open == Some(vertex)),
             }
         }
         builder.program.open = open.map(|open| builder.vector(open));

@@ -45,9 +45,9 @@ int!(i16 i32 i64);
 /// The compiler turns the loops over the lanes into whole vectors.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Entry<T>(pub [T; LANES]);
+pub(super) struct LaneMinors<T>(pub [T; LANES]);
 
-impl<T: Int> Entry<T> {
+impl<T: Int> LaneMinors<T> {
     #[inline(always)]
     pub fn zero() -> Self {
         Self([T::default(); LANES])
@@ -61,14 +61,14 @@ impl<T: Int> Entry<T> {
         self
     }
 
-    pub fn widened(&self) -> Entry<i64> {
-        Entry(self.0.map(Into::into))
+    pub fn widened(&self) -> LaneMinors<i64> {
+        LaneMinors(self.0.map(Into::into))
     }
 }
 
 /// An array of minors, and a bound on their magnitudes.
 #[derive(Clone, Copy)]
 pub(super) struct Array<'a, T> {
-    pub entries: &'a [Entry<T>],
+    pub entries: &'a [LaneMinors<T>],
     pub largest: u64,
 }

@@ -4,16 +4,16 @@
 //! and a branch where it might not goes on in 64 bits.
 
 use super::colex::{Pairing, choose};
-use super::entry::{Array, Entry, Int, LANES};
+use super::entry::{Array, Int, LANES, LaneMinors};
 use super::last_row::{LastRow, Products};
-use super::tables::{Extension, Run, Step, unrolled};
+use super::tables::{Extension, RowTable, Run, unrolled};
 use crate::simd::{Isa, Kernel, Simd};
 
 /// The arrays that one row writes.
 #[derive(Clone, Default)]
 struct Room<D, P> {
-    dets: Vec<Entry<D>>,
-    pers: Vec<Entry<P>>,
+    dets: Vec<LaneMinors<D>>,
+    pers: Vec<LaneMinors<P>>,
 }
 
 /// A worker's memory for the rows in lanes.
@@ -32,7 +32,7 @@ impl Rooms {
     pub fn sum(
         &mut self,
         isa: Isa,
-        steps: &[Step],
+        steps: &[RowTable],
         size: usize,
         (dets, pers): (Array<i16>, Array<i32>),
     ) -> i128 {
@@ -49,7 +49,7 @@ impl Rooms {
 /// The rows that are left, and the minors of those before them.
 struct Descent<'a, D, P> {
     isa: Isa,
-    steps: &'a [Step],
+    steps: &'a [RowTable],
     dets: Array<'a, D>,
     pers: Array<'a, P>,
 }
@@ -99,8 +99,8 @@ where
 
     #[cold]
     fn widened(&self, pairings: &[Pairing], rooms: &mut [Room<i64, i64>]) -> i128 {
-        let dets: Vec<_> = self.dets.entries.iter().map(Entry::widened).collect();
-        let pers: Vec<_> = self.pers.entries.iter().map(Entry::widened).collect();
+        let dets: Vec<_> = self.dets.entries.iter().map(LaneMinors::widened).collect();
+        let pers: Vec<_> = self.pers.entries.iter().map(LaneMinors::widened).collect();
         let dets = Array { entries: &dets, largest: self.dets.largest };
         let pers = Array { entries: &pers, largest: self.pers.largest };
         let wide = Descent { isa: self.isa, steps: self.steps, dets, pers };
@@ -111,14 +111,14 @@ where
 /// Adds the row of `step` to the minors `from`, of `size` columns.
 fn extended<'a, T: Int, const SIGNED: bool>(
     isa: Isa,
-    step: &Step,
+    step: &RowTable,
     size: usize,
-    from: &[Entry<T>],
-    room: &'a mut Vec<Entry<T>>,
+    from: &[LaneMinors<T>],
+    room: &'a mut Vec<LaneMinors<T>>,
 ) -> Array<'a, T> {
     let length = choose(step.open, size + 1);
     if room.len() < length {
-        room.resize(length, Entry::zero());
+        room.resize(length, LaneMinors::zero());
     }
     let to = &mut room[..length];
     let largest = isa.run(Extend::<T, SIGNED> { extension: &step.extensions[size], from, to });
@@ -127,8 +127,8 @@ fn extended<'a, T: Int, const SIGNED: bool>(
 
 struct Extend<'a, T, const SIGNED: bool> {
     extension: &'a Extension,
-    from: &'a [Entry<T>],
-    to: &'a mut [Entry<T>],
+    from: &'a [LaneMinors<T>],
+    to: &'a mut [LaneMinors<T>],
 }
 
 impl<T: Int, const SIGNED: bool> Kernel for Extend<'_, T, SIGNED> {
@@ -138,14 +138,15 @@ impl<T: Int, const SIGNED: bool> Kernel for Extend<'_, T, SIGNED> {
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> u64 {
         let Self { extension, from, to } = self;
-        let (mut highest, mut lowest) = (Entry::<T>::zero(), Entry::<T>::zero());
+        let (mut highest, mut lowest) = (LaneMinors::<T>::zero(), LaneMinors::<T>::zero());
         let mut indices = &extension.indices[..];
         for &Run { minors, terms, negatives } in &extension.runs {
             let run = indices.split_off(..minors * (terms + 1)).expect("each run has its indices");
+            // A term of 64 bits is so many vectors that its loop costs nothing.
             // To negate is to flip all bits and add one.
-            let ones = Entry([T::from(if SIGNED { negatives as i16 } else { 0 }); LANES]);
+            let ones = LaneMinors([T::from(if SIGNED { negatives as i16 } else { 0 }); LANES]);
             let flips = |term: usize| T::from(-i16::from(SIGNED && term < negatives));
-            unrolled!(terms => for indices in run.chunks_exact(terms + 1) {
+            unrolled!(terms if size_of::<T>() < size_of::<i64>() => for indices in run.chunks_exact(terms + 1) {
                 let mut minor = ones;
                 for (term, &source) in indices[1..].iter().enumerate() {
                     let flips = flips(term);

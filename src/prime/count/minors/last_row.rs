@@ -1,12 +1,12 @@
 //! The last row, whose minors are multiplied, squared and summed without being stored.
 
 use super::colex::Pairing;
-use super::entry::{Array, Entry, Int, LANES, det_lane};
-use super::tables::{Step, unrolled};
+use super::entry::{Array, Int, LANES, LaneMinors, det_lane};
+use super::tables::{RowTable, unrolled};
 use crate::simd::{Kernel, Numbers, Simd};
 
 pub(super) struct LastRow<'a, D, P> {
-    pub step: &'a Step,
+    pub step: &'a RowTable,
     pub pairings: &'a [Pairing],
     pub dets: Array<'a, D>,
     pub pers: Array<'a, P>,
@@ -43,8 +43,8 @@ pub(super) struct Pairs<'a, D, P, const IN_DETERMINANT: bool> {
     sources: &'a [u16],
     /// The columns of a minor with the last row, which are also its terms.
     size: usize,
-    dets: &'a [Entry<D>],
-    pers: &'a [Entry<P>],
+    dets: &'a [LaneMinors<D>],
+    pers: &'a [LaneMinors<P>],
 }
 
 impl<D: Int, P: Int, const IN_DETERMINANT: bool> Pairs<'_, D, P, IN_DETERMINANT> {
@@ -55,7 +55,12 @@ impl<D: Int, P: Int, const IN_DETERMINANT: bool> Pairs<'_, D, P, IN_DETERMINANT>
 
     /// Visits the next `count` pairs. A determinant may have the wrong sign.
     #[inline(always)]
-    fn visit(&mut self, count: usize, size: usize, mut each: impl FnMut(&Entry<D>, &Entry<P>)) {
+    fn visit(
+        &mut self,
+        count: usize,
+        size: usize,
+        mut each: impl FnMut(&LaneMinors<D>, &LaneMinors<P>),
+    ) {
         let (sources, rest) = self.sources.split_at(count * size);
         let (left, minors) = (self.len() - count, sources.chunks_exact(size));
         self.sources = rest;
@@ -154,7 +159,7 @@ impl Products for (i16, i32) {
 
 /// Longs that add up to the squares of the products.
 #[inline(always)]
-fn squared_products<V: Numbers>(zero: V, det: &Entry<i16>, per: &Entry<i32>) -> V {
+fn squared_products<V: Numbers>(zero: V, det: &LaneMinors<i16>, per: &LaneMinors<i32>) -> V {
     let mut longs = zero;
     for at in (0..LANES / 2).step_by(V::WORDS) {
         let (first, second) = zero.load(bytemuck::cast_slice(&det.0[2 * at..])).split_shorts();

@@ -1,10 +1,10 @@
 //! Takes the first rows one branch at a time, in 64 bits, and gathers the branches into lanes.
 
 use super::colex::{MOST_COLUMNS, Pairing, choose, expansion, index};
-use super::entry::{Array, Entry, Int, LANES, det_lane};
+use super::entry::{Array, Int, LANES, LaneMinors, det_lane};
 use super::lanes::Rooms;
 use super::order::Order;
-use super::tables::Step;
+use super::tables::RowTable;
 use crate::Cancel;
 use crate::simd::{Isa, Kernel, Simd};
 
@@ -13,7 +13,7 @@ const LOW_COLUMNS: usize = 8;
 
 /// All that the tasks of one matrix share.
 pub(super) struct Rows {
-    steps: Vec<Step>,
+    steps: Vec<RowTable>,
     /// By row, then by the size of the new minors: each term on the low columns, as its minor, its
     /// source and its sign.
     low_terms: Vec<Vec<Vec<(u8, u8, i8)>>>,
@@ -30,7 +30,7 @@ impl Rows {
             }
             by_size
         };
-        Self { steps: Step::all(order), low_terms: order.rows.iter().map(low_terms).collect() }
+        Self { steps: RowTable::all(order), low_terms: order.rows.iter().map(low_terms).collect() }
     }
 }
 
@@ -71,8 +71,8 @@ const WEIGHTS: [i128; 4] = [1, -1, 2, -2];
 #[derive(Clone, Default)]
 struct Batch {
     filled: usize,
-    dets: Vec<Entry<i16>>,
-    pers: Vec<Entry<i32>>,
+    dets: Vec<LaneMinors<i16>>,
+    pers: Vec<LaneMinors<i32>>,
     largest: (u64, u64),
 }
 
@@ -110,7 +110,8 @@ impl Worker {
         let outer: usize = (0..order.first_in_lanes).map(longest).sum();
         let rooms: usize = (order.first_in_lanes..order.rows.len()).map(longest).sum();
         let batches = WEIGHTS.len() << order.open[order.first_in_lanes] >> 1;
-        outer * size_of::<i64>() + (rooms + batches) * size_of::<(Entry<i16>, Entry<i32>)>()
+        outer * size_of::<i64>()
+            + (rooms + batches) * size_of::<(LaneMinors<i16>, LaneMinors<i32>)>()
     }
 
     /// The terms under `prefix`. A `seed` is a row that is in every determinant. `None` if cancelled.
@@ -214,8 +215,8 @@ impl Task<'_> {
         let at =
             WEIGHTS.len() * branch.sizes.0 + weight.expect("a branch of no weight ends sooner");
         let batch = &mut self.batches[at];
-        batch.dets.resize(branch.dets.len(), Entry::zero());
-        batch.pers.resize(branch.pers.len(), Entry::zero());
+        batch.dets.resize(branch.dets.len(), LaneMinors::zero());
+        batch.pers.resize(branch.pers.len(), LaneMinors::zero());
         let lane = batch.filled % LANES;
         batch
             .dets

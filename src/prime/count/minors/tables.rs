@@ -4,7 +4,7 @@ use super::colex::{Pairing, expansion, index};
 use super::order::Order;
 
 /// One row, over the columns that it and the later rows touch.
-pub(super) struct Step {
+pub(super) struct RowTable {
     pub open: usize,
     /// The rows from this one on.
     pub rows_left: usize,
@@ -35,7 +35,7 @@ pub(super) struct Run {
     pub negatives: usize,
 }
 
-impl Step {
+impl RowTable {
     pub fn all(order: &Order) -> Vec<Self> {
         (order.first_in_lanes..order.rows.len()).map(|at| Self::new(order, at)).collect()
     }
@@ -93,6 +93,9 @@ fn negatives(set: u32, row: u32) -> usize {
 /// Runs `$body` with `$terms` as a constant where it is one of the usual numbers, so that the loop
 /// over the terms is unrolled. That loop would otherwise take longer than its additions.
 macro_rules! unrolled {
+    ($terms:ident if $pays:expr => $body:expr) => {
+        if const { $pays } { unrolled!($terms => $body) } else { $body }
+    };
     ($terms:ident => $body:expr) => {
         unrolled!($terms, 1 2 3 4 5 6 7 8 => $body)
     };

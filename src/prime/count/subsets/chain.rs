@@ -1,7 +1,5 @@
 //! Turns a path or ring with pins into chains of free cells, whose counts add up to its own.
 
-use std::collections::BTreeMap;
-
 use crate::bits::bits;
 use crate::prime::count::sets::{choose, lowest};
 
@@ -37,13 +35,17 @@ pub(super) fn split(neighbours: &[u64], allowed: &[u64], ring: bool) -> Vec<Chai
     }
     let classes = [all & !odd, odd];
 
-    let mut cases = BTreeMap::new();
+    let mut cases = Vec::<(Vec<u64>, u128)>::new();
     for shift in 0..if odd == 0 { 1 } else { 2 } {
         let class = |cell: usize| if odd == 0 { all } else { classes[(cell + shift) % 2] };
         let cells: Vec<u64> = (0..length).map(|cell| allowed[cell] & class(cell)).collect();
         for path in if ring { cut_open(&graph, &cells) } else { vec![cells] } {
             let mirrored = path.iter().rev().copied().collect();
-            *cases.entry(path.min(mirrored)).or_insert(0) += 1;
+            let path = path.min(mirrored);
+            match cases.iter_mut().find(|case| case.0 == path) {
+                Some(case) => case.1 += 1,
+                None => cases.push((path, 1)),
+            }
         }
     }
     let chain = |(path, weight)| Chain::new(&graph, classes, path, weight);

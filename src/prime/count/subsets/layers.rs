@@ -21,7 +21,7 @@ const SETS_PER_TASK: usize = 1 << 15;
 const LANES: usize = 16;
 
 /// An unsigned integer for the entries of a layer.
-pub(super) trait Entry:
+pub(super) trait Ways:
     Copy
     + Default
     + Send
@@ -35,8 +35,8 @@ pub(super) trait Entry:
 {
 }
 
-impl Entry for u64 {}
-impl Entry for u128 {}
+impl Ways for u64 {}
+impl Ways for u128 {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
@@ -47,7 +47,7 @@ pub(super) enum Outcome {
 }
 
 /// Counts all `chains` within `memory` bytes.
-pub(super) fn count<T: Entry>(runner: &Runner, chains: &[Chain], memory: u64) -> Result<Outcome> {
+pub(super) fn count<T: Ways>(runner: &Runner, chains: &[Chain], memory: u64) -> Result<Outcome> {
     let Some(mut layers) = reserve::<T>(chains, memory) else { return Ok(Outcome::NoRoom) };
     runner.progress.begin("sets", Some(chains.iter().map(Chain::sets).sum()));
     let mut total = Some(0_u128);
@@ -74,7 +74,7 @@ pub(super) fn lengths(chains: &[Chain]) -> [u128; 2] {
 }
 
 /// Room for those two layers.
-fn reserve<T: Entry>(chains: &[Chain], memory: u64) -> Option<[Vec<T>; 2]> {
+fn reserve<T: Ways>(chains: &[Chain], memory: u64) -> Option<[Vec<T>; 2]> {
     let lengths = lengths(chains);
     if (lengths[0] + lengths[1]) * size_of::<T>() as u128 > memory.into() {
         return None;
@@ -90,7 +90,7 @@ fn reserve<T: Entry>(chains: &[Chain], memory: u64) -> Option<[Vec<T>; 2]> {
 }
 
 /// `None` if `T` is too narrow.
-fn count_chain<T: Entry>(
+fn count_chain<T: Ways>(
     runner: &Runner,
     chain: &Chain,
     layers: &mut [Vec<T>; 2],
@@ -111,7 +111,7 @@ fn count_chain<T: Entry>(
         }
         let width = chain.left_for(cell);
         let length = chain.sets_before(cell) as usize * width;
-        let step = Step { isa: runner.isa(), chain, before, cell, source, masks: masks(cell) };
+        let step = NextLayer { isa: runner.isa(), chain, before, cell, source, masks: masks(cell) };
         let tasks = target[..length].chunks_mut(SETS_PER_TASK * width).enumerate().map(Ok);
         bound = 0;
         runner.run(&step, tasks, None, |_, (sets, bits)| {
@@ -127,7 +127,7 @@ fn count_chain<T: Entry>(
 }
 
 /// `cell.after` with an entry for each bit, as `[round][number before][lane]`.
-fn masks<T: Entry>(cell: &Cell) -> Vec<[[T; LANES]; 64]> {
+fn masks<T: Ways>(cell: &Cell) -> Vec<[[T; LANES]; 64]> {
     let mut masks = vec![[[T::default(); LANES]; 64]; 64 / LANES];
     for (before, &next) in cell.after.iter().enumerate() {
         for number in bits(next) {
@@ -138,7 +138,7 @@ fn masks<T: Entry>(cell: &Cell) -> Vec<[[T; LANES]; 64]> {
 }
 
 /// Makes the layer of `cell` from that of the cell before.
-struct Step<'a, T> {
+struct NextLayer<'a, T> {
     isa: Isa,
     chain: &'a Chain,
     before: &'a Cell,
@@ -147,7 +147,7 @@ struct Step<'a, T> {
     masks: Vec<[[T; LANES]; 64]>,
 }
 
-impl<'a, T: Entry> Job for Step<'a, T> {
+impl<'a, T: Ways> Job for NextLayer<'a, T> {
     type Task = (usize, &'a mut [T]);
     /// The sets done, and every bit that is set in an entry of theirs.
     type Note = (usize, T);
@@ -170,17 +170,17 @@ impl<'a, T: Entry> Job for Step<'a, T> {
 
 /// Fills the part of a layer that starts at set number `first`.
 struct Fill<'a, T> {
-    step: &'a Step<'a, T>,
+    step: &'a NextLayer<'a, T>,
     first: usize,
     target: &'a mut [T],
 }
 
-impl<T: Entry> Kernel for Fill<'_, T> {
+impl<T: Ways> Kernel for Fill<'_, T> {
     type Output = T;
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> T {
-        let Step { chain, before, cell, source, ref masks, .. } = *self.step;
+        let NextLayer { chain, before, cell, source, ref masks, .. } = *self.step;
         let inner_sets = choose(chain.sizes[1], cell.used[1]);
         let mut ranks = [self.first as u64 / inner_sets, self.first as u64 % inner_sets];
         let mut used = [0, 1].map(|class| sets::with_rank(cell.used[class], ranks[class]));

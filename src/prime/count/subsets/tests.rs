@@ -6,6 +6,7 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use super::*;
 use crate::bits::bits;
 use crate::prime::count::sets::lowest;
+use crate::prime::tests::threads;
 use crate::{Error, Isa};
 
 fn graph(length: usize, adjacent: impl Fn(usize, usize) -> bool) -> Vec<u64> {
@@ -42,6 +43,7 @@ fn random_graphs_and_pins_match_brute_force() {
     let mut random = ChaCha8Rng::seed_from_u64(5);
     let mut below = |limit: usize| random.next_u32() as usize % limit;
     let mut with_fillings = 0;
+    let runners = Vec::from_iter(Isa::available().map(|isa| threads(1).with_isa(isa).unwrap()));
     for case in 0..3000 {
         let (length, ring, bipartite) = (1 + below(9), below(2) == 0, below(2) == 0);
         let coins: Vec<bool> = (0..100).map(|_| below(5) != 0).collect();
@@ -55,9 +57,9 @@ fn random_graphs_and_pins_match_brute_force() {
         }
         let expected = brute_force(&graph, &allowed, ring, &mut Vec::new());
         with_fillings += usize::from(expected > 0);
-        for isa in Isa::available() {
-            let runner = Runner::new().with_threads(1).unwrap().with_isa(isa).unwrap();
-            let found = count(&runner, &graph, &allowed, ring).unwrap();
+        let chains = chain::split(&graph, &allowed, ring);
+        for runner in &runners {
+            let (found, isa) = (count_chains(runner, &chains, 1 << 20).unwrap(), runner.isa());
             assert_eq!(found, Some(expected), "case {case}: {graph:?} {allowed:?} {ring} {isa}");
         }
     }

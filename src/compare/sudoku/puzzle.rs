@@ -8,12 +8,12 @@ use gridmill::{Fault, Flow, Result, Runner};
 pub(super) type Visit<'a, P> = &'a mut dyn FnMut(Result<Record<P>, Fault>) -> Result<Flow>;
 
 /// Verdicts, and the search nodes if they are known.
-pub(super) struct Answers<P: Entry> {
+pub(super) struct Answers<P: RacePuzzle> {
     pub verdicts: Vec<Verdict<P>>,
     pub nodes: Option<u128>,
 }
 
-pub(super) trait Entry: AsRef<[u8]> + Display + PartialEq + Sized {
+pub(super) trait RacePuzzle: AsRef<[u8]> + Display + PartialEq + Sized {
     fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>>;
 
     fn cells(&self) -> &[u8];
@@ -36,7 +36,7 @@ pub(super) trait Entry: AsRef<[u8]> + Display + PartialEq + Sized {
     fn read_alike(&self, input: Input, visit: Visit<Self>) -> Result<()>;
 }
 
-impl Entry for Grid {
+impl RacePuzzle for Grid {
     fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>> {
         let (mut grids, mut kinds) =
             (puzzles.to_vec(), vec![VerdictKind::default(); puzzles.len()]);
@@ -74,7 +74,7 @@ impl Entry for Grid {
     }
 }
 
-impl Entry for Puzzle {
+impl RacePuzzle for Puzzle {
     fn solve(solver: &Solver, runner: &Runner, puzzles: &[Self]) -> Result<Answers<Self>> {
         Ok(Answers { verdicts: solver.solve_puzzles(runner, puzzles)?, nodes: None })
     }
