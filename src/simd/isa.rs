@@ -64,15 +64,6 @@ impl Isa {
         }
         Portable.run(kernel)
     }
-
-    /// The same for a kernel that gains nothing from AVX-512, and is not compiled for it.
-    pub(crate) fn run_narrow<K: Kernel>(self, kernel: K) -> K::Output {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(simd) = Avx2::detect().filter(|_| self != Self::Portable) {
-            return simd.run(kernel);
-        }
-        Portable.run(kernel)
-    }
 }
 
 impl fmt::Display for Isa {

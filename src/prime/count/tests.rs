@@ -95,6 +95,7 @@ fn a_method_that_is_asked_for_counts_or_says_why_not() {
         (board("1x90", 90, &[]).with_coprime(true), Method::Frontier, "so many pairs"),
         (board("ring:60", 60, &[]), Method::Frontier, "of memory"),
         (board("torus:6x6", 36, &[]), Method::Halves, "there are 12"),
+        (board("torus:6x6", 37, &[]), Method::Halves, "there are 12"),
         (board("2x17", 34, &[]).with_coprime(true), Method::Halves, "up to 32 cells"),
         (board("2x21", 42, &[]), Method::Halves, "up to 32 cells"),
         (board("1x65", 65, &[]), Method::Classes, "up to 64 cells"),
@@ -116,9 +117,16 @@ fn a_long_count_is_announced_with_what_would_help() {
             _ => {}
         });
         let query = Query { shard: SHARD, ..Query::whole(&problem) };
-        let obstacles = obstacles.iter().map(|&why| why.to_owned()).collect();
+
         // Three threads in each of two shards.
-        Choice { nanoseconds: 6e9 * seconds, obstacles, ..query.by_search() }.announce(&runner);
+        match obstacles {
+            [] => query.announce_search(6e9 * seconds, &runner),
+            all => {
+                let obstacles = all.iter().map(|&why| why.to_owned()).collect();
+                Choice { nanoseconds: 6e9 * seconds, obstacles, ..query.by_search() }
+                    .announce(&runner);
+            }
+        }
         heard.lock().unwrap().join("\n")
     };
     let problem = || board("3x3", 12, &[]);
@@ -150,4 +158,13 @@ fn a_count_is_whole_only_if_it_was_not_ended() {
             );
         }
     }
+}
+
+#[test]
+fn a_later_method_that_is_asked_for_takes_even_a_trifle() {
+    let problem = board("ring:8", 8, &[]).with_method(Method::Frontier);
+    let choice = Query::whole(&problem).choose_within(1e6, &Cancel::default()).unwrap().unwrap();
+    let mut tally = Tally::default();
+    choice.run(&threads(1), &mut tally, &mut |_| Ok(Flow::More)).unwrap();
+    assert_eq!((tally.fillings, tally.share, tally.methods()), (32, 1.0, &["frontier".into()][..]));
 }

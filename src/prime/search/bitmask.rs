@@ -42,12 +42,11 @@ struct Task<'a, 'b, 'c> {
 }
 
 impl Task<'_, '_, '_> {
-    /// For a `last` that uses no vectors.
     fn run<F: Finish>(self, last: F) -> Result<()> {
         match self.plan.words {
-            1 => self.isa.run_narrow(Descent::<F, 1>(self, last)),
-            2 => self.isa.run_narrow(Descent::<F, 2>(self, last)),
-            _ => self.isa.run_narrow(Descent::<F, ANY>(self, last)),
+            1 => self.isa.run(Descent::<F, 1>(self, last)),
+            2 => self.isa.run(Descent::<F, 2>(self, last)),
+            _ => self.isa.run(Descent::<F, ANY>(self, last)),
         }
     }
 }
@@ -56,6 +55,8 @@ struct Descent<'a, 'b, 'c, F, const WORDS: usize>(Task<'a, 'b, 'c>, F);
 
 impl<F: Finish, const WORDS: usize> Kernel for Descent<'_, '_, '_, F, WORDS> {
     type Output = Result<()>;
+
+    const GAINS_FROM_AVX512: bool = F::USES_VECTORS;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Result<()> {

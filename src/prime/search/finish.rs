@@ -7,6 +7,8 @@ use crate::simd::Simd;
 
 /// What to do with a node that has only the last cells left.
 pub(super) trait Finish {
+    const USES_VECTORS: bool = false;
+
     /// How many cells that is.
     fn cells(&self) -> usize;
 

@@ -92,6 +92,8 @@ impl<'a> LastThree<'a> {
 }
 
 impl Finish for LastThree<'_> {
+    const USES_VECTORS: bool = true;
+
     fn cells(&self) -> usize {
         3
     }

@@ -70,3 +70,16 @@ fn tasks_and_their_costs_cover_the_count() {
 fn random_problems_are_counted_as_brute_force_does_or_refused() {
     crate::prime::tests::graphs::hold_against_brute_force(&[Method::Classes], 200);
 }
+
+/// A small board's tasks start from whole maps, and so never go further.
+#[test]
+fn the_maps_under_a_start_stand_for_all_whole_ones() {
+    let (small, _) = Query::whole(&board("3x4", 12, &[])).small().unwrap();
+    let class = |first| (first..12).step_by(6).map(|at| 1 << at).sum();
+    let maps = Maps::new(&small, &Circle::new(&small.partners, (0..6).map(class).collect()));
+    let (whole, mut visited) = (maps.starts(usize::MAX).len() as u64, 0);
+    for start in maps.starts(5) {
+        maps.for_each(&start, &Cancel::default(), &mut |_, alike| visited += alike).unwrap();
+    }
+    assert!(whole > 0 && visited == whole, "{visited} of {whole}");
+}

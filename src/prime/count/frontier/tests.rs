@@ -134,3 +134,13 @@ fn pins_are_taken_just_where_they_leave_one_stretch() {
         }
     }
 }
+
+#[test]
+fn a_long_count_needs_room_for_its_patterns_and_two_layers() {
+    let ends = (0..50_usize).flat_map(|b| [3, 2, 1].map(|gap| Some([b.checked_sub(gap)?, b])));
+    let links = Vec::from_iter(ends.flatten().map(|ends| order::Link { ends, is_forced: false }));
+    let (steps, patterns) = (degrees::steps(&links).unwrap(), patterns(&links));
+    let room = 8 * patterns.concat().len() as u64;
+    let count = |room| layers::count::<u64>(&threads(1), &steps, &patterns, room).unwrap();
+    assert!(matches!([count(room), count(room + 4096)], [Outcome::NoRoom, Outcome::Rings(1..)]));
+}

@@ -133,7 +133,7 @@ impl Case {
                 for (buckets, piles) in buckets.iter_mut().zip(piles.iter_mut()) {
                     buckets.take(&mut piles.piles[pile], sides.size(1));
                 }
-                pairs += isa.run_narrow(Join { sides, links, leading, pile, buckets, cancel })?;
+                pairs += isa.run(Join { sides, links, leading, pile, buckets, cancel })?;
             }
         }
         Ok(Some(self.weight * pairs))

@@ -90,7 +90,9 @@ fn special_layouts_are_counted_as_search_does() {
     let apart = Board::new([(1, 2), (2, 3), (4, 5), (5, 6)]).unwrap();
     for problem in [
         // Sets with more bits than a pile has.
-        board("2x9", 18, &[]),
+        board("2x10", 20, &[(1, 1, 1)]),
+        // A symmetry swaps the halves.
+        board("4x4", 16, &[]),
         // Either class may lead, and no symmetry swaps them.
         Problem::of(
             Board::new([(1, 2), (2, 3), (3, 4), (4, 1), (4, 5), (5, 6)]).unwrap(),
@@ -137,4 +139,13 @@ fn a_set_can_be_cancelled() {
     cancel.cancel();
     let count = case.count(0, i64::MAX, &mut Scratch::default(), Isa::auto(), &cancel);
     assert!(matches!(count, Err(Error::Cancelled)));
+}
+
+#[test]
+fn the_tasks_of_two_cases_follow_each_other() {
+    let lopsided = Board::new([(1, 2), (2, 3), (3, 4), (4, 1), (4, 5), (5, 6)]).unwrap();
+    let small = small(&Problem::of(lopsided, Numbers::up_to(6).unwrap()));
+    let halves = Halves::new(&small, 6, 1, &Cancel::default()).unwrap().unwrap();
+    let [(_, tasks, first), (_, _, second)] = &halves.cases[..] else { panic!("not two cases") };
+    assert_eq!(halves.nanoseconds_before(tasks + 1), *tasks as f64 * first + second);
 }
