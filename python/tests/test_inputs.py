@@ -170,7 +170,8 @@ def test_a_key_that_was_not_read_is_warned_of_once() -> None:
     records = [{"puzzle": line, "rules": "No two moons touch."} for line in LINES[:2]]
     path = Path("set.jsonl")
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
-    with pytest.warns(UserWarning, match='"rules" was not read') as caught:
+    with pytest.warns(UserWarning, match='"rules" was not read') as of_items:
         assert (sudoku.solve(records).verdicts == "unique").all()
+    with pytest.warns(UserWarning, match='"rules" was not read') as of_file:
         assert len(sudoku.read(path)) == 2
-    assert [warning.filename for warning in caught] == [__file__] * 2
+    assert [warning.filename for warning in [*of_items, *of_file]] == [__file__] * 2

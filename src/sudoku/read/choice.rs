@@ -261,6 +261,12 @@ mod tests {
     }
 
     #[test]
+    fn a_lone_full_grid_is_not_its_own_solution() {
+        let alone = Choice { puzzle: 0, solution: None, prediction: None };
+        assert_eq!(choice("grid:full"), Ok(Some(alone)));
+    }
+
+    #[test]
     fn a_column_is_vacant_until_it_holds_anything() {
         let mut fields = [Field::default(); 4];
         fields[0].add_other(b"null");
@@ -284,6 +290,7 @@ mod tests {
             ("a:nearly b:full", Some(2), None),
             ("a:nearly", Some(1), None),
             ("answer:text", None, None),
+            ("other:text", None, None),
             ("pred:full response:sorry", None, Some(2)),
             ("pred:full response:full", None, Some(2)),
             ("response:true", None, None),

@@ -28,7 +28,7 @@ fn rows_and_separators_show_a_side() {
     let lines = |line: &str| format!("{line}\n").repeat(4);
     let cases: &[(&str, Vec<usize>)] = &[
         (&cells(16, "A"), vec![4]),
-        (&cells(16, "12.0"), vec![4]),
+        (&cells(36, "12.0"), vec![6, 4]),
         (&cells(36, "null"), vec![6]),
         (&format!("Take 1 then {} now", cells(36, "0")), vec![6]),
         (&cells(36, "no"), vec![]),

@@ -76,6 +76,7 @@ fn a_label_is_learnt_only_if_it_has_an_answer_for_each_puzzle() {
         ("Q: <p1>\nA: <s1>\nQ: <p2>\nA: <s2>\nQ: <p3>\nQ: <p1>", "p1 s1 p2 s2 p3 p1", ""),
         ("Q: <p1>\nA: <s1>\nQ: <c2>\nA: <s2>\nQ: <c3>\nA: <s3>", "p1 ? ?", ""),
         ("Q: <p1>\nA: <s1>\nQ: <p2>\nB: <s2>", "p1 s1 p2 s2", ""),
+        ("Q: <p1>\nA: <s1>\nQ: <p2>\nA: <s2>\nR: <c3>", "p1 p2 ?", ""),
         ("Q: <p1>\n<s1>\nQ: <p2>\n<s2>", "p1 s1 p2 s2", ""),
     ]);
 }
@@ -132,7 +133,19 @@ fn a_game_in_progress_belongs_to_its_puzzle() {
         (&format!("[Puzzle]\n<b1>\n[State]\n{begun}\n[Puzzle]\n<b2>"), "p1 p2", ""),
         (&format!("[State]\n<b1>\n[State]\n{begun}"), "p1 other", ""),
         (&format!("State 1\n<b1>\nState 2\n{begun}"), "p1 other", ""),
+        ("[Puzzle]\n<b1>\n[State]\n<s2>", "p1", ""),
         (&format!("[State]\n<b1>\n[Current]\n{begun}"), "p1", ""),
         ("[Puzzle]\n<b1>\n[State]\n<b2>\n[Puzzle]\n<s3>\n[State]\n<s3>", "p1 p2 s3 s3", ""),
     ]);
+}
+
+#[test]
+fn a_late_key_that_states_nothing_does_not_stop_the_run() {
+    let yaml = cases::fill("- id: a\n  puzzle: <p1>\n").repeat(400) + "  variant: classic\n";
+    assert_eq!(read(yaml).error, None);
+}
+
+#[test]
+fn a_format_that_cannot_be_read_is_no_rival_to_a_puzzle() {
+    check(&[("a,b\n.Moonwalk~R1C1,<p1>\n.Moonwalk~R1C2,<p2>", "p1 p2", "")]);
 }
