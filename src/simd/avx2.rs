@@ -43,29 +43,13 @@ impl<K: Kernel> Enter for K {}
 
 impl Simd for Avx2 {}
 
-/// Made only from an [`Avx2`], or on a CPU with AVX-512, or from another of its kind.
+/// Made only from an [`Avx2`] or from another of its kind.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Vector256(__m256i);
 
-impl Vector256 {
-    /// # Safety
-    ///
-    /// The CPU must have AVX2.
-    #[inline(always)]
-    pub unsafe fn zero() -> Self {
-        Self(bytemuck::Zeroable::zeroed())
-    }
-}
-
 impl Vectors for Avx2 {
     type Vector = Vector256;
-    type Narrow = Vector256;
-
-    #[inline(always)]
-    fn narrow_zero(self) -> Vector256 {
-        self.splat(0)
-    }
 
     #[inline(always)]
     fn splat(self, byte: u8) -> Vector256 {

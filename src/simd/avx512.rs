@@ -3,7 +3,6 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::avx2::Vector256;
 use super::vector::{x86_bytes, x86_vector};
 use super::{Kernel, Simd, Vector, Vectors};
 
@@ -63,13 +62,6 @@ pub(super) struct Vector512(__m512i);
 
 impl Vectors for Avx512 {
     type Vector = Vector512;
-    type Narrow = Vector256;
-
-    #[inline(always)]
-    fn narrow_zero(self) -> Vector256 {
-        // SAFETY: only `detect` builds `self`, and it found AVX2 too.
-        unsafe { Vector256::zero() }
-    }
 
     #[inline(always)]
     fn splat(self, byte: u8) -> Vector512 {

@@ -34,12 +34,6 @@ impl Simd for Portable {}
 
 impl Vectors for Portable {
     type Vector = u8x16;
-    type Narrow = u8x16;
-
-    #[inline(always)]
-    fn narrow_zero(self) -> u8x16 {
-        u8x16::ZERO
-    }
 
     #[inline(always)]
     fn splat(self, byte: u8) -> u8x16 {

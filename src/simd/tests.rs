@@ -12,7 +12,6 @@ impl Kernel for Check {
 
     fn run<S: Simd>(self, simd: S) {
         self.check(simd.splat(0));
-        self.check(simd.narrow_zero());
     }
 }
 

@@ -65,11 +65,8 @@ pub(crate) trait Vector:
 /// An instruction set's vectors.
 pub(crate) trait Vectors: Copy {
     type Vector: Vector;
-    /// A vector of at most 32 bytes, for data that is no longer.
-    type Narrow: Vector;
 
     fn splat(self, byte: u8) -> Self::Vector;
-    fn narrow_zero(self) -> Self::Narrow;
 }
 
 /// Implements `Vector` for a wrapper of an x86 register. Each body is given the listed names, bound
