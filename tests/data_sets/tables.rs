@@ -205,6 +205,18 @@ fn dedupe_takes_the_solutions_of_blocks_into_a_table() {
 }
 
 #[test]
+fn dedupe_says_so_where_a_table_cannot_get_the_keys_of_a_list() {
+    let puzzles = generated("--seed 1 --count 2");
+    for (more, code) in [("", 0), (r#", "rating": 3"#, 1)] {
+        let record = |puzzle: &String| format!("  {{\"puzzle\": \"{puzzle}\"{more}}}");
+        let list = format!("[\n{}\n]", Vec::from_iter(puzzles.iter().map(record)).join(",\n"));
+        let ran = Folder::with(&[("a.json", &list)]).run("sudoku dedupe a.json --format csv");
+        let said = ran.stderr.matches("to keep the rest").count() as i32;
+        assert_eq!((ran.code, said, ran.stdout.lines().count()), (code, code, 3), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_count_that_the_default_limit_cuts_off_is_marked_or_at_fault() {
     let folder = Folder::with(&[("a.txt", &".".repeat(36))]);
     let ran = folder.run("sudoku count a.txt -o a.npy");

@@ -67,7 +67,7 @@ pub(crate) struct Sieve {
     pattern: Option<Pattern>,
     /// Some file is not JSON Lines, so those that are come out as plain lines.
     is_mixed: bool,
-    /// The last of those whose other keys were reported as lost.
+    /// The last file whose other keys were reported as lost.
     stripped: Option<Arc<str>>,
     has_begun: bool,
     out: Buffer,
@@ -110,6 +110,11 @@ impl Sieve {
                 return Err(misfit(&piece.file));
             }
             self.converts = true;
+            if copies.lack_keys {
+                let cause = "only the names, puzzles and solutions of its records come out; \
+                    to keep the rest, save it as JSON Lines or CSV";
+                self.report_loss(piece.file.clone(), cause, output)?;
+            }
             let rows = stays.drain(..piece.len()).enumerate().filter(|(_, stays)| *stays);
             return output.write_piece(match Vec::from_iter(rows.map(|(row, _)| row)) {
                 rows if rows.len() == piece.len() => piece,
@@ -122,11 +127,10 @@ impl Sieve {
         }
         let (file, has_other_keys) = (pattern.file.clone(), pattern.has_other_keys);
         let Layout { kind, line_end } = self.admit(pattern)?.clone();
-        let is_stripped = has_other_keys && kind != LayoutKind::JsonLines;
-        if is_stripped && self.stripped.replace(file.clone()).as_ref() != Some(&file) {
+        if has_other_keys && kind != LayoutKind::JsonLines {
             let cause = "only its puzzles come out, since other input is not JSON Lines; \
                 to keep its keys, give it a run of its own";
-            output.report(&Fault { file, line: None, cause: cause.into() })?;
+            self.report_loss(file, cause, output)?;
         }
         self.out.clear();
         if !std::mem::replace(&mut self.has_begun, true) {
@@ -145,6 +149,14 @@ impl Sieve {
             }
         }
         output.write(self.out.as_slice())
+    }
+
+    /// Reports once for each file that some of it is lost.
+    fn report_loss(&mut self, file: Arc<str>, cause: &str, output: &mut Output) -> Result<()> {
+        if self.stripped.replace(file.clone()).as_ref() == Some(&file) {
+            return Ok(());
+        }
+        output.report(&Fault { file, line: None, cause: cause.into() })
     }
 
     /// The layout of the output, if this file's rows fit into it.
@@ -219,6 +231,10 @@ impl<J: RecordJob> RecordJob for Copying<'_, J> {
         else {
             return copy_bytes(batch, page, reply);
         };
+        let has_no_columns = batch.rows().is_none() && batch.layout().kind == LayoutKind::Other;
+        reply.note.copies.lack_keys = has_no_columns
+            && self.format != Format::Npy
+            && (batch.has_other_keys() || page.prediction_label().is_some());
         let is_array = batch.rows().is_some() && batch.layout().kind == LayoutKind::Other;
         let (rows, has_solutions) = (writer.rows(page)?, self.format != Format::Npy || is_array);
         for slot in page.slots() {

@@ -147,6 +147,11 @@ impl Batch {
         self.about.learnt.prediction_label.as_deref()
     }
 
+    /// Whether the file's first records have keys that say more than [`Records`] holds.
+    pub fn has_other_keys(&self) -> bool {
+        self.about.learnt.has_other_keys
+    }
+
     /// Its size if its puzzles were plain lines of 9×9, by which it was cut.
     pub fn bytes_as_lines(&self) -> usize {
         self.bytes_as_lines
