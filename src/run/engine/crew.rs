@@ -32,7 +32,7 @@ pub(super) type Message = Result<(Tag, Writer)>;
 
 /// Who writes a note's block.
 pub(super) enum Writer {
-    Caller(Load),
+    Caller(Box<Load>),
     /// At these offsets.
     Workers(Range<u64>),
 }
@@ -269,7 +269,7 @@ impl<'a> Crew<'a> {
             }
             None => {
                 shared.with_caller += 1;
-                Writer::Caller(load)
+                Writer::Caller(load.into())
             }
         };
         shared.to_caller.as_ref().map(|to_caller| to_caller.send(Ok((tag, writer))).ok());
@@ -308,7 +308,7 @@ impl<'a> Crew<'a> {
         match writer {
             Writer::Caller(load) => {
                 shared.with_caller -= 1;
-                shared.window.release(load);
+                shared.window.release(*load);
                 drop(self.pass_on(shared));
             }
             Writer::Workers(offsets) => {
