@@ -187,8 +187,10 @@ fn a_listing_has_its_first_solutions_in_every_format() {
         let job = format!("sudoku list a.txt --limit {limit}");
         let listed = folder.run(&format!("{job} -j 1")).stdout;
         assert_eq!(listed.lines().count(), limit);
-        for name in ["b.txt.gz", "b.csv", "b.npy", "b.parquet"] {
-            assert_eq!(folder.run(&format!("{job} -j 3 -o {name}")).code, 0);
+        for (name, threads) in
+            [("b.txt.gz", 3), ("b.csv", 3), ("b.npy", 1), ("b.npy", 3), ("b.parquet", 3)]
+        {
+            assert_eq!(folder.run(&format!("{job} -j {threads} -o {name}")).code, 0);
             let shown = folder.run(&format!("sudoku show {name} --format line"));
             assert!(shown.stdout == listed, "{name}: {}", shown.stderr);
         }

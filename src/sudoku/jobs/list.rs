@@ -9,7 +9,7 @@ use crate::sudoku::Puzzle;
 use crate::sudoku::enumerate::{self, PutSolution, TakeBlock};
 use crate::sudoku::pipeline::{Columns, RowWriter, Speller, Table, Value};
 use crate::sudoku::read::{Input, Request};
-use crate::{Error, Fault, Flow, Output, Result, Runner};
+use crate::{Error, Fault, Flow, Format, Output, Result, Runner};
 
 const COLUMNS: Columns = Columns {
     of_records: false,
@@ -58,18 +58,27 @@ pub fn write_list(
         if wanted == count {
             output.write_block(block)?;
         } else {
-            write_first_rows(block, wanted as usize, output)?;
+            write_first_rows(block, wanted as usize, count as usize, writer.format(), output)?;
         }
         Ok(if solutions < limit { Flow::More } else { Flow::Enough })
     })?;
     Ok(Listed { solutions, nodes })
 }
 
-/// Writes the `wanted` first rows of a block.
-fn write_first_rows(block: &Block, wanted: usize, output: &mut Output) -> Result<()> {
+/// Writes the `wanted` first of a block's `count` rows.
+fn write_first_rows(
+    block: &Block,
+    wanted: usize,
+    count: usize,
+    format: Format,
+    output: &mut Output,
+) -> Result<()> {
     match block.take_piece() {
         Some(piece) => {
             output.write_piece(piece.select(&Vec::from_iter(0..wanted)).map_err(Error::refused)?)
+        }
+        None if format.is_array() => {
+            output.write(&block.text()[..block.text().len() / count * wanted])
         }
         None => {
             let ends = memchr::memchr_iter(b'\n', block.text()).take(wanted);
