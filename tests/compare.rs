@@ -1,12 +1,10 @@
 //! `gridmill compare`, and the classic methods that it races. No test depends on who is faster.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use common::{BINARY, Ran};
+use crate::common::{BINARY, Ran};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -112,8 +110,10 @@ fn svg_texts(path: &Path) -> Vec<String> {
 fn every_sudoku_method_prints_the_same_bytes() {
     let odd_ones = [SEVERAL, UNSOLVABLE, &".".repeat(81), &"1".repeat(81), "12345"].join("\n");
     let solve = |method| {
-        let ran =
-            common::pipe(&format!("sudoku solve data/fifty.txt - --method {method}"), &odd_ones);
+        let ran = crate::common::pipe(
+            &format!("sudoku solve data/fifty.txt - --method {method}"),
+            &odd_ones,
+        );
         (ran.code, ran.stdout)
     };
     let expected = solve("lanes");
@@ -190,7 +190,8 @@ fn a_prime_race_counts_or_lists_with_every_method() {
 
 #[test]
 fn a_race_takes_other_boards_and_sizes() {
-    let race = |args: &str| common::pipe(&format!("compare {args} {AMPLE}"), "1...........2..3\n");
+    let race =
+        |args: &str| crate::common::pipe(&format!("compare {args} {AMPLE}"), "1...........2..3\n");
     let ring = race("prime --shape ring:10");
     assert!(
         ring.code == 0 && ring.stdout.contains("merged") && !ring.stdout.contains("formula"),
@@ -247,7 +248,7 @@ fn bad_options_are_refused_before_the_race() {
         ("sudoku missing.txt --json race.json", "cannot read missing.txt"),
     ] {
         let Ran { code, stdout, stderr, .. } =
-            common::run_in(folder.path(), &format!("compare {args}"), "");
+            crate::common::run_in(folder.path(), &format!("compare {args}"), "");
         assert!(code == 2 && stdout.is_empty() && stderr.contains(why), "{args}: {stderr}");
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -283,7 +284,7 @@ mod peers {
 
     #[test]
     fn qqwing_passes_in_each_of_its_forms() {
-        if !common::has_program("qqwing") {
+        if !crate::common::has_program("qqwing") {
             return;
         }
         let peers = [

@@ -3,11 +3,9 @@
 
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
-mod common;
-
 use std::process::{Command, Output};
 
-use common::{BINARY, has_program, run};
+use crate::common::{BINARY, has_program, run};
 use gridmill::Isa;
 
 /// A command on each line. They enter every vector kernel but those that only a long job reaches.

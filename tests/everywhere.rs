@@ -1,12 +1,10 @@
 //! What holds for every command: streams, `-o`, `--stats`, signals and exit codes.
 
-mod common;
-
 use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-use common::{pipe, run, run_in};
+use crate::common::{pipe, run, run_in};
 
 const PUZZLE: &str =
     "..............3.85..1.2.......5.7.....4...1...9.......5......73..2.1........4...9\n";
@@ -179,7 +177,7 @@ mod unix {
 
     /// Starts a run and gives it `input`, but leaves its standard input open.
     fn start(folder: &Path, args: &str, input: &str) -> Child {
-        let mut child = Command::new(common::BINARY)
+        let mut child = Command::new(crate::common::BINARY)
             .current_dir(folder)
             .args(args.split_whitespace())
             .stdin(Stdio::piped())
@@ -213,7 +211,7 @@ mod unix {
         {
             fs::write(&log, "old\n").unwrap();
             let file = fs::OpenOptions::new().append(true).open(&log).unwrap();
-            let mut command = Command::new(common::BINARY);
+            let mut command = Command::new(crate::common::BINARY);
             command.args(["prime", "count", "-q", "-o", name]);
             if is_stderr { command.stderr(file) } else { command.stdout(file) }.status().unwrap();
             assert_eq!(fs::read_to_string(&log).unwrap(), "old\n768\n", "{name}");

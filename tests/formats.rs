@@ -3,14 +3,12 @@
 //! A folder of samples has `ok/`, whose files all give `ok.expected`, and `bad/`, whose files give
 //! what `bad.tsv` says. The puzzles in `tests/fixtures/formats` and their solutions are qqwing's.
 
-mod common;
-
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use common::{BINARY, Ran, has_program, pipe, run_in, sha256, shared};
+use crate::common::{BINARY, Ran, has_program, pipe, run_in, sha256, shared};
 
 const SOLVE: &str = "sudoku solve -q";
 

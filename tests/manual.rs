@@ -1,11 +1,9 @@
 //! What a newcomer meets first: the demo, the help, the man page and the examples in the docs.
 
-mod common;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::{run, run_in};
+use crate::common::{run, run_in};
 
 /// Every command's words, from the top down.
 fn commands(path: &str) -> Vec<String> {

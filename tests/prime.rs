@@ -1,13 +1,9 @@
 //! `gridmill prime`, as a user runs it.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
 
-use common::{BINARY, run, run_in, sha256, shared};
+use crate::common::{BINARY, run, run_in, sha256, shared};
 
 fn stdout(args: &str) -> String {
     let ran = run(&format!("prime {args} -q"));

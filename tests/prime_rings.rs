@@ -1,8 +1,6 @@
 //! `prime find`, pictures, and long counts of rings, through the command.
 
-mod common;
-
-use common::{pipe, run, run_in};
+use crate::common::{pipe, run, run_in};
 use quick_xml::events::Event;
 
 /// The texts of a well-formed picture, by the class of their group.

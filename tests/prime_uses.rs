@@ -1,13 +1,9 @@
 //! What `gridmill prime` does with its counts: tables, skips, ranks, samples and checks.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use common::{BINARY, pipe, run, run_in};
+use crate::common::{BINARY, pipe, run, run_in};
 
 fn stdout(args: &str) -> String {
     let ran = run(&format!("prime {args} -q"));

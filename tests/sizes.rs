@@ -1,10 +1,8 @@
 //! Other sizes, variants and pencil marks, and `gridmill sudoku show`, through the real binary.
 
-mod common;
-
 use std::fs;
 
-use common::{pipe, run, run_in, shared};
+use crate::common::{pipe, run, run_in, shared};
 
 const UNIQUE: &str = ".2.....1..4.3...";
 const TWO: &str = "1..4.4..2..3.3..";

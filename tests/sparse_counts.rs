@@ -1,7 +1,5 @@
 //! Counts of sparse grids, against the reference tables.
 
-mod common;
-
 use gridmill::Runner;
 use gridmill::sudoku::{self, Counter, Grid};
 
@@ -9,7 +7,8 @@ const ALL_GRIDS: u128 = 6_670_903_752_021_072_936_960;
 
 /// Counts the grids of a table, and checks them against `column`. Returns the table's numbers.
 fn check_table(name: &str, column: usize) -> Option<Vec<[u128; 2]>> {
-    let text = std::fs::read_to_string(common::shared()?.join("reference").join(name)).unwrap();
+    let text =
+        std::fs::read_to_string(crate::common::shared()?.join("reference").join(name)).unwrap();
     let row = |line: &str| {
         let fields: Vec<_> = line.split('\t').collect();
         (fields[0].parse::<Grid>().unwrap(), [1, 2].map(|i| fields[i].parse::<u128>().unwrap()))

@@ -1,10 +1,8 @@
 //! `gridmill sudoku solve`, `count`, `list` and `euler`, through the real binary.
 
-mod common;
-
 use std::fs;
 
-use common::{pipe, run, run_in, sha256, shared};
+use crate::common::{pipe, run, run_in, sha256, shared};
 use gridmill::Isa;
 
 const UNIQUE: &str =

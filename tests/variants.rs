@@ -1,10 +1,8 @@
 //! Variant sudoku through the command: public puzzles, our own, and the setters' tools.
 
-mod common;
-
 use std::collections::BTreeSet;
 
-use common::{pipe, run, shared};
+use crate::common::{pipe, run, shared};
 use gridmill::sudoku::{self, Counter, Generator, Puzzle, Rules, Size, Variant};
 use gridmill::{Flow, Runner};
 
@@ -275,7 +273,8 @@ fn a_race_checks_a_peer_by_each_puzzles_own_rules() {
             "--peer",
             &format!("peer=sh {}", script.display()),
         ];
-        let output = std::process::Command::new(common::BINARY).args(arguments).output().unwrap();
+        let output =
+            std::process::Command::new(crate::common::BINARY).args(arguments).output().unwrap();
         (
             output.status.code(),
             String::from_utf8_lossy(&output.stdout).into_owned()
@@ -283,8 +282,8 @@ fn a_race_checks_a_peer_by_each_puzzles_own_rules() {
         )
     };
     if cfg!(unix) {
-        assert_eq!(race(format!("'{}' sudoku solve -q", common::BINARY)).0, Some(0));
-        let relabelled = race(format!("'{}' sudoku solve -q | tr 12 21", common::BINARY));
+        assert_eq!(race(format!("'{}' sudoku solve -q", crate::common::BINARY)).0, Some(0));
+        let relabelled = race(format!("'{}' sudoku solve -q | tr 12 21", crate::common::BINARY));
         assert!(relabelled.1.contains("breaks another rule"), "{relabelled:?}");
     }
 }

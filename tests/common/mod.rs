@@ -1,6 +1,6 @@
 //! Runs the real binary, and finds the shared test material.
 
-#![allow(dead_code)] // Each test crate uses its own part of this.
+#![allow(dead_code)] // Some of it serves only the tests of one system.
 
 mod start;
 

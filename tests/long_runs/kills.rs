@@ -1,6 +1,6 @@
 //! Runs that are ended at random moments, again and again, end with the bytes of an unbroken run.
 //!
-//! `GRIDMILL_KILL_RUNS=200 cargo test --test long_runs kills -- --nocapture` does more.
+//! `GRIDMILL_KILL_RUNS=200 cargo test --test main kills -- --nocapture` does more.
 
 use std::time::Instant;
 
@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use rustix::process::Signal;
 
-use crate::{Folder, HARD};
+use super::{Folder, HARD};
 
 const JOBS: [&str; 7] = [
     "sudoku solve mixed.txt hard.txt mixed.txt --format csv",

@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{Read, Write};
 use std::process::Stdio;
 
+use super::system::LIST;
+use super::{Folder, HARD, Running};
 use crate::common::has_program;
-use crate::system::LIST;
-use crate::{Folder, HARD, Running};
 
 const RENAMES: &str = "-e inject=?rename,?renameat,renameat2";
 const SYNCS: &str = "-e inject=fsync,fdatasync";

@@ -1,6 +1,6 @@
 //! Shards join to the unsharded output, and nothing else joins.
 
-use crate::{Folder, faults};
+use super::{Folder, faults};
 
 const SOLVE: &str = "sudoku solve mixed.txt";
 
@@ -13,7 +13,7 @@ fn shard(folder: &Folder, job: &str, count: usize, endings: &[&str]) -> Vec<i32>
 
 fn assert_merges(job: &str, count: usize) {
     let folder = Folder::new();
-    folder.write("two.txt", crate::HARD.split_inclusive('\n').take(2).collect::<String>());
+    folder.write("two.txt", super::HARD.split_inclusive('\n').take(2).collect::<String>());
     let whole = folder.run(job);
     let codes = shard(&folder, job, count, &[""]);
     assert_eq!(codes.iter().max(), Some(&whole.code), "{job}");
@@ -88,7 +88,7 @@ fn shards_that_were_cut_for_other_options_do_not_merge() {
 #[test]
 fn a_shards_exit_code_covers_its_own_records() {
     let folder = Folder::new();
-    folder.write("last.txt", format!("{}11{}\n", &crate::HARD[..2 * 82], ".".repeat(79)));
+    folder.write("last.txt", format!("{}11{}\n", &super::HARD[..2 * 82], ".".repeat(79)));
     assert_eq!(shard(&folder, "sudoku solve last.txt", 3, &[""]), [0, 0, 1]);
     assert_eq!(folder.run(&format!("merge --check {}", folder.names("part"))).code, 1);
 }
@@ -104,7 +104,7 @@ fn shards_of_any_compression_merge_to_any_other() {
         ("two.txt", &[".zst"]),
     ] {
         let (folder, job) = (Folder::new(), format!("sudoku solve {job}"));
-        folder.write("two.txt", &crate::HARD[..2 * 82]);
+        folder.write("two.txt", &super::HARD[..2 * 82]);
         shard(&folder, &job, 5, endings);
         for output in ["all", "all.gz", "all.zst"] {
             folder.run(&format!("merge {} -o {output}", folder.names("part")));

@@ -5,7 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 
 use rustix::process::Signal;
 
-use crate::{Folder, HARD, faults, wait_until};
+use super::{Folder, HARD, faults, wait_until};
 
 const SOLVE: &str = "sudoku solve mixed.txt --format csv";
 const RESUME: &str = "sudoku solve mixed.txt --format csv --resume -o out";

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::Folder;
+use super::Folder;
 
 fn samples(version: &str) -> Folder {
     let folder = Folder::new();
@@ -54,11 +54,11 @@ fn a_checkpoint_of_format_3_resumes_even_if_what_it_has_not_read_has_changed() {
     let (folder, job) = (samples("v3"), "sudoku solve long.txt --format csv");
     let puzzles = include_str!("../fixtures/long-runs/v1/puzzles.txt");
     let comments = format!("#{}\n", " no puzzle".repeat(50)).repeat(8000);
-    let long = [puzzles, &comments, &crate::HARD[..82]].concat();
+    let long = [puzzles, &comments, &super::HARD[..82]].concat();
     let resume = format!("{job} --resume -o solve.csv");
     folder.write("long.txt", long.replacen("no puzzle", "No puzzle", 1));
     folder.refuses(&resume, &["the input long.txt has changed"]);
-    folder.write("long.txt", [puzzles, &comments, &crate::HARD[82..164]].concat());
+    folder.write("long.txt", [puzzles, &comments, &super::HARD[82..164]].concat());
     assert!(folder.run(&resume).stderr.starts_with("resuming"));
     assert_eq!(folder.read("solve.csv"), folder.run(job).bytes);
 }

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 
 use rustix::process::Signal;
 
+use super::{Folder, HARD, Running, wait_until};
 use crate::common::BINARY;
-use crate::{Folder, HARD, Running, wait_until};
 
 pub const LIST: &str = "prime list -n 14";
 /// It writes a few lines, and then waits for more input.

@@ -1,6 +1,6 @@
 //! Reads a chain back from its words, and checks each sentence on the pencil marks alone.
 
-use crate::marks::{Mark, Marks, clash, units};
+use super::marks::{Mark, Marks, clash, units};
 
 /// That a mark is true, or false.
 pub type Fact = (Mark, bool);

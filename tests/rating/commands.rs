@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::marks::Marks;
+use super::{ESCARGOT, samples};
 use crate::common::{pipe, run, run_in};
-use crate::marks::Marks;
-use crate::{ESCARGOT, samples};
 
 fn rated(rating: &str) -> String {
     samples().find(|sample| sample.1 == rating).unwrap().0.to_string()

@@ -3,8 +3,8 @@
 use gridmill::Runner;
 use gridmill::sudoku::{Explainer, Grid, Puzzle, Rater, Rating, Technique};
 
+use super::samples;
 use crate::common::shared;
-use crate::samples;
 
 #[test]
 fn ratings_and_step_counts_equal_explainers() {

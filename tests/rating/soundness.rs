@@ -10,9 +10,9 @@ use gridmill::sudoku::{
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::arguments::{in_cell, proven};
-use crate::marks::{Marks, filled};
-use crate::{ESCARGOT, samples};
+use super::arguments::{in_cell, proven};
+use super::marks::{Marks, filled};
+use super::{ESCARGOT, samples};
 
 fn explain(puzzle: Puzzle) -> Explanation {
     let runner = Runner::new().with_threads(1).unwrap();

@@ -1,9 +1,7 @@
 //! `--resume`, `--shard` and `merge`, through the real binary.
 
-#![cfg(all(unix, feature = "cli"))]
+#![cfg(unix)]
 
-#[path = "../common/mod.rs"]
-mod common;
 mod kills;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -19,7 +17,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use common::Ran;
+use crate::common::Ran;
 
 const HARD: &str = include_str!("../../data/hard.txt");
 
@@ -90,11 +88,11 @@ impl Folder {
     }
 
     fn run(&self, args: &str) -> Ran {
-        common::run_in(self.0.path(), args, "")
+        crate::common::run_in(self.0.path(), args, "")
     }
 
     fn spawn(&self, args: &str) -> Running {
-        let mut command = Command::new(common::BINARY);
+        let mut command = Command::new(crate::common::BINARY);
         command.current_dir(&self.0).args(args.split(' ')).stderr(Stdio::null());
         Running(command.spawn().unwrap())
     }
@@ -103,7 +101,10 @@ impl Folder {
     fn run_out_of_room(&self, args: &str) {
         let limited = "ulimit -f 16; exec \"$0\" \"$@\"";
         let mut command = Command::new("sh");
-        command.current_dir(&self.0).args(["-c", limited, common::BINARY]).args(args.split(' '));
+        command
+            .current_dir(&self.0)
+            .args(["-c", limited, crate::common::BINARY])
+            .args(args.split(' '));
         let output = command.output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(2) && stderr.contains("cannot write"), "{stderr}");

@@ -1,10 +1,5 @@
 //! `sudoku rate`, `sudoku explain` and `generate --rating`, and the library behind them.
 
-#![cfg(feature = "cli")]
-
-#[path = "../common/mod.rs"]
-mod common;
-
 mod arguments;
 mod commands;
 mod marks;
