@@ -10,7 +10,6 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::is_zero;
 use crate::io::checksum::{Checksum, RunningSum};
 use crate::io::is_dash;
 use crate::io::source::Origin;
@@ -28,6 +27,10 @@ pub(in crate::run) struct Fingerprint {
     /// How many bytes follow those that were summed.
     #[serde(default, skip_serializing_if = "is_zero")]
     unread: u64,
+}
+
+pub(super) fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Fingerprint {

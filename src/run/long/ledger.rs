@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::Files;
 use super::identity::Identity;
+use super::inputs::is_zero;
 use crate::io::Codec;
 use crate::io::checksum::Checksum;
 use crate::io::disk::{rename, sync};
@@ -80,10 +81,6 @@ pub struct Totals {
     /// For a table of two or more counts: how many. Its `items` are their sum. Otherwise 0.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub counts: u64,
-}
-
-pub(super) fn is_zero(count: &u64) -> bool {
-    *count == 0
 }
 
 impl Totals {

@@ -5,11 +5,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::Spelt;
+use super::rows::{Counts, Spelt};
 use crate::io::Block;
 use crate::sudoku::enumerate::{self, Counted, Reached};
 use crate::sudoku::pipeline::{
-    AnyBench, Content, Goal, Judged, Note, Page, RecordJob, Reply, RowWriter, Slot, Takes, Value,
+    AnyBench, Content, Goal, Judged, Note, Page, RecordJob, Reply, Slot, Takes, Value,
 };
 use crate::sudoku::read::Request;
 use crate::sudoku::search::{Solutions, Workbench};
@@ -34,16 +34,6 @@ pub(super) struct Place {
     pub tally: Tally,
     /// How far the next record's count has come.
     pub next: Counted,
-}
-
-pub(super) struct Counts<'a> {
-    /// At least 1.
-    pub limit: u128,
-    pub is_default: bool,
-    /// Whether a table has the counts as integers.
-    pub are_small: bool,
-    /// Without one, the counts come back as numbers.
-    pub writer: Option<&'a RowWriter>,
 }
 
 #[derive(Default)]

@@ -9,8 +9,8 @@ use crate::sudoku::pipeline::{RowWriter, Table, long, over_puzzles, over_slice, 
 use crate::sudoku::read::Input;
 use crate::sudoku::{Grid, Puzzle, Tally};
 use crate::{Error, Flow, Format, Output, Result, Runner};
-use job::{Counts, Place};
-use rows::{LARGE, SMALL};
+use job::Place;
+use rows::{Counts, LARGE, SMALL};
 
 const DEFAULT_LIMIT: u128 = 1_000_000;
 

@@ -1,6 +1,5 @@
 //! Writes counts: as lines, in tdoku's format, or as the rows of a table.
 
-use super::job::{Counting, Counts};
 use crate::io::table::{Column, ColumnKind};
 use crate::io::{Block, Buffer};
 use crate::sudoku::VerdictKind;
@@ -22,6 +21,17 @@ pub(super) const SMALL: Columns =
 pub(super) const LARGE: Columns =
     columns(&[PUZZLE, Column::new("count", ColumnKind::Text), AT_LIMIT]);
 
+/// How far a run counts, and how it writes that.
+pub(super) struct Counts<'a> {
+    /// At least 1.
+    pub limit: u128,
+    pub is_default: bool,
+    /// Whether a table has the counts as integers.
+    pub are_small: bool,
+    /// Without one, the counts come back as numbers.
+    pub writer: Option<&'a RowWriter>,
+}
+
 /// A page, and how its grids and rows are written.
 pub(super) struct Spelt<'a> {
     pub page: &'a Page<'a>,
@@ -38,13 +48,13 @@ impl Counts<'_> {
         Ok(Spelt { page, speller: Speller::new(page.kind()), format, rows: rows.transpose()? })
     }
 
-    pub(super) fn write_row(
+    pub(super) fn write_row<X: Default>(
         &self,
         spelt: &Spelt,
         slot: Slot,
         count: u128,
         verdict: &VerdictRef,
-        reply: &mut Reply<Counting>,
+        reply: &mut Reply<X>,
     ) {
         let (page, block) = (spelt.page, reply.block());
         if verdict.kind == VerdictKind::Unreadable {

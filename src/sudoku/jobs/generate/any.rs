@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::tries::{Hit, Tried, random_removal};
+use super::attempt::{Hit, Tried, random_removal};
 use super::{Generated, cages, regions};
 use crate::dice::Dice;
 use crate::run::{Job, Outlet};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tries::{Hit, Tried, random_removal};
+use super::attempt::{Hit, Tried, random_removal};
 use super::{FEWEST_CLUES, Generated, Generator, solution};
 use crate::dice::Dice;
 use crate::run::{Job, Outlet};

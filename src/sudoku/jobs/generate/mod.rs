@@ -9,6 +9,7 @@
 //! with it.
 
 mod any;
+mod attempt;
 mod cages;
 mod classic;
 mod fewest;

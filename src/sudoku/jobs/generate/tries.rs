@@ -1,14 +1,13 @@
 //! Runs the tries of a request in order, and about as many as it needs.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
+use super::attempt::{Hit, Tried};
 use super::{Effort, Generated, Generator, any, classic};
-use crate::dice::Dice;
 use crate::io::figures::grouped;
 use crate::run::Job;
 use crate::sudoku::puzzle::Kind;
-use crate::sudoku::search::remove_clues::{Clues, Orbit, Removal};
-use crate::sudoku::{Grid, Size, Variant};
+use crate::sudoku::{Size, Variant};
 use crate::{Error, Flow, Notice, Result, Runner};
 
 /// Tries in a row that miss before the user is told: some seconds at 9×9.
@@ -138,35 +137,6 @@ impl Generator {
 fn round_tries(tried: u64, made: u64, count: u64) -> u64 {
     let each = ROUND_MARGIN * tried as f64 / made.max(1) as f64;
     if tried == 0 { count } else { (each * (count - made) as f64).ceil() as u64 }
-}
-
-/// Draws the order in which the clues of a full grid go, and the number at which they stop. If the
-/// `wanted` numbers start at `unbounded` or lower, they go on until the puzzle is minimal.
-pub(super) fn random_removal<C: Clues>(
-    full: C,
-    orbits: &[Orbit],
-    wanted: &RangeInclusive<usize>,
-    unbounded: usize,
-    dice: &mut Dice,
-) -> Removal<C> {
-    let mut order = Vec::from_iter(0..orbits.len() as u16);
-    dice.shuffle(&mut order);
-    let (least, most) = (*wanted.start(), *wanted.end());
-    let floor = if least <= unbounded { 0 } else { least + dice.below(most - least + 1) };
-    Removal::new(full, order, orbits.iter().map(Vec::len).sum::<usize>() - floor)
-}
-
-/// A try that meets the request.
-pub(super) struct Hit<G> {
-    pub number: u64,
-    pub new: Generated<G>,
-}
-
-pub(super) struct Tried<G = Grid> {
-    pub hits: Vec<Hit<G>>,
-    /// The first try of the next task.
-    pub end: u64,
-    pub nodes: u64,
 }
 
 #[cfg(test)]
