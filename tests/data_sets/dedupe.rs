@@ -85,6 +85,28 @@ fn other_formats_come_out_as_lines() {
 }
 
 #[test]
+fn what_a_line_or_an_array_cannot_hold_is_a_fault() {
+    let [a, b, _] = three();
+    let solution = pipe("sudoku solve", lines([&a])).stdout.trim().to_owned();
+    let rows = |grid: &str| lines((0..9).map(|row| &grid[9 * row..][..9]));
+    let folder = Folder::with(&[
+        ("named.json", &json!([{"id": "x", "puzzle": a}, {"id": "y", "puzzle": b}]).to_string()),
+        ("bare.json", &json!([{"puzzle": a}, {"puzzle": b}]).to_string()),
+        ("pairs.txt", &format!("Puzzle:\n{}Solution:\n{}", rows(&a), rows(&solution))),
+        ("rated.csv", &format!("puzzle,rating\n{a},7\n")),
+        ("bare.csv", &format!("puzzle\n{a}\n")),
+    ]);
+    for lossy in ["named.json", "pairs.txt", "rated.csv -o a.npy", "pairs.txt -o a.npy"] {
+        let ran = folder.run(&format!("sudoku dedupe {lossy}"));
+        assert!(ran.code == 1 && ran.stderr.contains("only its puzzles come out"), "{ran:?}");
+    }
+    for whole in ["bare.json", "named.json --format csv", "pairs.txt -o a.csv", "bare.csv -o a.npy"]
+    {
+        assert_eq!(folder.run(&format!("sudoku dedupe {whole}")).code, 0, "{whole}");
+    }
+}
+
+#[test]
 fn leaks_and_duplicates_are_counted_apart() {
     let [a, b, c] = three();
     let test = [shuffled(&a, 1), b.clone(), shuffled(&b, 2), shuffled(&a, 3), shuffled(&c, 4)];

@@ -14,8 +14,8 @@ pub(super) struct Copies {
     pub pattern: Option<Pattern>,
     /// The two lengths of each. A record of JSON Lines stands there as it is, and then as a line.
     pub lengths: Vec<[usize; 2]>,
-    /// In a block with rows instead: their records have more than a table gets of them.
-    pub lack_keys: bool,
+    /// What the records say that the output does not, and how to keep it.
+    pub loss: Option<&'static str>,
 }
 
 /// The layout in which a file's records come out.

@@ -18,7 +18,7 @@ use crate::io::table::text::push_cell;
 use crate::io::table::{Cells, Column, ColumnKind};
 use crate::io::text::{json_string, printable};
 use crate::io::{Block, Buffer};
-use crate::sudoku::read::{Batch, Input, Layout, LayoutKind, Request};
+use crate::sudoku::read::{Batch, ExtraKeys, Input, Layout, LayoutKind, Request};
 use crate::sudoku::verdict::{Tally, VerdictRef};
 use crate::{Error, Fault, Flow, Format, Isa, Output, Result, Runner};
 
@@ -110,9 +110,7 @@ impl Sieve {
                 return Err(misfit(&piece.file));
             }
             self.converts = true;
-            if copies.lack_keys {
-                let cause = "only the names, puzzles and solutions of its records come out; \
-                    to keep the rest, save it as JSON Lines or CSV";
+            if let Some(cause) = copies.loss {
                 self.report_loss(piece.file.clone(), cause, output)?;
             }
             let rows = stays.drain(..piece.len()).enumerate().filter(|(_, stays)| *stays);
@@ -130,6 +128,8 @@ impl Sieve {
         if has_other_keys && kind != LayoutKind::JsonLines {
             let cause = "only its puzzles come out, since other input is not JSON Lines; \
                 to keep its keys, give it a run of its own";
+            self.report_loss(file, cause, output)?;
+        } else if let Some(cause) = copies.loss {
             self.report_loss(file, cause, output)?;
         }
         self.out.clear();
@@ -209,12 +209,7 @@ impl<J: RecordJob> RecordJob for Copying<'_, J> {
     const TAKES: Takes = J::TAKES;
 
     fn request(&self) -> Request {
-        Request {
-            details: true,
-            fields: true,
-            solutions: self.writer.is_some(),
-            ..self.job.request()
-        }
+        Request { details: true, fields: true, solutions: true, ..self.job.request() }
     }
 
     fn worker(&self, isa: Isa) -> J::Worker {
@@ -229,20 +224,46 @@ impl<J: RecordJob> RecordJob for Copying<'_, J> {
         let Some(writer) =
             self.writer.as_ref().filter(|_| self.converts || !keeps_bytes(batch, self.format))
         else {
+            reply.note.copies.loss = reply.note.copies.loss.or(loss(batch, page, Format::Line));
             return copy_bytes(batch, page, reply);
         };
-        let has_no_columns = batch.rows().is_none() && batch.layout().kind == LayoutKind::Other;
-        reply.note.copies.lack_keys = has_no_columns
-            && self.format != Format::Npy
-            && (batch.has_other_keys() || page.prediction_label().is_some());
-        let is_array = batch.rows().is_some() && batch.layout().kind == LayoutKind::Other;
-        let (rows, has_solutions) = (writer.rows(page)?, self.format != Format::Npy || is_array);
+        reply.note.copies.loss = reply.note.copies.loss.or(loss(batch, page, self.format));
+        let (rows, has_solutions) =
+            (writer.rows(page)?, self.format != Format::Npy || is_array(batch));
         for slot in page.slots() {
             let solution =
                 if has_solutions { Value::given_solution(page, slot) } else { Value::Null };
             rows.put(slot, [Value::puzzle(page, slot), solution], reply);
         }
         Ok(())
+    }
+}
+
+fn is_array(batch: &Batch) -> bool {
+    batch.rows().is_some() && batch.layout().kind == LayoutKind::Other
+}
+
+/// What the records of a page lose in `format`. Titles and comments do not count.
+fn loss(batch: &Batch, page: &Page, format: Format) -> Option<&'static str> {
+    let has_other_keys =
+        batch.extra_keys() == ExtraKeys::Others || page.prediction_label().is_some();
+    let has_more_than_puzzles = || {
+        has_other_keys
+            || batch.extra_keys() == ExtraKeys::Name
+            || batch.columns().is_some_and(|own| own.names.len() > own.puzzle.len())
+            || page.slots().any(|slot| page.solution(slot).is_some())
+    };
+    match format {
+        Format::Npy if is_array(batch) => None,
+        Format::Npy => has_more_than_puzzles()
+            .then_some("only its puzzles come out; to keep the rest, write Parquet or CSV"),
+        _ if batch.layout().kind != LayoutKind::Other => None,
+        Format::Line => has_more_than_puzzles()
+            .then_some("only its puzzles come out; to keep names and solutions, give `format` csv"),
+        _ => (has_other_keys && !is_array(batch)).then_some(
+            "only the names, puzzles and solutions of its records come out; \
+            to keep the rest, save it as JSON Lines or CSV",
+        ),
     }
 }
 

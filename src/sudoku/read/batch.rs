@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::family::{Columns, LayoutKind};
+use super::found::ExtraKeys;
 use super::learnt::Learnt;
 use super::notation::Notation;
 use super::records::Records;
@@ -147,9 +148,9 @@ impl Batch {
         self.about.learnt.prediction_label.as_deref()
     }
 
-    /// Whether the file's first records have keys that say more than [`Records`] holds.
-    pub fn has_other_keys(&self) -> bool {
-        self.about.learnt.has_other_keys
+    /// The most that the file's first records have.
+    pub fn extra_keys(&self) -> ExtraKeys {
+        self.about.learnt.extra_keys
     }
 
     /// Its size if its puzzles were plain lines of 9×9, by which it was cut.

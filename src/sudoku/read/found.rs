@@ -16,8 +16,7 @@ pub(super) struct Found {
     pub is_listed: bool,
     /// It has a record to itself, so it answers no other grid.
     pub is_alone: bool,
-    /// Its record has other keys than those of its name, its rules and its answers.
-    pub has_other_keys: bool,
+    pub extra_keys: ExtraKeys,
     pub line: u64,
     pub name: Vec<u8>,
     /// The cause is a whole sentence.
@@ -27,11 +26,21 @@ pub(super) struct Found {
     pub prediction: Option<Box<Prediction>>,
 }
 
+/// What a record of JSON has beside the keys of its puzzle, its rules and its answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ExtraKeys {
+    #[default]
+    None,
+    Name,
+    /// Keys that no part of a record keeps.
+    Others,
+}
+
 impl Found {
     pub fn new(line: u64, grid: Result<Cells, String>) -> Self {
-        let (role, is_listed, is_alone, has_other_keys, name, solution, prediction) =
+        let (role, is_listed, is_alone, extra_keys, name, solution, prediction) =
             Default::default();
-        Self { role, is_listed, is_alone, has_other_keys, line, name, grid, solution, prediction }
+        Self { role, is_listed, is_alone, extra_keys, line, name, grid, solution, prediction }
     }
 
     /// One of some records that were read with no regard for answers.
@@ -88,7 +97,7 @@ impl Found {
     #[inline(always)]
     pub fn add_to(&self, records: &mut Records) {
         records.push(self.line, self.grid.as_ref().map_err(String::as_str));
-        records.has_other_keys |= self.has_other_keys;
+        records.extra_keys = records.extra_keys.max(self.extra_keys);
         records.describe(|| (&self.name, self.solution.clone().unwrap_or_default()));
         if let Some(prediction) = &self.prediction {
             records.predict(&prediction.label, || prediction.answer.clone());

@@ -2,6 +2,7 @@
 
 use super::cells::{Doubt, SizedBy};
 use super::family::{Head, LayoutKind, Reading};
+use super::found::ExtraKeys;
 use super::jigsaw;
 use super::loose_keys::LooseKeys;
 use super::notation::Notation;
@@ -13,8 +14,8 @@ pub(super) struct Learnt {
     pub prediction_label: Option<String>,
     /// Its records have rules of their own, so each may take long.
     pub has_own_rules: bool,
-    /// Some of its first records are JSON with keys that no part of a record keeps.
-    pub has_other_keys: bool,
+    /// The most that its first records have.
+    pub extra_keys: ExtraKeys,
     pub keys: LooseKeys,
     doubt: Option<Doubt>,
 }
@@ -42,8 +43,8 @@ impl Learnt {
         let has_own_rules = (records.owners())
             .any(|own| own.sized_by == SizedBy::Format || !own.notation.kind.rules.is_classic());
         let prediction_label = records.prediction_label().map(String::from);
-        let has_other_keys = records.has_other_keys;
-        Self { prediction_label, has_own_rules, has_other_keys, ..Self::default() }
+        let extra_keys = records.extra_keys;
+        Self { prediction_label, has_own_rules, extra_keys, ..Self::default() }
     }
 
     /// Whether it changes no record.

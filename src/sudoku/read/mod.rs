@@ -80,6 +80,7 @@ pub(crate) use {
     batch::{Batch, Layout},
     batches::Batches,
     family::LayoutKind,
+    found::ExtraKeys,
     records::Records,
     settings::Request,
 };

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::answer::Solution;
 use super::cells::{Cells, Own};
 use super::characters::shortened;
+use super::found::ExtraKeys;
 use super::notation::Notation;
 use super::settings::Request;
 use crate::io::source::decode;
@@ -33,8 +34,8 @@ pub(crate) struct Records {
     solutions: Vec<Solution>,
     name_text: String,
     prediction_label: Option<String>,
-    /// As [`Found::has_other_keys`](super::found::Found::has_other_keys), of any record so far.
-    pub(super) has_other_keys: bool,
+    /// The most that any record so far has.
+    pub(super) extra_keys: ExtraKeys,
     /// Each record's places in `parts`: its raw text, and then its fields.
     rows: Vec<Range<usize>>,
     parts: Vec<Range<usize>>,

@@ -365,6 +365,6 @@ fn a_list_of_records_tells_whether_it_has_other_keys() {
     check_all(&cases, |text| {
         let batches =
             Input::bytes("test", text.to_vec()).batches(Request::default(), &Cancel::default());
-        batches.unwrap().next().unwrap().unwrap().about.learnt.has_other_keys
+        batches.unwrap().next().unwrap().unwrap().extra_keys() == super::super::ExtraKeys::Others
     });
 }

@@ -11,7 +11,7 @@ use crate::sudoku::read::characters::{count_lines, excerpt};
 use crate::sudoku::read::choice::{Choice, Field, Tie, choose};
 use crate::sudoku::read::damage::LOST_PUZZLE;
 use crate::sudoku::read::field;
-use crate::sudoku::read::found::Found;
+use crate::sudoku::read::found::{ExtraKeys, Found};
 use crate::sudoku::read::labels::{Role, Topic, in_one_series};
 use crate::sudoku::read::notation::Notation;
 use crate::sudoku::read::shares::Share;
@@ -242,8 +242,12 @@ impl Extractor<'_> {
             choice.solution.is_some(),
             choice.prediction.is_some(),
         ];
-        found.has_other_keys =
-            keys.filter(|item| !states(item)).count() > kept.map(usize::from).iter().sum();
+        let count = keys.filter(|item| !states(item)).count();
+        found.extra_keys = match is_named {
+            _ if count > kept.map(usize::from).iter().sum() => ExtraKeys::Others,
+            true => ExtraKeys::Name,
+            false => ExtraKeys::None,
+        };
         found.line = if found.grid.is_ok() { line } else { found.line };
     }
 
