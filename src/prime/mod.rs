@@ -37,6 +37,7 @@ mod board;
 mod check;
 mod count;
 mod decimal;
+mod distinct;
 mod find;
 mod format;
 mod links;

@@ -6,7 +6,7 @@ use super::cells::{CellSet, MAX_CELLS};
 use super::diagram::Trace;
 use super::family::{Family, Sets};
 use super::model::{Check, Model, Test};
-use super::sums::Group;
+use super::terms::Group;
 use crate::bits::bits;
 use crate::sudoku::rules::{MAX_SIDE, Relation};
 

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use super::board::is_single;
 use super::cells::CellSet;
 use super::model::Model;
-use super::sums::Terms;
+use super::terms::Terms;
 use crate::bits::bits;
 
 /// The most open cells that may be left of one unit. They all differ, so they are cheap.

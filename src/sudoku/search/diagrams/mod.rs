@@ -24,6 +24,7 @@ mod guess;
 mod lanes;
 mod model;
 mod sums;
+mod terms;
 #[cfg(test)]
 mod tests;
 

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::cells::CellSet;
 use super::diagram::Diagram;
 use super::family::Family;
-use super::sums::{Group, Terms, merged};
+use super::terms::{Group, Terms, merged};
 use crate::bits::bits;
 use crate::sudoku::rules::{Cells, MAX_SIDE, Part, Relation, Rules};
 use crate::sudoku::size::Size;

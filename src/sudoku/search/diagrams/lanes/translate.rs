@@ -10,7 +10,7 @@ use crate::sudoku::search::diagrams::cells::{CellSet, MAX_CELLS};
 use crate::sudoku::search::diagrams::diagram::{Diagram, END};
 use crate::sudoku::search::diagrams::family::Sets;
 use crate::sudoku::search::diagrams::model::{Model, Test};
-use crate::sudoku::search::diagrams::sums::Group;
+use crate::sudoku::search::diagrams::terms::Group;
 
 /// With more edges than this in all, the lanes are no faster than one node at a time.
 const MOST_EDGES: usize = 400_000;
