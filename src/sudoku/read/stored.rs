@@ -19,7 +19,7 @@ use super::sizes::{self, Attempt};
 use super::table::{Sample, Schema};
 use crate::io::source::Origin;
 use crate::io::table::stored::{
-    Axes, IpcReader, NpyReader, NpzReader, ParquetReader, Slicer, Stretch,
+    Axes, ByteRange, IpcReader, NpyReader, NpzReader, ParquetReader, Slicer,
 };
 use crate::io::table::{Rows, text};
 use crate::io::text::printable;
@@ -44,9 +44,9 @@ pub(super) fn open(
     let unreadable = |cause| Error::read(&name, cause);
     let file = match (origin, origin.regular_file()) {
         (Origin::Bytes(_, bytes), _) if Storage::of(bytes).is_some() => {
-            Stretch::of_bytes(bytes.to_vec())
+            ByteRange::of_bytes(bytes.to_vec())
         }
-        (_, Some(file)) => Stretch::of_file(file).map_err(unreadable)?,
+        (_, Some(file)) => ByteRange::of_file(file).map_err(unreadable)?,
         _ => return Ok(None),
     };
     let Some(kind) = Storage::of(&file.start(MAGIC_BYTES).map_err(unreadable)?) else {
@@ -81,7 +81,7 @@ impl Storage {
     }
 
     /// Gives nothing for an archive of other files than arrays.
-    fn open(self, file: Stretch, settings: &Settings) -> Result<Option<Slicer>, String> {
+    fn open(self, file: ByteRange, settings: &Settings) -> Result<Option<Slicer>, String> {
         let axes = |shape: &[u64], are_strings| axes(shape, are_strings, settings);
         let is_asked = |name: &str| {
             settings.column.as_ref().is_some_and(|asked| settings::is_asked(asked, name.as_bytes()))
@@ -160,8 +160,9 @@ impl StoredFile {
             lists.learn(held.iter().flat_map(|row| (0..width).map(|at| row.column(at, false))));
             let learn_with = |offset: i8| {
                 let lists = Lists { offset: offset.into(), ..lists };
-                let texts =
-                    |row| fields_of(row, &lists).iter().map(|it| it.get(0).to_vec()).collect();
+                let texts = |row| {
+                    fields_of(row, &lists, &|_| true).iter().map(|it| it.get(0).to_vec()).collect()
+                };
                 let settings = Settings { offset, ..settings.clone() };
                 learn(&names, &Vec::from_iter(held.iter().map(texts)), &settings)
             };
@@ -222,8 +223,14 @@ fn learn(
     Ok(best.map(|Attempt { reading, records, .. }| (reading, Learnt::of_records(&records))))
 }
 
-fn fields_of(rows: &Rows, lists: &Lists) -> Vec<Texts> {
-    (0..rows.batch.num_columns()).map(|at| Texts::of(&rows.column(at, false), lists)).collect()
+/// A column that is not read, and whose type holds no grid, is not worth spelling.
+fn fields_of(rows: &Rows, lists: &Lists, is_read: &dyn Fn(usize) -> bool) -> Vec<Texts> {
+    let texts = |at: usize| {
+        let (column, kind) = (rows.column(at, false), rows.batch.column(at).data_type());
+        let holds_no_grid = kind.is_temporal() || kind.is_floating();
+        if holds_no_grid && !is_read(at) { Texts::empty() } else { Texts::of(&column, lists) }
+    };
+    (0..rows.batch.num_columns()).map(texts).collect()
 }
 
 impl Batcher for StoredFile {
@@ -258,7 +265,8 @@ struct StoredRows {
 
 impl Content for StoredRows {
     fn parse(&self, records: &mut Records) {
-        let (columns, mut fields) = (fields_of(&self.rows, &self.lists), Vec::new());
+        let columns = fields_of(&self.rows, &self.lists, &|at| self.schema.reads(at));
+        let mut fields = Vec::new();
         for (row, line) in (0..self.rows.batch.num_rows()).zip(self.rows.first..) {
             fields.clear();
             fields.extend(columns.iter().map(|column| column.get(row)));

@@ -16,14 +16,14 @@ enum Store {
 
 /// Some bytes of a store, with a position of their own.
 #[derive(Clone)]
-pub(crate) struct Stretch {
+pub(crate) struct ByteRange {
     store: Store,
     start: u64,
     length: u64,
     position: u64,
 }
 
-impl Stretch {
+impl ByteRange {
     /// The rest of a regular file.
     pub fn of_file(mut file: File) -> io::Result<Self> {
         let start = file.stream_position()?;
@@ -71,7 +71,7 @@ impl Stretch {
     }
 }
 
-impl Read for Stretch {
+impl Read for ByteRange {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.length.saturating_sub(self.position).min(buffer.len() as u64) as usize;
         let (buffer, at) = (&mut buffer[..length], self.start.saturating_add(self.position));
@@ -85,7 +85,7 @@ impl Read for Stretch {
     }
 }
 
-impl Seek for Stretch {
+impl Seek for ByteRange {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(position) => Some(position),

@@ -11,14 +11,14 @@ use arrow_ipc::reader::{read_dictionary, read_footer_length, read_record_batch};
 use arrow_ipc::{root_as_footer, root_as_message};
 use arrow_schema::{Schema, SchemaRef};
 
-use super::bytes::Stretch;
+use super::bytes::ByteRange;
 use super::guard::{MOST_UNPACKED_BYTES, guarded, too_large};
 use super::rows::RowSource;
 
 const NAME: &str = "Arrow";
 
 pub(crate) struct IpcReader {
-    file: Stretch,
+    file: ByteRange,
     schema: SchemaRef,
     dictionaries: HashMap<i64, ArrayRef>,
     /// In a file, where its messages are. In a stream, each follows the last.
@@ -33,7 +33,7 @@ fn damaged(cause: impl Display) -> String {
 
 impl IpcReader {
     /// For the format that starts with `ARROW1`, and has a footer.
-    pub fn of_file(file: Stretch) -> Result<Self, String> {
+    pub fn of_file(file: ByteRange) -> Result<Self, String> {
         guarded(NAME, || {
             let end = file.len().saturating_sub(10);
             let tail = file.get(end, 10).map_err(damaged)?.try_into().unwrap_or_default();
@@ -47,7 +47,7 @@ impl IpcReader {
         })
     }
 
-    pub fn of_stream(file: Stretch) -> Result<Self, String> {
+    pub fn of_stream(file: ByteRange) -> Result<Self, String> {
         let (schema, dictionaries) = (Arc::new(Schema::empty()), HashMap::new());
         let mut reader = Self { file, schema, dictionaries, places: None, position: 0 };
         guarded(NAME, || {

@@ -16,7 +16,7 @@ mod rows;
 mod sink;
 mod spell;
 
-pub(crate) use self::bytes::Stretch;
+pub(crate) use self::bytes::ByteRange;
 pub(crate) use encoder::{Encoded, Encoder};
 pub(crate) use group::Group;
 pub use guard::note_panic;

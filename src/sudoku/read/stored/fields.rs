@@ -35,7 +35,11 @@ impl Texts {
             _ if values.is_nested() && has_bytes() => None,
             _ => lists.spell(column).or_else(|| column.spelled(false).ok()),
         };
-        Self::Spelled(spelled.unwrap_or_else(|| Cells::new("", ColumnKind::Field)))
+        spelled.map_or_else(Self::empty, Self::Spelled)
+    }
+
+    pub fn empty() -> Self {
+        Self::Spelled(Cells::new("", ColumnKind::Field))
     }
 
     #[inline]

@@ -73,6 +73,16 @@ impl Schema {
         records.keep_text(raw, fields.iter().copied());
     }
 
+    /// Whether a record is made from this column. Any other only counts if it holds a grid.
+    #[cfg(feature = "tables")]
+    pub fn reads(&self, at: usize) -> bool {
+        let Columns { puzzle, solution, .. } = &self.columns;
+        [puzzle].into_iter().chain(solution).chain(&self.prediction).any(|span| span.contains(&at))
+            || self.name == Some(at)
+            || self.vacant.contains(&at)
+            || self.topics.iter().any(|&(column, _)| column == at)
+    }
+
     /// Adds the name of the last record, and its answers in its own `notation`.
     #[inline]
     fn describe(&self, fields: &[&[u8]], notation: &Notation, records: &mut Records) {

@@ -14,7 +14,7 @@ use arrow_buffer::MutableBuffer;
 use arrow_schema::{ArrowError, Field};
 use npyz::{Endianness, Order, TypeChar, TypeStr};
 
-use super::bytes::Stretch;
+use super::bytes::ByteRange;
 use super::guard::{MOST_UNPACKED_BYTES, too_large};
 use super::rows::{MOST_BATCH_ROWS, RowSource};
 pub(super) use header::Header;
@@ -47,7 +47,7 @@ pub(crate) struct NpyReader {
 enum Items {
     ByRows(Box<dyn Read + Send>),
     /// In Fortran's order, with where the run of each item of a row through all rows starts.
-    ByColumns(Stretch, Vec<u64>),
+    ByColumns(ByteRange, Vec<u64>),
 }
 
 pub(super) fn damaged(cause: impl Display) -> String {
@@ -57,7 +57,7 @@ pub(super) fn damaged(cause: impl Display) -> String {
 impl NpyReader {
     /// `axes` is told the shape, and whether the items are strings.
     pub fn new(
-        mut file: Stretch,
+        mut file: ByteRange,
         axes: impl FnOnce(&[u64], bool) -> Result<Axes, String>,
     ) -> Result<Self, String> {
         let header = Header::read(&mut file)?;
@@ -74,7 +74,7 @@ impl NpyReader {
         Axes { has_rows, columns }: Axes,
         length: u64,
         mut rest: Box<dyn Read + Send>,
-        body: Option<Stretch>,
+        body: Option<ByteRange>,
     ) -> Result<Self, String> {
         let (item, item_bytes) = header.item()?;
         let (rows, inner) = header.shape().split_at(usize::from(has_rows));
@@ -113,7 +113,7 @@ impl NpyReader {
             _ => {
                 let mut body = vec![0; stored as usize];
                 rest.read_exact(&mut body).map_err(damaged)?;
-                Items::ByColumns(Stretch::of_bytes(body), (0..width).map(run).collect())
+                Items::ByColumns(ByteRange::of_bytes(body), (0..width).map(run).collect())
             }
         };
         let field = inner[usize::from(columns > 1)..].to_vec();
@@ -241,7 +241,7 @@ mod tests {
                 file.extend(&[byte, 0, 0, 0][..width]);
             }
             let axes = |_: &[u64], _| Ok(Axes { has_rows: true, columns: 1 });
-            let read = NpyReader::new(Stretch::of_bytes(file), axes).unwrap().read(3).unwrap();
+            let read = NpyReader::new(ByteRange::of_bytes(file), axes).unwrap().read(3).unwrap();
             let strings = Vec::from_iter(read[0].as_string::<i32>().iter().flatten());
             assert_eq!(strings, ["a\0b", "", "full"], "{kind}");
         }

@@ -9,7 +9,7 @@ use flate2::bufread::DeflateDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::io::table::json::MOST_KEYS;
-use crate::io::table::stored::bytes::Stretch;
+use crate::io::table::stored::bytes::ByteRange;
 use crate::io::table::stored::npy::{Axes, Header, NpyReader, damaged};
 use crate::io::table::stored::rows::RowSource;
 
@@ -41,7 +41,7 @@ impl NpzReader {
     /// Gives nothing for an archive of other files. `axes` is as for an [`NpyReader`]. The table has
     /// as many rows as the array that `is_asked` for, or else as all that may hold puzzles.
     pub fn new(
-        file: Stretch,
+        file: ByteRange,
         axes: impl Fn(&[u64], bool) -> Result<Axes, String>,
         is_asked: impl Fn(&str) -> bool,
     ) -> Result<Option<Self>, String> {
@@ -92,7 +92,7 @@ impl NpzReader {
 }
 
 /// The name in the first header of an archive.
-fn first_name(file: &Stretch) -> Option<Vec<u8>> {
+fn first_name(file: &ByteRange) -> Option<Vec<u8>> {
     let length = u16::from_le_bytes(file.get(26, 2).ok()?.try_into().ok()?);
     file.get(30, length.into()).ok()
 }

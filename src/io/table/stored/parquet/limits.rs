@@ -13,7 +13,7 @@ use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescriptor;
 
 use super::levels::{self, each_run, varint};
-use crate::io::table::stored::bytes::Stretch;
+use crate::io::table::stored::bytes::ByteRange;
 use crate::io::table::stored::guard::{MOST_ROW_VALUES, MOST_UNPACKED_BYTES, too_large};
 use crate::io::table::stored::rows::MOST_BATCH_ROWS;
 
@@ -30,14 +30,14 @@ pub(super) fn refusal(cause: String) -> ParquetError {
     ParquetError::External(cause.into())
 }
 
-impl Length for Stretch {
+impl Length for ByteRange {
     fn len(&self) -> u64 {
-        Stretch::len(self)
+        ByteRange::len(self)
     }
 }
 
-impl ChunkReader for Stretch {
-    type T = BufReader<Stretch>;
+impl ChunkReader for ByteRange {
+    type T = BufReader<ByteRange>;
 
     /// The library reads each page's header through this, and would then make room for any size.
     fn get_read(&self, start: u64) -> Result<Self::T> {
@@ -63,7 +63,7 @@ fn unpacked_size(header: &[u8]) -> Option<u64> {
 }
 
 /// How many rows of a group to decode at once. It refuses a group that cannot be decoded at all.
-pub(super) fn batch_rows(file: &Stretch, group: &RowGroupMetaData) -> Result<usize> {
+pub(super) fn batch_rows(file: &ByteRange, group: &RowGroupMetaData) -> Result<usize> {
     let rows = group.num_rows().max(1) as u64;
     let (mut usual, mut worst) = (1_u64, 1_u64);
     for chunk in group.columns() {

@@ -15,7 +15,7 @@ use parquet::errors::{ParquetError, Result};
 use parquet::schema::types::Type;
 
 use super::limits::batch_rows;
-use crate::io::table::stored::bytes::Stretch;
+use crate::io::table::stored::bytes::ByteRange;
 use crate::io::table::stored::guard::{damaged, guarded};
 use crate::io::table::stored::rows::RowSource;
 use crate::io::table::stored::spell::UUID;
@@ -24,7 +24,7 @@ use crate::io::table::typed::types::{children, with_children};
 const NAME: &str = "Parquet";
 
 pub(crate) struct ParquetReader {
-    file: Stretch,
+    file: ByteRange,
     about: ArrowReaderMetadata,
     schema: Arc<Schema>,
     next_group: usize,
@@ -44,7 +44,7 @@ fn explain(error: ParquetError) -> String {
 }
 
 impl ParquetReader {
-    pub fn new(file: Stretch) -> Result<Self, String> {
+    pub fn new(file: ByteRange) -> Result<Self, String> {
         let about = guarded(NAME, || describe(&file).map_err(explain))?;
         let columns =
             about.schema().fields().iter().zip(about.parquet_schema().root_schema().get_fields());
@@ -100,7 +100,7 @@ impl RowSource for ParquetReader {
 }
 
 /// The file's footer, with the types that its writer meant.
-fn describe(file: &Stretch) -> Result<ArrowReaderMetadata> {
+fn describe(file: &ByteRange) -> Result<ArrowReaderMetadata> {
     let about = ArrowReaderMetadata::load(file, ArrowReaderOptions::new())?;
     let pairs = about.metadata().file_metadata().key_value_metadata().into_iter().flatten();
     let meant = pairs.filter(|pair| pair.key == ARROW_SCHEMA_META_KEY).find_map(|pair| {
