@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::family::{Columns, LayoutKind};
-use super::found::ExtraKeys;
 use super::learnt::Learnt;
 use super::notation::Notation;
-use super::records::Records;
+use super::records::{ExtraKeys, Records};
 use super::settings::{FIRST_BATCH_RECORDS, Request};
 use crate::Result;
 use crate::io::table::Rows;

@@ -3,7 +3,7 @@
 use super::answer::{Prediction, Solution};
 use super::cells::Cells;
 use super::labels::Role;
-use super::records::Records;
+use super::records::{ExtraKeys, Records};
 
 /// What predictions are called that stand apart from their puzzles.
 pub(super) const PREDICTION: &str = "prediction";
@@ -24,16 +24,6 @@ pub(super) struct Found {
     /// For a puzzle, the answer beside it. For an answer that is no grid, what it counts as.
     pub solution: Option<Solution>,
     pub prediction: Option<Box<Prediction>>,
-}
-
-/// What a record of JSON has beside the keys of its puzzle, its rules and its answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum ExtraKeys {
-    #[default]
-    None,
-    Name,
-    /// Keys that no part of a record keeps.
-    Others,
 }
 
 impl Found {

@@ -2,11 +2,10 @@
 
 use super::cells::{Doubt, SizedBy};
 use super::family::{Head, LayoutKind, Reading};
-use super::found::ExtraKeys;
 use super::jigsaw;
 use super::loose_keys::LooseKeys;
 use super::notation::Notation;
-use super::records::Records;
+use super::records::{ExtraKeys, Records};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Learnt {

@@ -80,8 +80,7 @@ pub(crate) use {
     batch::{Batch, Layout},
     batches::Batches,
     family::LayoutKind,
-    found::ExtraKeys,
-    records::Records,
+    records::{ExtraKeys, Records},
     settings::Request,
 };
 pub use {input::Input, settings::InputFormat};

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::answer::Solution;
 use super::cells::{Cells, Own};
 use super::characters::shortened;
-use super::found::ExtraKeys;
 use super::notation::Notation;
 use super::settings::Request;
 use crate::io::source::decode;
@@ -40,6 +39,16 @@ pub(crate) struct Records {
     rows: Vec<Range<usize>>,
     parts: Vec<Range<usize>>,
     text: Vec<u8>,
+}
+
+/// What a record of JSON has beside the keys of its puzzle, its rules and its answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ExtraKeys {
+    #[default]
+    None,
+    Name,
+    /// Keys that no part of a record keeps.
+    Others,
 }
 
 impl Records {

@@ -11,9 +11,10 @@ use crate::sudoku::read::characters::{count_lines, excerpt};
 use crate::sudoku::read::choice::{Choice, Field, Tie, choose};
 use crate::sudoku::read::damage::LOST_PUZZLE;
 use crate::sudoku::read::field;
-use crate::sudoku::read::found::{ExtraKeys, Found};
+use crate::sudoku::read::found::Found;
 use crate::sudoku::read::labels::{Role, Topic, in_one_series};
 use crate::sudoku::read::notation::Notation;
+use crate::sudoku::read::records::ExtraKeys;
 use crate::sudoku::read::shares::Share;
 
 /// The most grids in an object or a tuple that is taken for one record, unless a key says so.
