@@ -35,6 +35,7 @@ pub(crate) trait Kernel {
     type Output;
 
     /// Without it, the copy for AVX2 serves there too, and there is one less to compile.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     const GAINS_FROM_AVX512: bool = true;
 
     /// Must be `#[inline(always)]`, as must all that it calls on the hot path, closures included:
