@@ -221,13 +221,11 @@ impl<J: RecordJob> RecordJob for Copying<'_, J> {
         let Some(batch) = page.batch().filter(|_| page.slots().next().is_some()) else {
             return Ok(());
         };
-        let Some(writer) =
-            self.writer.as_ref().filter(|_| self.converts || !keeps_bytes(batch, self.format))
-        else {
-            reply.note.copies.loss = reply.note.copies.loss.or(loss(batch, page, Format::Line));
-            return copy_bytes(batch, page, reply);
-        };
-        reply.note.copies.loss = reply.note.copies.loss.or(loss(batch, page, self.format));
+        let writer =
+            self.writer.as_ref().filter(|_| self.converts || !keeps_bytes(batch, self.format));
+        let format = if writer.is_some() { self.format } else { Format::Line };
+        reply.note.copies.loss = reply.note.copies.loss.or(loss(batch, page, format));
+        let Some(writer) = writer else { return copy_bytes(batch, page, reply) };
         let (rows, has_solutions) =
             (writer.rows(page)?, self.format != Format::Npy || is_array(batch));
         for slot in page.slots() {

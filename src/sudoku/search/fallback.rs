@@ -6,6 +6,7 @@
 
 use super::units::UnitSolver;
 use crate::sudoku::Grid;
+use crate::sudoku::puzzle::marks_of;
 use crate::sudoku::rules::Rules;
 use crate::sudoku::size::Size;
 use crate::{Cancel, Isa, Progress, Result};
@@ -43,5 +44,5 @@ impl Fallback {
 }
 
 fn marks(puzzle: &Grid) -> [u32; 81] {
-    puzzle.0.map(|digit| if digit == 0 { Size::NINE.all_marks() } else { 1 << (digit - 1) })
+    puzzle.0.map(|digit| marks_of(Size::NINE, digit))
 }
